@@ -1,0 +1,1 @@
+"""Write, read and check sitemaps. Knows nothing of crawling."""
