@@ -1,0 +1,80 @@
+"""Classify the lines of a robots.txt, forgiving the mistakes that Google's parser forgives."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from crawler.robots.paths import percent_encode
+
+
+class Kind(StrEnum):
+    """What a line is. A directive's value is its name in lower case."""
+
+    USER_AGENT = "user-agent"
+    ALLOW = "allow"
+    DISALLOW = "disallow"
+    SITEMAP = "sitemap"
+    CRAWL_DELAY = "crawl-delay"
+    CONTENT_SIGNAL = "content-signal"
+    LICENSE = "license"
+    OTHER = "other"  # `name: value` under any other name
+    INVALID = "invalid"
+    COMMENT = "comment"
+    BLANK = "blank"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line. Control characters and bytes that are not UTF-8 appear as `%XX`."""
+
+    number: int
+    kind: Kind
+    text: str  # without its trailing comment; a comment line keeps its `#`
+    name: str = ""  # as written
+    value: str = ""
+    has_colon: bool = True
+    is_utf8: bool = True
+
+
+BLANKS = " \t\v\f"
+
+# Google takes any name that begins with one of these.
+_STEMS = {
+    Kind.DISALLOW: ("disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw"),
+    Kind.ALLOW: ("allow",),
+    Kind.USER_AGENT: ("user-agent", "useragent", "user agent"),
+    Kind.SITEMAP: ("sitemap", "site-map"),
+    Kind.CRAWL_DELAY: ("crawl-delay", "crawldelay", "crawl delay"),
+}
+_NAMES = {stem: kind for kind, stems in _STEMS.items() for stem in stems} | {
+    kind.value: kind for kind in (Kind.CONTENT_SIGNAL, Kind.LICENSE)
+}
+_WITHOUT_COLON = re.compile(r"([A-Za-z-]+)[ \t]+([^ \t:][^ \t]*)")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\udc80-\udcff]+")
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
+
+
+def read_line(number: int, raw: str) -> Line:
+    """Classify one line, given without its line end and decoded with `surrogateescape`."""
+    raw = raw.strip(BLANKS)
+    if not raw:
+        return Line(number, Kind.BLANK, "")
+    if raw.startswith("#"):
+        return Line(number, Kind.COMMENT, _UNPRINTABLE.sub(percent_encode, raw))
+    raw = raw.partition("#")[0].rstrip(BLANKS)
+    text = _UNPRINTABLE.sub(percent_encode, raw)
+    is_utf8 = not _UNDECODED.search(raw)
+    words = _WITHOUT_COLON.fullmatch(text)
+    if words and (kind := _NAMES.get(words[1].lower())):
+        return Line(number, kind, text, words[1], words[2], has_colon=False, is_utf8=is_utf8)
+    name, colon, value = text.partition(":")
+    if not colon or not name:
+        return Line(number, Kind.INVALID, text, has_colon=False, is_utf8=is_utf8)
+    name = name.rstrip(BLANKS)
+    return Line(number, _kind_of(name.lower()), text, name, value.lstrip(BLANKS), is_utf8=is_utf8)
+
+
+def _kind_of(name: str) -> Kind:
+    if name in _NAMES:
+        return _NAMES[name]
+    return next((kind for kind, stems in _STEMS.items() if name.startswith(stems)), Kind.OTHER)

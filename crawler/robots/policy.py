@@ -1,0 +1,91 @@
+"""What one robots.txt lets one crawler fetch."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from crawler.robots.file import EVERY_AGENT, Agent, Group, RobotsFile, Rule
+from crawler.robots.lines import Kind, Line
+from crawler.robots.matcher import Matcher
+from crawler.robots.paths import path_of
+
+MAX_CRAWL_DELAY = 86_400.0
+_SECONDS = re.compile(r"[0-9]+(?:\.[0-9]*)?|\.[0-9]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    allowed: bool
+    rule: Rule | None  # None when no rule matches
+    group: Agent | None  # the User-agent line above the rule, else the first that applies
+
+
+class Policy:
+    """The rules for one crawler, named by its bare token: `Googlebot`, not a User-Agent header.
+
+    `rules` is in order of precedence and free of repeats, so two policies with equal `rules`
+    give the same verdicts. `token` is the name they were found under: the crawler's own in
+    lower case, `*`, or None when no group applies.
+    """
+
+    def __init__(self, file: RobotsFile, agent: str) -> None:
+        self.agent = agent
+        groups = _groups_naming(file, agent.lower()) or _groups_naming(file, EVERY_AGENT)
+        self._first = groups[0][0] if groups else None
+        self.token = self._first.token if self._first else None
+        self._named_at: dict[Rule, Agent] = {}
+        for name, group in groups:
+            for rule in group.rules:
+                self._named_at.setdefault(rule, name)
+        self.rules: tuple[Rule, ...] = tuple(sorted(self._named_at, key=_precedence))
+        self._matcher = Matcher([rule.pattern for rule in self.rules])
+        # Lines that are not rules speak to the names above them, not to names further down.
+        self.lines: tuple[Line, ...] = tuple(
+            line for name, group in groups for line in group.lines if line.number > name.line
+        )
+        delays = (read_delay(line.value) for line in self.lines if line.kind is Kind.CRAWL_DELAY)
+        self.crawl_delay: float | None = max(filter(None, delays), default=None)
+
+    def allows(self, url: str) -> bool:
+        rule = self._deciding_rule(url)
+        return rule is None or rule.allow
+
+    def decide(self, url: str) -> Decision:
+        rule = self._deciding_rule(url)
+        if rule is None:
+            return Decision(allowed=True, rule=None, group=self._first)
+        return Decision(rule.allow, rule, self._named_at[rule])
+
+    def matching(self, url: str) -> Iterator[Rule]:
+        """Yield every rule that matches a URL, strongest first."""
+        return (self.rules[position] for position in self._matcher.matching(path_of(url)))
+
+    def _deciding_rule(self, url: str) -> Rule | None:
+        if not self.rules:
+            return None
+        path = path_of(url)
+        if path == "/robots.txt":  # always allowed (RFC 9309, section 2.2.2)
+            return None
+        for position in self._matcher.matching(path):
+            return self.rules[position]
+        return None
+
+
+def read_delay(value: str) -> float | None:
+    """Return a Crawl-delay in seconds, or None unless it is a plain number of a day at most."""
+    if _SECONDS.fullmatch(value) and float(value) <= MAX_CRAWL_DELAY:
+        return float(value)
+    return None
+
+
+def _precedence(rule: Rule) -> tuple[int, bool, str]:
+    """The most octets win, and Allow wins a tie."""
+    return -len(rule.pattern), not rule.allow, rule.pattern
+
+
+def _groups_naming(file: RobotsFile, token: str) -> list[tuple[Agent, Group]]:
+    found = []
+    for group in file.groups if token else ():
+        if name := next((agent for agent in group.agents if agent.token == token), None):
+            found.append((name, group))
+    return found
