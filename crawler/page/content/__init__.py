@@ -1,0 +1,1 @@
+"""What a page itself says: its main content, its own date, and whether it is fit to parse."""
