@@ -1,0 +1,1 @@
+"""Text lists, CSV files and workbooks."""

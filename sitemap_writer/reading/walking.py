@@ -1,0 +1,64 @@
+"""Follows a sitemap index to the files that it lists."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
+
+from sitemap_writer.errors import SitemapError
+from sitemap_writer.limits import MAX_FILES_PER_INDEX
+from sitemap_writer.reading.listing import Listing, read_urls
+from sitemap_writer.reading.rows import Row
+
+MAX_NESTING = 5
+
+
+def walk(
+    start: str,
+    open_: Callable[[str], BinaryIO],
+    *,
+    base: str | None = None,
+    column: str | None = None,
+    with_dates: bool = False,
+    on_read: Callable[[Listing], None] | None = None,
+    on_error: Callable[[SitemapError], None] | None = None,
+) -> Iterator[Row]:
+    """Yield the pages in `start` and, if it is an index, in each file below it, read once.
+
+    `open_` gets `start`, then each child's URL, and raises SitemapError for one that it cannot
+    or will not open; the streams are closed here. `on_read` gets each finished listing. With
+    `on_error`, a child that fails is reported there and the walk goes on.
+    """
+    queue, seen = deque([(start, 0)]), {start}
+    while queue:
+        name, depth = queue.popleft()
+        try:
+            with open_(name) as stream:
+                site = base or (name if name.startswith(("http://", "https://")) else None)
+                listing = read_urls(
+                    stream, name=name, base=site, column=column, with_dates=with_dates
+                )
+                for row in listing:
+                    if not row.is_sitemap:
+                        yield row
+                    elif row.url not in seen:
+                        _refuse_excess(name, depth, len(seen))
+                        seen.add(row.url)
+                        queue.append((row.url, depth + 1))
+        except SitemapError as error:
+            if on_error is None or depth == 0:
+                raise
+            on_error(error)
+        else:
+            if on_read:
+                on_read(listing)
+
+
+def _refuse_excess(name: str, depth: int, files: int) -> None:
+    if depth >= MAX_NESTING:
+        raise SitemapError(
+            f"{name}: indexes are nested over {MAX_NESTING} deep. List the sitemaps in one index."
+        )
+    if files > MAX_FILES_PER_INDEX:
+        raise SitemapError(
+            f"{name} leads to over {MAX_FILES_PER_INDEX:,} sitemaps. Read them in parts."
+        )

@@ -1,0 +1,1 @@
+"""XML sitemaps, indexes and feeds."""
