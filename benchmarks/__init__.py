@@ -1,0 +1,1 @@
+"""Benchmarks of sitecomb beside its peers, and the demo site."""

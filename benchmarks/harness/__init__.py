@@ -1,0 +1,1 @@
+"""Running commands, measuring them and printing the figures."""

@@ -1,0 +1,1 @@
+"""One module a scenario; each prints its figures beside its targets."""

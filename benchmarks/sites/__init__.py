@@ -1,0 +1,1 @@
+"""The sites that are crawled, all served on loopback."""
