@@ -1,0 +1,1 @@
+"""One module a format. Each turns entries into text, and none writes a file."""

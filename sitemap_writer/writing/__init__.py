@@ -1,0 +1,1 @@
+"""From a stream of entries to files that replace the old ones atomically."""
