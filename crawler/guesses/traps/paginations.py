@@ -1,0 +1,134 @@
+"""A "next page" link that goes on past the last real page."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from crawler.guesses.gist import says_empty
+from crawler.guesses.traps.model import Page, Trap, excluding, remember
+from crawler.guesses.traps.positions import PAGE_NUMBER
+
+_EMPTY_PAGES = 25
+_EMPTY_ITEMS = 1000
+# Pages that differ only in their numbers may be real, so a long pagination must fit.
+_LOOKALIKE_PAGES = 2050
+_LIMIT = 100_000
+_LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,15})(?=\D*$)")
+
+
+class _Seen(NamedTuple):
+    digest: int
+    gist: int
+    fertile: bool
+
+
+@dataclass(slots=True)
+class _Sequence:
+    """URLs that differ in one number. From `end` on, they are the trap's."""
+
+    paginated: bool
+    pages: dict[int, _Seen] = field(default_factory=dict)
+    next_check: int = _EMPTY_PAGES
+    end: int | None = None
+
+    def find_end(self) -> None:
+        """Look for a long enough run of barren pages at the top."""
+        numbers = sorted(self.pages, reverse=True)
+        top = self.pages[numbers[0]]
+        copies = self._run(numbers, top, exact=not says_empty(top.gist))
+        alike = self._run(numbers, top, exact=False) if self.paginated else 0
+        if copies >= (_EMPTY_PAGES if self.paginated else _EMPTY_ITEMS):
+            self.end = numbers[copies - 1 - self._copies_last_page(numbers, copies)]
+        elif alike >= _LOOKALIKE_PAGES:
+            self.end = numbers[alike - 1]
+        self.next_check = len(numbers) + (1 if self.end else 1 + len(numbers) // 50)
+
+    def _run(self, numbers: list[int], top: _Seen, *, exact: bool) -> int:
+        for length, number in enumerate(numbers):
+            seen = self.pages[number]
+            if seen.fertile or (seen.digest != top.digest if exact else seen.gist != top.gist):
+                return length
+        return len(numbers)
+
+    def _copies_last_page(self, numbers: list[int], run: int) -> bool:
+        """Whether the run's first page may be the real last one, which the others repeat."""
+        first = self.pages[numbers[run - 1]]
+        if not self.paginated or says_empty(first.gist) or run == len(numbers):
+            return False
+        before = self.pages[numbers[run]]
+        return before.digest != first.digest and (before.gist == first.gist or not before.fertile)
+
+
+class Paginations:
+    """Follows every pagination, and other numbered pages once they repeat or are empty."""
+
+    def __init__(self) -> None:
+        self._sequences: dict[str, _Sequence] = {}
+        self._endless: dict[str, _Sequence] = {}
+        self._digests: dict[int, None] = {}
+        self._size = 0
+
+    def observe(self, page: Page) -> bool:
+        match = PAGE_NUMBER.search(page.target)
+        paginated = match is not None
+        if match is None:
+            if page.digest not in self._digests and not says_empty(page.gist):
+                remember(self._digests, page.digest, None, 2000)
+                return False
+            match = _LAST_NUMBER.search(page.target)
+            # Deleted items that lists still link to are no chain.
+            if match is None or _key(_LAST_NUMBER.search(page.found_on)) != _key(match):
+                return False
+        key = _key(match)
+        sequence = self._sequence(key, paginated)
+        sequence.pages[int(match[1])] = _Seen(page.digest, page.gist, _is_fertile(page, key))
+        if len(sequence.pages) >= sequence.next_check:
+            sequence.find_end()
+            if sequence.end is not None and (paginated or _is_unbroken(sequence)):
+                self._endless[key] = sequence
+        return key in self._endless
+
+    def blocks(self, target: str) -> Trap | None:
+        match = PAGE_NUMBER.search(target) or _LAST_NUMBER.search(target)
+        sequence = self._endless.get(_key(match))
+        if match and sequence and sequence.end is not None and int(match[1]) >= sequence.end:
+            return excluding("endless", _key(match))
+        return None
+
+    def traps(self) -> Iterable[Trap]:
+        return (excluding("endless", key) for key in self._endless)
+
+    def _sequence(self, key: str, paginated: bool) -> _Sequence:
+        self._size += 1
+        if self._size > _LIMIT:
+            self._sequences.clear()
+            self._size = 0
+        return self._endless.get(key) or self._sequences.setdefault(key, _Sequence(paginated))
+
+
+def _key(number: re.Match[str] | None) -> str:
+    if number is None:
+        return ""
+    return f"{number.string[: number.start(1)]}*{number.string[number.end(1) :]}"
+
+
+def _is_unbroken(sequence: _Sequence) -> bool:
+    """Only repeats are recorded here, so a gap in the numbers is a real page."""
+    numbers = sorted(sequence.pages)[-_EMPTY_ITEMS:]
+    if numbers[-1] - numbers[0] >= _EMPTY_ITEMS:
+        return False
+    end = numbers[0]
+    while end - 1 in sequence.pages:
+        end -= 1
+    sequence.end = end
+    return True
+
+
+def _is_fertile(page: Page, key: str) -> bool:
+    """Whether the page led to anything but more pages, or links that carry its address."""
+    return any(
+        not PAGE_NUMBER.search(unquote(link)) and _key(_LAST_NUMBER.search(link)) != key
+        for link in page.new_links
+    )
