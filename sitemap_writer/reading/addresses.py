@@ -1,6 +1,7 @@
 """URLs as people type them, made absolute."""
 
 import re
+import unicodedata
 from typing import Literal
 
 from ada_url import join_url, normalize_url
@@ -58,6 +59,11 @@ def resolve(text: str, line: int, reading: Reading) -> str | Skipped:
         return Skipped(line, text, reason)
     if "\n" in text or "\t" in text or (" " in text and _SECOND_URL.search(text)):
         return Skipped(line, text, "more than one URL or value")
+    if not unicodedata.is_normalized("NFC", text):
+        reading.note(
+            "some accents are separate characters, as in macOS file names. They were kept, "
+            "but to a server such a URL differs from the one that looks the same."
+        )
     try:
         if form == "absolute":
             return normalize_url(text)

@@ -29,12 +29,14 @@ class Listing:
         self.skipped: list[Skipped] = []
         self.skipped_count = 0
         self.notes = reading.notes
-        self._rows = self._sift(items, source)
+        self._rows = self._sift(items, source, reading)
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows
 
-    def _sift(self, items: Iterator[Row | Skipped], source: Source) -> Iterator[Row]:
+    def _sift(
+        self, items: Iterator[Row | Skipped], source: Source, reading: Reading
+    ) -> Iterator[Row]:
         for item in items:
             if isinstance(item, Row):
                 yield item
@@ -44,8 +46,8 @@ class Listing:
                 text = "".join(c if c.isprintable() else " " for c in item.text[:_MAX_SKIPPED_TEXT])
                 self.skipped.append(replace(item, text=text))
         if code_page := source.decoder.guessed:
-            self.notes.append(
-                f"{self.name} is not UTF-8 and was read as {code_page}. "
+            reading.note(
+                f"the text is not UTF-8 and was read as {code_page}. "
                 "If letters come out wrong, save it as UTF-8."
             )
 

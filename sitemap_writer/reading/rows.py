@@ -62,6 +62,10 @@ class Reading:
     with_dates: bool
     notes: list[str] = field(default_factory=list)
 
+    def note(self, text: str) -> None:
+        if (note := f"{self.name}: {text}") not in self.notes:
+            self.notes.append(note)
+
 
 def quote(text: str, limit: int = 120) -> str:
     """A file's text in quotes, short and free of control characters, for a message."""

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import IO, Literal
 
@@ -15,6 +16,7 @@ MAX_LINE = 2**20
 MAX_EXPANSION = 300
 _FREE_EXPANSION = 64 * 2**20
 _CHUNK = 2**16
+_SCOUTED = 2**20
 _GZIP = b"\x1f\x8b"
 
 _PROLOG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
@@ -30,6 +32,10 @@ class TooLargeError(SitemapError):
     """Input past a limit on size."""
 
 
+class _BrokenGzipError(SitemapError):
+    pass
+
+
 class Source:
     """Reads forwards only, so that standard input works too."""
 
@@ -41,6 +47,8 @@ class Source:
         # Twice: servers often compress a .gz file again.
         for _ in range(2):
             if self.head.startswith(_GZIP):
+                packed, chunks = _peek(chunks, _SCOUTED)
+                self._scout(packed)
                 self.head, chunks = _peek(self._gunzip(chunks))
         self.chunks = self._measure(chunks)
         self.decoder = Decoder(self.head, name)
@@ -88,6 +96,14 @@ class Source:
         except OSError as error:
             raise SitemapError(f"Cannot read {self.name}: {error.strerror or error}.") from None
 
+    def _scout(self, packed: bytes) -> None:
+        """Unpacking is far quicker than parsing, so a bomb is best found before any row is."""
+        size = 0
+        with suppress(_BrokenGzipError):  # only the start is here
+            for chunk in self._gunzip([packed]):
+                size += len(chunk)
+                refuse_oversize(self.name, size, self._packed_size)
+
     def _gunzip(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         inflater = zlib.decompressobj(wbits=31)
         problem = f"{self.name} is a damaged or incomplete gzip file. Fetch or compress it again."
@@ -101,9 +117,9 @@ class Source:
                     yield inflater.decompress(data, _CHUNK)
                     data = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
         except zlib.error:
-            raise SitemapError(problem) from None
+            raise _BrokenGzipError(problem) from None
         if not inflater.eof:
-            raise SitemapError(problem)
+            raise _BrokenGzipError(problem)
 
     def _measure(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         for chunk in chunks:
@@ -122,11 +138,11 @@ def refuse_oversize(name: str, size: int, packed_size: int) -> None:
         )
 
 
-def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+def _peek(chunks: Iterator[bytes], size: int = _CHUNK) -> tuple[bytes, Iterator[bytes]]:
     """The first bytes, and the whole stream again."""
     head = bytearray()
     for chunk in chunks:
         head += chunk
-        if len(head) >= _CHUNK:
+        if len(head) >= size:
             break
     return bytes(head), chain([bytes(head)], chunks)

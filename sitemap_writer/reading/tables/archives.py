@@ -40,7 +40,7 @@ def archive_rows(source: Source, reading: Reading) -> Iterator[Row | Skipped]:
             _refuse_vast_sheets(archive, name)
         else:
             archive.testzip()  # fails now, not between two rows
-        sheets = _worksheets(data, name) if is_workbook else _csv_files(archive, name)
+        sheets = _worksheets(data, name) if is_workbook else _csv_files(archive, reading)
         return table_rows(_choose(sheets, reading), reading)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise SitemapError(
@@ -70,19 +70,19 @@ def _choose(sheets: Sheets, reading: Reading) -> Iterator[Numbered]:
         return chain(first, first_rest)
     _, chosen, rows = max(found, key=lambda sheet: sheet[0])
     if others := [quote(title) for _, title, _ in found if title != chosen]:
-        reading.notes.append(
-            f"{reading.name}: only {quote(chosen)} was read, though there are URLs in "
+        reading.note(
+            f"only {quote(chosen)} was read, though there are URLs in "
             f"{', '.join(others)} too. Save each as a file of its own to read it."
         )
     return rows
 
 
-def _csv_files(archive: zipfile.ZipFile, name: str) -> Sheets:
+def _csv_files(archive: zipfile.ZipFile, reading: Reading) -> Sheets:
     for member in archive.namelist():
         if member.lower().endswith((".csv", ".tsv", ".txt")) and "__MACOSX" not in member:
-            lines = Source(archive.open(member), name).lines()
-            delimiter, lines = find_delimiter(lines, forced=False)
-            yield member, csv_rows(lines, delimiter or "\t", name)
+            lines = Source(archive.open(member), reading.name).lines()
+            delimiter, lines = find_delimiter(lines, reading)
+            yield member, csv_rows(lines, delimiter or "\t", reading.name)
 
 
 def _refuse_vast_sheets(archive: zipfile.ZipFile, name: str) -> None:

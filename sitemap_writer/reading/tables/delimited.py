@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
 from itertools import chain, islice
 
 from sitemap_writer.errors import SitemapError
@@ -17,12 +18,21 @@ from sitemap_writer.reading.tables.table import Numbered, table_rows
 _SAMPLE_LINES = 200
 _SEP_LINE = re.compile(r'"?sep=([^\w"])"?[,;\t ]*', re.I)
 _TRAILING_COMMENT = re.compile(r"\s#(?:\s|$)|\s\s#")
-# What follows a delimiter in a table, but hardly ever in a URL: a status, a name, prose.
-_FIELD = re.compile(r"[1-5][01][0-9]|429|[A-Z][a-z]+|.*\s.*", re.DOTALL)
+_STATUS_OR_NAME = re.compile(r"[2-5][01][0-9]|429|[A-Z][a-z]+")
+
+
+class _Evidence(IntEnum):
+    """How sure it is that a character separates columns."""
+
+    NONE = 0
+    POSSIBLE = 1
+    LIKELY = 2
+    CLEAR = 3
+    HEADER = 4
 
 
 def read_lines(lines: Iterator[str], reading: Reading) -> tuple[Kind, Iterator[Row | Skipped]]:
-    delimiter, lines = find_delimiter(lines, forced=reading.column is not None)
+    delimiter, lines = find_delimiter(lines, reading)
     if delimiter:
         return "table", table_rows(csv_rows(lines, delimiter, reading.name), reading)
     if reading.column is not None:
@@ -31,15 +41,31 @@ def read_lines(lines: Iterator[str], reading: Reading) -> tuple[Kind, Iterator[R
     return "text", _list_rows(lines, reading)
 
 
-def find_delimiter(lines: Iterator[str], *, forced: bool) -> tuple[str | None, Iterator[str]]:
+def find_delimiter(lines: Iterator[str], reading: Reading) -> tuple[str | None, Iterator[str]]:
     """The delimiter, or None for a plain list, and the lines again."""
     head = list(islice(lines, _SAMPLE_LINES))
     if head and (stated := _SEP_LINE.fullmatch(head[0])):
         return stated[1], chain([""], head[1:], lines)
     sample = [line + "\n" for line in head if line.strip() and not _is_comment(line)]
-    scores = {delimiter: _score(sample, delimiter, forced) for delimiter in "\t;,|"}
+    scores = {delimiter: _score(sample, delimiter) for delimiter in "\t;,|"}
     best = max(scores, key=scores.__getitem__)
-    return best if any(scores[best]) else None, chain(head, lines)
+    evidence = scores[best][0]
+    if evidence is _Evidence.NONE:
+        return None, chain(head, lines)
+    if reading.column is not None or evidence >= _Evidence.CLEAR:
+        return best, chain(head, lines)
+    if evidence is _Evidence.LIKELY:
+        reading.note(
+            f"each line was split at {best!r}. If that is part of the URLs, "
+            "put the header 'URL' on the first line."
+        )
+        return best, chain(head, lines)
+    if len(sample) > 1 and all(best in line for line in sample):
+        reading.note(
+            f"every line holds {best!r}, which was kept as part of the URL. "
+            "If it separates columns, add a header row or give --column."
+        )
+    return None, chain(head, lines)
 
 
 def csv_rows(lines: Iterable[str], delimiter: str, name: str) -> Iterator[Numbered]:
@@ -73,38 +99,53 @@ def _is_comment(line: str) -> bool:
     return line.lstrip().startswith("# ") and not re.match(r"\s*# +[,;|\t]", line)
 
 
-def _score(sample: Sequence[str], delimiter: str, forced: bool) -> tuple[bool, int]:
-    """Whether the delimiter splits a header, and how many cells it makes; zero for no table."""
+def _score(sample: Sequence[str], delimiter: str) -> tuple[_Evidence, int]:
+    """The evidence for a delimiter, and how many cells it makes."""
     try:
         reader = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
         rows = [[tidy(text) for text in row] for row in reader]
     except csv.Error:
-        return False, 0
-    data = [row for row in rows if any(map(is_url, row)) and not row[0].startswith("#")]
+        return _Evidence.NONE, 0
+    data = [row for row in rows if any(map(is_url, row)) and not _is_remark(row, delimiter)]
     above = rows[: rows.index(data[0])] if data else rows[:1]
-    named = any(len(row) > 1 and not headers.URL.isdisjoint(map(fold, row)) for row in above)
+    titles = [row for row in above if row and not _is_remark(row, delimiter)]
+    return _evidence(titles, data, delimiter), max(map(len, data), default=0)
+
+
+def _is_remark(row: Cells, delimiter: str) -> bool:
+    """A comment, or a line of a plain list that ends in one."""
+    return bool(re.match(r"#.", row[0]) or (delimiter != "\t" and _TRAILING_COMMENT.search(row[0])))
+
+
+def _evidence(above: Sequence[Cells], data: Sequence[Cells], delimiter: str) -> _Evidence:
+    header_widths = [len(row) for row in above if not headers.URL.isdisjoint(map(fold, row))]
+    if max(header_widths, default=0) > 1:
+        return _Evidence.HEADER
     split = [row for row in data if len(row) > 1]
-    if named or (len(split) * 2 > len(data) and (forced or _is_table(above, data, delimiter))):
-        return named, max(map(len, split), default=1)
-    return False, int(delimiter == "\t" and any(any(row[1:]) for row in split))
-
-
-def _is_table(above: Sequence[Cells], data: Sequence[Cells], delimiter: str) -> bool:
-    if delimiter == "\t" or sum(not is_url(row[0]) for row in data) * 2 > len(data):
-        return True
-    if any(len(row) == len(data[0]) > 1 and not row[0].startswith("#") for row in above):
-        return True
+    if delimiter == "\t" and split:
+        return _Evidence.CLEAR
+    if len(split) * 2 <= len(data):
+        return _Evidence.NONE
+    has_header = any(len(row) == len(split[0]) for row in above)
+    if has_header or sum(not is_url(row[0]) for row in data) * 2 > len(data):
+        return _Evidence.CLEAR
+    if above and len(above[-1]) == 1 and fold(above[-1][0]) in headers.URL:
+        return _Evidence.NONE
     # With no header, every row has to show a cell that is no part of a URL.
-    return all(
-        len(row) > 1
-        and not _TRAILING_COMMENT.search(delimiter.join(row))
-        and (not any(row[1:]) or any(map(_is_field, row[1:])))
-        for row in data
-    )
+    weakest = min(_evidence_in(row[1:]) for row in data)
+    return _Evidence.POSSIBLE if weakest is _Evidence.LIKELY and len(data) < 2 else weakest
 
 
-def _is_field(text: str) -> bool:
-    return bool(_FIELD.fullmatch(text)) or form_of(text) in ("absolute", "path") or is_date(text)
+def _evidence_in(cells: Cells) -> _Evidence:
+    if cells and not any(cells):
+        return _Evidence.CLEAR
+    if any(_TRAILING_COMMENT.search(text) for text in cells):
+        return _Evidence.POSSIBLE
+    if any(" " in text or form_of(text) == "absolute" or is_date(text) for text in cells):
+        return _Evidence.CLEAR
+    if any(_STATUS_OR_NAME.fullmatch(text) or text.startswith("/") for text in cells):
+        return _Evidence.LIKELY
+    return _Evidence.POSSIBLE
 
 
 def _list_rows(lines: Iterable[str], reading: Reading) -> Iterator[Row | Skipped]:

@@ -104,8 +104,8 @@ class _Table:
         if len(dated) == 1 and not self._header:
             return dated[0]
         for index in dated:
-            self._reading.notes.append(
-                f"{self._reading.name}: the dates in column "
+            self._reading.note(
+                "the dates in column "
                 f"{quote(cell(self._header, index) or letter(index))} were not used. "
                 "If they are the pages' last changes, head the column 'lastmod'."
             )

@@ -1,0 +1,121 @@
+"""Checks a set of sitemaps, following each index to its files."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from datetime import UTC, datetime
+from typing import BinaryIO
+
+from sitemap_writer.checking.alternates import Alternates
+from sitemap_writer.checking.files import FileCheck, Rules, Run
+from sitemap_writer.checking.findings import SEVERITIES, Finding, Log
+from sitemap_writer.checking.pages import OnUrl, Pages
+from sitemap_writer.checking.values import inspect_url, origin_of
+from sitemap_writer.errors import SitemapError
+from sitemap_writer.limits import MAX_FILES_PER_INDEX
+from sitemap_writer.reading.addresses import site_url
+from sitemap_writer.reading.rows import quote
+from sitemap_writer.reading.walking import MAX_NESTING
+
+
+class Checker:
+    """One check: iterate `check(...)` once, then read the totals.
+
+    `open_` gets each start, then the URL of each file that an index lists, and raises
+    SitemapError for one that it cannot or will not open; the streams are closed here.
+    Pages must be on `site`; by default that is the start's host or, for a local file, the one
+    that most of the first pages have. `on_url(url, file, line)` gets each distinct page.
+    """
+
+    def __init__(
+        self,
+        open_: Callable[[str], BinaryIO],
+        *,
+        site: str | None = None,
+        rules: Rules | None = None,
+        max_per_code: int | None = 20,
+        on_url: OnUrl | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        self.files = 0
+        self.urls = 0
+        self._open = open_
+        self._site = site_url(site) if site else None
+        self._rules = rules or Rules()
+        self._now = now or datetime.now(UTC)
+        self._log = Log(max_per_code)
+        self._pages = Pages(self._log, on_url)
+        self._is_index: dict[str, bool] = {}  # for each file met
+
+    @property
+    def totals(self) -> Counter[str]:
+        """The number of findings of each code, those past `max_per_code` included."""
+        return self._log.totals
+
+    @property
+    def errors(self) -> int:
+        return sum(count for code, count in self.totals.items() if SEVERITIES[code] == "error")
+
+    @property
+    def warnings(self) -> int:
+        return self.totals.total() - self.errors
+
+    def check(self, *starts: str) -> Iterator[Finding]:
+        """Yield the findings. A lone start that cannot be opened raises SitemapError."""
+        log, pages = self._log, self._pages
+        with closing(Alternates()) as alternates:
+            run = Run(self._rules, self._now, log, pages, alternates)
+            for start in starts:
+                url = inspect_url(start)[0]
+                if (url or start) in self._is_index:
+                    continue  # robots.txt may name both an index and its files
+                try:
+                    stream = self._open(start)
+                except SitemapError as error:
+                    if len(starts) == 1:
+                        raise
+                    log.add(start, None, "missing-sitemap", str(error))
+                    continue
+                pages.expect(self._site or url)
+                yield from self._file(start, stream, run, depth=0)
+            pages.settle()
+            for problem in alternates.one_way(pages.distinct):
+                log.add(*problem)
+                yield from log.take()
+        yield from log.take()
+
+    def _file(self, name: str, stream: BinaryIO, run: Run, depth: int) -> Iterator[Finding]:
+        file = FileCheck(name, run)
+        with stream:
+            yield from file.check(stream)
+        self.files += 1
+        self._is_index[inspect_url(name)[0] or name] = file.kind == "index"
+        if file.kind != "index":
+            self.urls += file.entries
+        elif depth == 0 or (depth < MAX_NESTING and self.files < MAX_FILES_PER_INDEX):
+            yield from self._children(name, file.children, run, depth)
+
+    def _children(
+        self, index: str, children: list[tuple[str, int]], run: Run, depth: int
+    ) -> Iterator[Finding]:
+        log, index_url = self._log, inspect_url(index)[0]
+        listed: set[str] = set()
+        for url, line in children:
+            if url in listed:
+                log.add(index, line, "duplicate-sitemap", f"{quote(url)} is listed more than once.")
+                continue
+            listed.add(url)
+            if index_url and origin_of(url) != origin_of(index_url):
+                message = f"{quote(url)} is on another site, which engines must know to be yours."
+                log.add(index, line, "sitemap-elsewhere", message)
+            if url not in self._is_index:
+                try:
+                    stream = self._open(url)
+                except SitemapError as error:
+                    log.add(index, line, "missing-sitemap", str(error))
+                else:
+                    yield from self._file(url, stream, run, depth + 1)
+            if self._is_index.get(url):
+                message = f"{quote(url)} is an index too. List its sitemaps here instead."
+                log.add(index, line, "nested-index", message)
+            yield from log.take()
