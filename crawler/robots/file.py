@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from crawler.robots.encoding import detect_encoding
-from crawler.robots.lines import Kind, Line, read_line
+from crawler.robots.lines import RULE_KINDS, Kind, Line, read_line
 from crawler.robots.paths import pattern_of
 
 MAX_BYTES = 500 * 1024
@@ -89,7 +89,7 @@ def from_lines(
         if line.kind is Kind.USER_AGENT and not naming:
             runs.append([])
             naming = True
-        elif line.kind in (Kind.ALLOW, Kind.DISALLOW):
+        elif line.kind in RULE_KINDS:
             # Only a rule, even an empty one, ends the run of names (RFC 9309, section 2.2.4).
             naming = False
         if runs:
@@ -107,6 +107,6 @@ def _group(lines: list[Line]) -> Group:
     rules = tuple(
         Rule(line.kind is Kind.ALLOW, pattern_of(line.value), line.number, line.text)
         for line in lines
-        if line.kind in (Kind.ALLOW, Kind.DISALLOW) and line.value
+        if line.kind in RULE_KINDS and line.value
     )
     return Group(agents, rules, tuple(lines))

@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from crawler.robots.paths import percent_encode
 
+BLANKS = " \t\v\f"
+
 
 class Kind(StrEnum):
     """What a line is. A directive's value is its name in lower case."""
@@ -32,14 +34,18 @@ class Line:
     text: str  # without its trailing comment; a comment line keeps its `#`
     name: str = ""  # as written
     value: str = ""
-    has_colon: bool = True
     is_utf8: bool = True
+    cut_at_hash: bool = False  # whether a `#` follows the value with no space between
+
+    @property
+    def has_colon(self) -> bool:
+        return self.text[len(self.name) :].lstrip(BLANKS).startswith(":")
 
 
-BLANKS = " \t\v\f"
+RULE_KINDS = (Kind.ALLOW, Kind.DISALLOW)
 
 # Google takes any name that begins with one of these.
-_STEMS = {
+_STEMS: dict[Kind, tuple[str, ...]] = {
     Kind.DISALLOW: ("disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw"),
     Kind.ALLOW: ("allow",),
     Kind.USER_AGENT: ("user-agent", "useragent", "user agent"),
@@ -54,24 +60,41 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\udc80-\udcf
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 
 
+def printable(text: str) -> str:
+    """Spell control characters and undecoded bytes as `%XX`, which a rule takes for the same."""
+    return _UNPRINTABLE.sub(percent_encode, text)
+
+
 def read_line(number: int, raw: str) -> Line:
     """Classify one line, given without its line end and decoded with `surrogateescape`."""
     raw = raw.strip(BLANKS)
     if not raw:
         return Line(number, Kind.BLANK, "")
     if raw.startswith("#"):
-        return Line(number, Kind.COMMENT, _UNPRINTABLE.sub(percent_encode, raw))
-    raw = raw.partition("#")[0].rstrip(BLANKS)
-    text = _UNPRINTABLE.sub(percent_encode, raw)
-    is_utf8 = not _UNDECODED.search(raw)
+        return Line(number, Kind.COMMENT, printable(raw))
+    content, comment_sign, _ = raw.partition("#")
+    text = printable(content.rstrip(BLANKS))
+    kind, name, value = _split(text)
+    return Line(
+        number,
+        kind,
+        text,
+        name,
+        value,
+        is_utf8=not _UNDECODED.search(content),
+        cut_at_hash=bool(value and comment_sign) and content[-1] not in BLANKS,
+    )
+
+
+def _split(text: str) -> tuple[Kind, str, str]:
     words = _WITHOUT_COLON.fullmatch(text)
     if words and (kind := _NAMES.get(words[1].lower())):
-        return Line(number, kind, text, words[1], words[2], has_colon=False, is_utf8=is_utf8)
+        return kind, words[1], words[2]
     name, colon, value = text.partition(":")
     if not colon or not name:
-        return Line(number, Kind.INVALID, text, has_colon=False, is_utf8=is_utf8)
+        return Kind.INVALID, "", ""
     name = name.rstrip(BLANKS)
-    return Line(number, _kind_of(name.lower()), text, name, value.lstrip(BLANKS), is_utf8=is_utf8)
+    return _kind_of(name.lower()), name, value.lstrip(BLANKS)
 
 
 def _kind_of(name: str) -> Kind:

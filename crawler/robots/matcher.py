@@ -1,7 +1,7 @@
-"""Find the patterns that match a path: an index shortlists them, and Protego has the last word."""
+"""Find the first pattern that matches a path: an index shortlists, Protego has the last word."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from protego import Protego
 
@@ -35,13 +35,14 @@ class Matcher:
         for pieces, position in wildcards:
             self._index_wildcard(pieces, position, by_gram=len(wildcards) > _FEW)
 
-    def matching(self, path: str) -> Iterator[int]:
-        """Yield the positions of the patterns that match a normalised path, lowest first."""
+    def first(self, path: str) -> int | None:
+        """Return the position of the first pattern that matches a normalised path."""
         if shortlist := self._shortlist(path):
             target = "/" + _as_hex(path)
             for position in sorted(shortlist):
                 if not self._parser(position).can_fetch(target, "*"):
-                    yield position
+                    return position
+        return None
 
     def _index_wildcard(self, pieces: list[str], position: int, *, by_gram: bool) -> None:
         longest = max(reversed(pieces), key=len)

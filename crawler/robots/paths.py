@@ -2,6 +2,9 @@
 
 import re
 import string
+from urllib.parse import urlsplit
+
+ROBOTS_PATH = "/robots.txt"
 
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 # `*` and `$` are absent: as plain characters they are spelt %2A and %24.
@@ -33,6 +36,17 @@ def pattern_of(value: str) -> str:
     anchor = "$" if value.endswith("$") else ""
     pieces = value.removesuffix("$").split("*")
     return "*".join(_RESPELT.sub(_respell, piece) for piece in pieces) + anchor
+
+
+def is_absolute_url(value: str) -> bool:
+    """Tell whether a value is a whole http(s) address that fits on a line of robots.txt."""
+    if not value.isprintable() or " " in value or "#" in value:
+        return False
+    try:
+        parts = urlsplit(value)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
 
 
 def _respell(match: re.Match[str]) -> str:

@@ -1,13 +1,12 @@
 """What one robots.txt lets one crawler fetch."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from crawler.robots.file import EVERY_AGENT, Agent, Group, RobotsFile, Rule
 from crawler.robots.lines import Kind, Line
 from crawler.robots.matcher import Matcher
-from crawler.robots.paths import path_of
+from crawler.robots.paths import ROBOTS_PATH, path_of
 
 MAX_CRAWL_DELAY = 86_400.0
 _SECONDS = re.compile(r"[0-9]+(?:\.[0-9]*)?|\.[0-9]+")
@@ -25,14 +24,14 @@ class Policy:
 
     `rules` is in order of precedence and free of repeats, so two policies with equal `rules`
     give the same verdicts. `token` is the name they were found under: the crawler's own in
-    lower case, `*`, or None when no group applies.
+    lower case, `*`, or None when no group applies; `group` is the first line with that name.
     """
 
     def __init__(self, file: RobotsFile, agent: str) -> None:
         self.agent = agent
         groups = _groups_naming(file, agent.lower()) or _groups_naming(file, EVERY_AGENT)
-        self._first = groups[0][0] if groups else None
-        self.token = self._first.token if self._first else None
+        self.group = groups[0][0] if groups else None
+        self.token = self.group.token if self.group else None
         self._named_at: dict[Rule, Agent] = {}
         for name, group in groups:
             for rule in group.rules:
@@ -53,22 +52,27 @@ class Policy:
     def decide(self, url: str) -> Decision:
         rule = self._deciding_rule(url)
         if rule is None:
-            return Decision(allowed=True, rule=None, group=self._first)
+            return Decision(allowed=True, rule=None, group=self.group)
         return Decision(rule.allow, rule, self._named_at[rule])
 
-    def matching(self, url: str) -> Iterator[Rule]:
-        """Yield every rule that matches a URL, strongest first."""
-        return (self.rules[position] for position in self._matcher.matching(path_of(url)))
+    def governing(self, pattern: str) -> Rule | None:
+        """Return the strongest rule that matches every URL that a normalised pattern matches."""
+        # No rule holds a plain `*`, so in this stand-in path only a wildcard can match one.
+        path = pattern[:-1] if pattern.endswith("$") else pattern + "*"
+        if path.startswith("*") and not path.lstrip("*").startswith("/"):
+            path = "/" + path
+        return self._strongest(path)
 
     def _deciding_rule(self, url: str) -> Rule | None:
         if not self.rules:
             return None
         path = path_of(url)
-        if path == "/robots.txt":  # always allowed (RFC 9309, section 2.2.2)
-            return None
-        for position in self._matcher.matching(path):
-            return self.rules[position]
-        return None
+        # The file itself is always allowed (RFC 9309, section 2.2.2).
+        return None if path == ROBOTS_PATH else self._strongest(path)
+
+    def _strongest(self, path: str) -> Rule | None:
+        position = self._matcher.first(path)
+        return None if position is None else self.rules[position]
 
 
 def read_delay(value: str) -> float | None:

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from crawler.robots.file import RobotsFile, parse_robots
+
 
 class Availability(StrEnum):
     RULES = "rules"  # the body decides
@@ -18,3 +20,9 @@ def availability(status: int | None) -> Availability:
     if status is None or status == 429 or not 200 <= status < 500:
         return Availability.UNREACHABLE
     return Availability.RULES if status < 300 else Availability.MISSING
+
+
+def file_in_force(status: int | None, body: bytes) -> RobotsFile:
+    """Return the rules to obey after such an answer: the body's, none, or a ban on everything."""
+    stand_ins = {Availability.MISSING: b"", Availability.UNREACHABLE: b"User-agent: *\nDisallow: /"}
+    return parse_robots(stand_ins.get(availability(status), body))

@@ -1,0 +1,1 @@
+"""The well-known crawlers, and what a robots.txt lets each of them fetch."""

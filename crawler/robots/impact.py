@@ -1,0 +1,132 @@
+"""What a robots.txt does to the URLs that a crawl knows, measured in one pass."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from urllib.parse import quote, unquote
+
+from crawler.robots.agents.access import policy_for
+from crawler.robots.file import RobotsFile, Rule
+from crawler.robots.matcher import Matcher
+from crawler.robots.paths import ROBOTS_PATH, path_of
+
+_NON_ASCII = re.compile(r"(?:%[89A-F][0-9A-F])+")
+
+
+class UrlKind(StrEnum):
+    PAGE = "page"
+    STYLE = "style"
+    SCRIPT = "script"
+
+
+@dataclass(frozen=True, slots=True)
+class KnownUrl:
+    url: str
+    kind: UrlKind = UrlKind.PAGE
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    count: int
+    samples: tuple[str, ...]  # the first few URLs counted
+
+
+@dataclass(frozen=True, slots=True)
+class RuleImpact:
+    rule: Rule
+    decided: Tally  # the URLs that this rule blocks or, for an Allow, lets through
+    assets: Tally  # the styles and scripts among them
+    case_misses: Tally  # URLs whose verdict it would turn if letter case did not matter
+    changed: Tally  # the URLs it decides that have the other verdict under the current file
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    agent: str
+    known: int
+    blocked_pages: Tally
+    blocked_assets: Tally
+    rules: tuple[RuleImpact, ...]  # each rule that the agent obeys, in the order of the file
+    newly_blocked: Tally | None  # None without a current file to compare with
+    newly_freed: Tally | None
+
+
+class _Counter:
+    def __init__(self, sample_size: int) -> None:
+        self._sample_size = sample_size
+        self._count = 0
+        self._samples: list[str] = []
+
+    def add(self, url: str) -> None:
+        self._count += 1
+        if self._count <= self._sample_size:
+            self._samples.append(url)
+
+    def tally(self) -> Tally:
+        return Tally(self._count, tuple(self._samples))
+
+
+def measure_impact(
+    file: RobotsFile,
+    urls: Iterable[KnownUrl],
+    *,
+    current: RobotsFile | None = None,
+    agent: str = "Googlebot",
+    sample_size: int = 5,
+) -> Impact:
+    """Apply `file` to distinct URLs of its own site, in memory that does not grow with them.
+
+    To try out a draft, pass it as `file` and the deployed file as `current`.
+    """
+    policy = policy_for(file, agent)
+    deployed = policy_for(current, agent) if current else None
+    caseless = Matcher([_fold_case(rule.pattern) for rule in policy.rules])
+
+    def counters() -> defaultdict[Rule | None, _Counter]:
+        return defaultdict(lambda: _Counter(sample_size))
+
+    decided, assets, case_misses, changed = counters(), counters(), counters(), counters()
+    blocked_pages, blocked_assets, newly_blocked, newly_freed = (
+        _Counter(sample_size) for _ in range(4)
+    )
+    known = 0
+    for item in urls:
+        known += 1
+        url, is_page = item.url, item.kind == UrlKind.PAGE
+        decision = policy.decide(url)
+        decided[decision.rule].add(url)
+        if not is_page:
+            assets[decision.rule].add(url)
+        if not decision.allowed:
+            (blocked_pages if is_page else blocked_assets).add(url)
+        path = path_of(url)
+        position = None if path == ROBOTS_PATH else caseless.first(_fold_case(path))
+        if position is not None and policy.rules[position].allow != decision.allowed:
+            case_misses[policy.rules[position]].add(url)
+        if deployed and deployed.allows(url) != decision.allowed:
+            (newly_freed if decision.allowed else newly_blocked).add(url)
+            changed[decision.rule].add(url)
+    return Impact(
+        agent,
+        known,
+        blocked_pages.tally(),
+        blocked_assets.tally(),
+        tuple(
+            RuleImpact(rule, *(of[rule].tally() for of in (decided, assets, case_misses, changed)))
+            for rule in sorted(policy.rules, key=lambda rule: rule.line)
+        ),
+        newly_blocked.tally() if deployed else None,
+        newly_freed.tally() if deployed else None,
+    )
+
+
+def _fold_case(path: str) -> str:
+    """Lower the case of a normalised path or pattern, escaped letters such as Ž included."""
+    return _NON_ASCII.sub(_fold_escapes, path).lower()
+
+
+def _fold_escapes(match: re.Match[str]) -> str:
+    letters = unquote(match[0], errors="surrogateescape")
+    return quote(letters.lower(), errors="surrogateescape")
