@@ -110,7 +110,7 @@ class Workspace:
     def swap_in(self, last: str) -> None:
         """Publish the waiting files. The others are safely on disk before `last` names them."""
         final = self._waiting.pop(last, None)
-        # New files first: they may have taken over pages from those that are replaced.
+        # New names first: on a full disk only they can fail, and then nothing has been replaced.
         for name in sorted(self._waiting, key=lambda name: (self.folder / name).exists()):
             self._waiting[name].replace(self.folder / name)
         if self._waiting:
