@@ -1,0 +1,1 @@
+"""The writer beside the `sitemap` package for Node.js."""
