@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from protego import Protego
 
-_GRAM = 4  # characters in a key of the index of wildcard patterns
+_GRAM = 4  # most characters in a key of the index of wildcard patterns
 _FEW = 48  # up to this many wildcard patterns, trying each is quicker than that index
 
 
@@ -20,7 +20,7 @@ class Matcher:
         self._patterns = patterns
         self._parsers: dict[int, Protego] = {}
         self._by_prefix: dict[str, list[int]] = defaultdict(list)
-        self._by_gram: dict[str, list[tuple[str, int]]] = defaultdict(list)
+        self._by_gram: dict[str, list[tuple[list[str], int]]] = defaultdict(list)
         self._scanned: list[tuple[str, int]] = []
         wildcards = []
         for position, pattern in enumerate(patterns):
@@ -33,7 +33,11 @@ class Matcher:
                 self._by_prefix[pieces[0]].append(position)
         self._prefix_lengths = sorted({len(prefix) for prefix in self._by_prefix})
         for pieces, position in wildcards:
-            self._index_wildcard(pieces, position, by_gram=len(wildcards) > _FEW)
+            if len(wildcards) > _FEW:
+                self._index_by_gram(pieces, position)
+            else:
+                self._scanned.append((max(reversed(pieces), key=len), position))
+        self._gram_lengths = {len(gram) for gram in self._by_gram}
 
     def first(self, path: str) -> int | None:
         """Return the position of the first pattern that matches a normalised path."""
@@ -44,14 +48,12 @@ class Matcher:
                     return position
         return None
 
-    def _index_wildcard(self, pieces: list[str], position: int, *, by_gram: bool) -> None:
-        longest = max(reversed(pieces), key=len)
-        grams = [gram for piece in pieces for gram in _grams(piece)] if by_gram else []
-        if grams:
-            rarest = min(grams, key=lambda gram: len(self._by_gram.get(gram, ())))
-            self._by_gram[rarest].append((longest, position))
-        else:
-            self._scanned.append((longest, position))
+    def _index_by_gram(self, pieces: list[str], position: int) -> None:
+        """File a pattern under the scrap of its text that the fewest others are filed under."""
+        needles = sorted(dict.fromkeys(filter(None, pieces)), key=len, reverse=True)
+        grams = (gram for needle in needles for gram in _grams(needle, min(len(needle), _GRAM)))
+        rarest = min(grams, key=lambda gram: len(self._by_gram.get(gram, ())))
+        self._by_gram[rarest].append((needles, position))
 
     def _shortlist(self, path: str) -> list[int]:
         found = [position for needle, position in self._scanned if needle in path]
@@ -61,9 +63,10 @@ class Matcher:
                 break
             if path[:length] in by_prefix:
                 found += by_prefix[path[:length]]
-        if self._by_gram:
-            for gram in self._by_gram.keys() & _grams(path):
-                found += [position for needle, position in self._by_gram[gram] if needle in path]
+        for length in self._gram_lengths:
+            for gram in self._by_gram.keys() & _grams(path, length):
+                filed = self._by_gram[gram]
+                found += [at for needles, at in filed if all(map(path.__contains__, needles))]
         return found
 
     def _parser(self, position: int) -> Protego:
@@ -76,8 +79,8 @@ class Matcher:
         return self._parsers[position]
 
 
-def _grams(text: str) -> list[str]:
-    return [text[start : start + _GRAM] for start in range(len(text) - _GRAM + 1)]
+def _grams(text: str, length: int) -> list[str]:
+    return [text[start : start + length] for start in range(len(text) - length + 1)]
 
 
 def _as_hex(text: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from crawler.robots.agents.access import Access, access_of, blanket_rule, takes_effect
 from crawler.robots.file import EVERY_AGENT, RobotsFile, Rule, agent_token, from_lines
 from crawler.robots.lines import Kind, Line
+from crawler.robots.lint.groups import MAX_COMPARISONS
 from crawler.robots.lint.problems import Finding, Problem, quoted
 from crawler.robots.policy import Policy
 
@@ -53,11 +54,20 @@ def own_part(file: RobotsFile, block: ManagedBlock) -> RobotsFile:
 def check_conflicts(file: RobotsFile, block: ManagedBlock) -> Iterator[Finding]:
     own, managed = own_part(file, block), from_lines(block.lines)
     named_by_site = {agent.token for group in own.groups for agent in group.agents}
+    comparisons = 0
     for name in _names(block.lines):
         # Adding a ban on a crawler that the site does not mention is what the block is for.
-        if name.lower() in named_by_site:
-            who = "crawlers without a group" if name == EVERY_AGENT else name
-            yield from _compare(who, Policy(own, name), Policy(managed, name), Policy(file, name))
+        if name.lower() not in named_by_site:
+            continue
+        merged = Policy(file, name)
+        # Each line is read twice: in its own part, and merged.
+        comparisons += 2 * len(merged.lines)
+        if comparisons > MAX_COMPARISONS:
+            message = "The file has too many rules to compare them all with Cloudflare's."
+            yield Problem.CHECK_INCOMPLETE.at(block.first_line, message)
+            return
+        who = "crawlers without a group" if name == EVERY_AGENT else name
+        yield from _compare(who, Policy(own, name), Policy(managed, name), merged)
 
 
 def _compare(who: str, own: Policy, managed: Policy, merged: Policy) -> Iterator[Finding]:

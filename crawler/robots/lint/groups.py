@@ -14,7 +14,7 @@ from crawler.robots.paths import ROBOTS_PATH
 from crawler.robots.policy import Policy
 
 # Every crawler can have its own mix of groups, so the work can grow with the square of the file.
-_MAX_COMPARISONS = 250_000
+MAX_COMPARISONS = 150_000
 _EXAMPLES = 3
 
 
@@ -69,7 +69,7 @@ def check_rules(file: RobotsFile) -> Iterator[Finding]:
     comparisons = 0
     for groups, token in _audiences(file):
         comparisons += sum(len(group.lines) for group in groups)
-        if comparisons > _MAX_COMPARISONS:
+        if comparisons > MAX_COMPARISONS:
             message = "The file has too many mixes of groups to compare them all."
             yield Problem.CHECK_INCOMPLETE.at(groups[0].line, message)
             return

@@ -79,3 +79,8 @@ def test_the_shop_behind_cloudflare():
 )
 def test_where_the_block_and_the_site_disagree(own, expected):
     assert found(check_robots(BLOCK + own.encode()), SHIFT) == expected
+
+
+def test_a_file_too_large_to_compare_with_the_block_says_so():
+    own = b"User-agent: *\nUser-agent: GPTBot\nUser-agent: CCBot\nDisallow:" + b"\n" * 30_000
+    assert ("check-incomplete", 1) in found(check_robots(BLOCK + own))
