@@ -26,6 +26,7 @@ from sitemap_writer.reading.xml.document import (
 )
 
 _SAME_DATE_FROM = 3
+_FORMATS = {"urlset": "xml", "index": "xml", "text": "txt", "rss": "rss", "atom": "atom"}
 _OTHER_FILES = {"html": "an HTML page", "json": "JSON", "zip": "a zip file or a workbook"}
 
 
@@ -35,7 +36,7 @@ class Rules:
 
     max_urls: int = limits.MAX_URLS_PER_FILE
     max_bytes: int = limits.MAX_BYTES_PER_FILE
-    feeds: bool = True  # whether RSS and Atom are taken
+    formats: frozenset[str] = frozenset(_FORMATS.values())  # as in `Engine.formats`
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,7 @@ class FileCheck:
             except XmlError as error:
                 self._add(error.line, "malformed-xml", error.problem)
             else:
-                self._check_totals(source.size)
+                self._check_whole(source.size)
             self._add_all(structure.encoding_problems(source))
         except SitemapError as error:
             code = "too-large" if isinstance(error, TooLargeError) else "unreadable"
@@ -93,9 +94,6 @@ class FileCheck:
             self._add(document.root.line, "not-a-sitemap", wrong_root(document.root))
             return
         is_feed = kind in ("rss", "atom")
-        if is_feed and not self._run.rules.feeds:
-            message = "This engine takes XML and text sitemaps, not feeds."
-            self._add(document.root.line, "unsupported-format", message)
         self._add_all(structure.root_problems(document))
         for node in document:
             if node.tag == ENTRY_TAGS[kind]:
@@ -140,8 +138,11 @@ class FileCheck:
             self._add(line, code, message)
         return url
 
-    def _check_totals(self, size: int) -> None:
+    def _check_whole(self, size: int) -> None:
         rules = self._run.rules
+        if self.kind and _FORMATS[self.kind] not in rules.formats:
+            message = f"The engine takes {', '.join(sorted(rules.formats))}, not {self.kind}."
+            self._add(None, "unsupported-format", message)
         most = limits.MAX_FILES_PER_INDEX if self.kind == "index" else rules.max_urls
         if self.entries > most:
             message = f"{self.entries:,} URLs; a file may hold {most:,}. Split it."

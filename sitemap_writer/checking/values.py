@@ -7,6 +7,7 @@ from ada_url import normalize_url
 
 from sitemap_writer.checking.findings import Problem
 from sitemap_writer.limits import MAX_URL_LENGTH
+from sitemap_writer.reading.addresses import PLAIN_URL
 from sitemap_writer.reading.dates import parse_rfc822
 from sitemap_writer.reading.rows import quote
 
@@ -25,6 +26,8 @@ _GRACE = timedelta(days=1)
 
 def inspect_url(text: str) -> tuple[str | None, list[Problem]]:
     """The URL as a browser spells it (None if it is unusable), and what is wrong with it."""
+    if len(text) <= MAX_URL_LENGTH and PLAIN_URL.fullmatch(text):
+        return text, []
     if not (origin := _ABSOLUTE.match(text)):
         if _SCHEME.match(text) or (" " in text and not text.startswith("/")):
             return None, [("invalid-url", f"{quote(text)} is not an http(s) URL.")]

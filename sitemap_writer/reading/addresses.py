@@ -20,6 +20,10 @@ _HOST = re.compile(
     re.I,
 )
 _LOOSE = re.compile(rf"(?!n/a$|[\d/]+$)[\w%.~-]+(?:/\S*|\.(?:{_FILE_TYPES})(?:[?#]\S*)?)", re.I)
+# Most URLs are already as a browser spells them, and matching is far quicker than parsing.
+PLAIN_URL = re.compile(
+    r"https?://(?:(?!xn--)[a-z\d-]++\.)++[a-z]++(?:/(?!\.)[\w.~-]*+)++(?:\?[\w.~=-]++)?", re.ASCII
+)
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]*:(?! )", re.I)
 _SECOND_URL = re.compile(r"\shttps?://", re.I)
 _SPACES = " \t\r\n\xa0\u2009\u200b\u200e\u200f\u202f\u2060\u3000"
@@ -53,6 +57,8 @@ def is_url(text: str) -> bool:
 
 def resolve(text: str, line: int, reading: Reading) -> str | Skipped:
     """The absolute URL that the text means, spelled as a browser would."""
+    if PLAIN_URL.fullmatch(text):
+        return text
     form, base = form_of(text), reading.base
     if form is None:
         reason = "not an http(s) URL" if _SCHEME.match(text) else "not a URL or a path"

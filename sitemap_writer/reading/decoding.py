@@ -46,7 +46,8 @@ def _stated_encoding(head: bytes) -> str | None:
     if not declared or declared.lower().startswith("utf") or head.startswith(codecs.BOM_UTF8):
         return None
     try:
-        return declared if b"<?xml".decode(declared) == "<?xml" else None
+        # Python also has codecs, such as `unicode_escape`, that are no character sets.
+        return declared if rb"<\u0041".decode(declared, "ignore") == r"<\u0041" else None
     except (LookupError, ValueError):
         return None
 

@@ -152,7 +152,7 @@ class Document:
     def _start_root(self, raw: str, attributes: dict[str, str]) -> None:
         prefix, _, tag = raw.rpartition(":")
         self.namespace = attributes.get(f"xmlns:{prefix}" if prefix else "xmlns", "")
-        self.root = Node(tag, attributes, self._line())
+        self.root = Node(tag or raw, attributes, self._line())
         self._entry_depth = 2 if tag == "rss" else 1
         self._declare(self.root)
         self._open.append(self.root)

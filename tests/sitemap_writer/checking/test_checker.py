@@ -182,7 +182,7 @@ def test_limits_are_exact_and_count_unpacked_bytes():
     assert found(data, rules=Rules(max_urls=2, max_bytes=len(text))) == []
     assert found(data, rules=Rules(max_urls=1)) == [("too-many-urls", None)]
     assert found(data, rules=Rules(max_bytes=len(text) - 1)) == [("too-large", None)]
-    assert found(ATOM, rules=Rules(feeds=False)) == [("unsupported-format", 1)]
+    assert found(ATOM, rules=Rules(formats=frozenset({"xml"}))) == [("unsupported-format", None)]
 
 
 def test_a_local_file_takes_its_commonest_host_in_either_form():

@@ -102,6 +102,7 @@ def test_rows_before_a_fault_still_come():
         ("<urlset><url>", "cut short"),
         ('<?xml version="1.0"?>', "cut short"),
         ("<svg/>", "'svg'"),
+        ('<?xml version="1.0" encoding="idna"?><a:/>', "'a:'"),
         ("<urlset>" + "<a>" * 100, "nested"),
         pytest.param("<urlset><url><loc>" + "a" * 5 * 2**20, "over 4 MB", id="vast entry"),
     ],
