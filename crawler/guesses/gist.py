@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from xxhash import xxh3_64_intdigest
 
-_SHORT_TEXT = 1000
+_SHORT_TEXT = 600
 _SAMPLE = 1500
 _NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
 _TO_WORDS = bytes.maketrans(_NOT_LETTERS, b" " * len(_NOT_LETTERS))

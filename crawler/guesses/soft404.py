@@ -7,18 +7,23 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 _SHORT_TEXT = 600
 _SHORT_TITLE = 120
-_ECHO_REACH = 2000
+_REACH = 800
+# The signature of a page with no content of its own, which says nothing of what is missing.
+_SHELL = 0
 
-_VOLATILE = re.compile(
-    r"(?:\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    r"(?:\b\d{4}-\d\d-\d\d[t ]|\b\d\d? [a-z]{3,9} \d{4},? |\b[a-z]{3,9} +\d\d?, \d{4},? )?"
-    r"\b\d\d?:\d\d:\d\d(?:[.,]\d+)?z?(?: ?[ap]m\b)?"
-    r"|\b\d{4}-\d\d-\d\dt[\d:.]+z?"
-    r"|\b(?:request|trace|ray|correlation|incident|error|ref|reference)[ _-]?(?:id)?\b[ :#=]+"
-    r"(?=[\w.-]*\d|[a-f]{6})[\w.-]+"
-    r"|\b\d+(?:\.\d+)? ?(?:ms|seconds)\b"
+# Patterns are compiled on first use, by the cache of `re`: most crawls never need them.
+_SHELL_TEXT = r"\W*(?:loading\W*|.{0,120}\b(?:enable|requires?|without) javascript\b.{0,120})?$"
+_TIME = (
+    r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    r"(?:\d{4}-\d\d-\d\d[t ]|\d\d? [a-z]{3,9} \d{4},? |[a-z]{3,9} +\d\d?, \d{4},? )?"
+    r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?z?(?: ?[ap]m\b)?"
 )
-_TOKEN = re.compile(r"\b(?=[a-z-]*\d)[\da-z][\da-z-]{7,}\b|\d+")
+_VOLATILE = (
+    r"\b(?:(?:request|trace|ray|correlation|incident|error|ref|reference)[ _-]?(?:id)?[ :#=]+"
+    r"(?=[\w.-]*\d|[a-f]{6})[\w.-]+"
+    r"|[\da-f]{8}[\da-f-]{2,}(?:\.\d+)?\b|\d+(?:\.\d+)? ?(?:ms|seconds)\b)"
+)
+_ANY_NUMBER = r"\w*\d\w*"
 
 _MISSING = (
     r"(?:(?:the |this |that )?(?:requested )?(?:page|file|product|article|item|post|content|url) "
@@ -33,8 +38,7 @@ _MISSING = (
 )
 _CODE = r"(?:(?:http |error |fehler |erreur |errore |erro |ошибка )?404(?: error)?)"
 _NOTICE = rf"(?:(?:oops|sorry|error)\W+)?(?:{_CODE}\W+)?(?:{_MISSING})(?:\W+{_CODE}\)?)?"
-# Patterns are compiled on first use, by the cache of `re`: most crawls never need them.
-_TITLE = rf"{_NOTICE}[.!]?(?: [|–—·-] .*)?$"
+_TITLE = rf"(?:.* [|–—·-] )?(?:{_NOTICE}|error 404|404 error)[.!]?(?: [|–—·-] .*)?$"
 _OPENING = rf"{_NOTICE}(?:[.!。]|$| (?:sorry|the page|we |go |back|return))"
 _BARE_CODE = rf"{_CODE}(?: [|–—·-] .*)?$"
 _CUES = re.compile(
@@ -59,24 +63,29 @@ def probe_urls(base: str) -> tuple[str, str]:
 def signature(url: str, title: str, text: str) -> int:
     """Hash a page to a signed 64-bit integer, less echoes of its address, times and request ids.
 
-    Other numbers count, so that real pages that differ only in a number stay distinct. They
-    are dropped only from a page that says it was not found.
+    Other numbers and names count, so that real pages that differ only in one stay distinct. The
+    home page never matches a missing page, even on a site that serves it for any address.
     """
-    head = f"{title}\n{text[:_ECHO_REACH]}".lower()
-    for echo in _echoes(url):
-        if echo in head:
-            head = re.sub(rf"(?<![\w/]){re.escape(echo)}(?![\w/])", " ", head)
-    head = _VOLATILE.sub(" ", head)
-    if says_not_found(title, text):
-        head = _TOKEN.sub(" ", head)
-    tail = text[_ECHO_REACH:].lower()
-    wording = "".join(head.split()) if not tail else _ends(head, tail)
-    return xxh3_64_intdigest(wording.encode(errors="replace")) - (1 << 63)
+    missing = says_not_found(title, text)
+    if not missing and len(text) < _SHORT_TEXT and re.match(_SHELL_TEXT, text, re.I | re.S):
+        return _SHELL
+    # Templates put such things near the ends, and patterns are too slow for a whole long text.
+    middle, end = text[_REACH:-_REACH], text[_REACH:][-_REACH:]
+    start = _without_echoes(url, f"{title}\n{text[:_REACH]}".lower())
+    wording = f"{_steadied(start)}{middle.lower()}{_steadied(end.lower())}"
+    if missing:
+        wording = re.sub(_ANY_NUMBER, "", wording)
+    is_home = urlsplit(url)[2:4] == ("/", "")
+    letters = wording.encode(errors="replace").translate(None, b" \t\r\n")
+    return xxh3_64_intdigest(letters, seed=is_home) - (1 << 63)
 
 
 def learn(first: int, second: int) -> int | None:
-    """The signature of the site's not-found page, if its two probes agree on one."""
-    return first if first == second else None
+    """The signature of the site's not-found page, if its two probes agree on one.
+
+    An empty app shell teaches nothing: the real pages look just the same.
+    """
+    return first if first == second != _SHELL else None
 
 
 def says_not_found(title: str, text: str) -> bool:
@@ -94,16 +103,24 @@ def says_not_found(title: str, text: str) -> bool:
     return bool(re.match(_BARE_CODE, title) and re.search(_MISSING, text))
 
 
-def _echoes(url: str) -> list[str]:
-    """The spellings in which a page may quote its address, longest first."""
+def _without_echoes(url: str, text: str) -> str:
+    """Mask the address. A bare name counts only in quotes or on a page that misses something."""
     parts = urlsplit(url.lower())
     target = f"{parts.path}?{parts.query}" if parts.query else parts.path
-    name = parts.path.rstrip("/").rpartition("/")[2]
-    spellings = {url.lower(), target, parts.path, parts.path.strip("/"), name}
-    spellings |= {name.replace("-", " ")} | {unquote(spelling).lower() for spelling in spellings}
-    return sorted(spellings - {"", "/"}, key=lambda spelling: (-len(spelling), spelling))
+    names = {target[1:], parts.path[1:], parts.path.rstrip("/").rpartition("/")[2]}
+    echoes = {url.lower(), target, parts.path}
+    echoes |= {f"{a}{name}{b}" for name in names for a, b in ("''", '""', "“”", "‘’")}
+    if _CUES.search(text[:200]):
+        echoes |= {name for name in names if not name.isalpha()}
+    echoes |= {unquote(echo).lower() for echo in echoes}
+    for echo in sorted(echoes - {"", "/"}, key=lambda echo: (-len(echo), echo)):
+        text = text.replace(echo, "\0")
+    return re.sub(r"['\"“‘]\0['\"”’]", "\0", text) if "\0" in text else text
 
 
-def _ends(head: str, tail: str) -> str:
-    rest, end = tail[:-_ECHO_REACH], tail[-_ECHO_REACH:]
-    return "".join(f"{head}{rest}{_VOLATILE.sub(' ', end)}".split())
+def _steadied(text: str) -> str:
+    if not re.search(r"[0-9]", text):
+        return text
+    if re.search(r":\d\d", text):
+        text = re.sub(_TIME, "\1", text)
+    return re.sub(_VOLATILE, "\1", text)

@@ -7,24 +7,28 @@ from dataclasses import dataclass, field
 
 from crawler.guesses.gist import says_empty
 from crawler.guesses.traps.model import Page, Trap, excluding, remember
-from crawler.guesses.traps.positions import DIGITS, calendar_shape, day_of, offset_of
+from crawler.guesses.traps.positions import (
+    DIGITS,
+    calendar_shape,
+    day_of,
+    names_a_calendar,
+    offset_of,
+)
 
 _YEAR = 366
 _BARREN = 400
 _FAR_BARREN = 40
 _FUTURE_WITH_NEW_WORDING = 900
 _OFFSET_BARREN = 1500
+_NEGATIVE_BARREN = 300
 _YEAR_1900 = -25567
 _PAGES = 5000
 _FAMILIES = 500
-# Passes every target that could hold a date or an offset, and few others.
-_MAY_BE_DATED = re.compile(
-    r"[12]\d\d\d(?:[-/._%&]\d|[-/]?[wW]|\d{4})|\d[-/.F][12]\d\d\d|[=/]-\d|\d{9}"
-)
-_WORDS = re.compile(
-    rb"al[e/?.=]|agenda|year|month|week|da[yt]|ym|y=|ts=|time"
-    rb"|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec"
-)
+_SHAPES = 5000
+_FIRST_OF_SHAPE = 12
+# Quick tests that pass every target that could hold a date or an offset, and few others.
+_DATE_DIGITS = re.compile(r"[12]\d\d\d|\d{9}")
+_DATE_WORDS = re.compile(rb"alend|cal|agenda|year|month|week|da[yt]|y[mr=/]|ts=|time")
 
 
 @dataclass(slots=True)
@@ -38,21 +42,19 @@ class _Family:
     barren: int = 0
     far: set[float] = field(default_factory=set)
     future: int = 0
-    runs_backwards: bool = False
     all_filler: bool = False
     real_span: tuple[float, float] | None = None
     trap: Trap | None = None
 
-    def add(self, page: Page, position: float) -> None:
-        remember(self.pages, hash(page.target), (position, page.gist), _PAGES)
+    def add(self, target: str, gist: int, position: float) -> None:
+        remember(self.pages, hash(target), (position, gist), _PAGES)
         if len(self.wordings) >= _PAGES:
             self.wordings.clear()
-        self.wordings[page.gist] += 1
-        self.runs_backwards |= position < 0
+        self.wordings[gist] += 1
 
     def is_endless(self) -> bool:
         if not self.dated:
-            return self.barren >= (_BARREN if self.runs_backwards else _OFFSET_BARREN)
+            return self.barren >= _OFFSET_BARREN or len(self.far) >= _NEGATIVE_BARREN
         return self.barren >= _BARREN or len(self.far) >= _FAR_BARREN or self.all_filler
 
     def note_real(self, position: float, gist: int) -> None:
@@ -77,28 +79,37 @@ class Calendars:
         self._today = now / 86400
         self._families: dict[str, _Family] = {}
         self._endless: dict[str, _Family] = {}
-        self._undated_shapes: dict[bytes, bool] = {}
+        self._undated: dict[bytes, list[tuple[str, int]]] = {}
+        self._signed: dict[bytes, None] = {}
 
     def observe(self, page: Page) -> bool:
         target = page.target
-        raw = target.encode()
-        shape = raw.translate(None, DIGITS)
-        if len(shape) == len(raw) or (shape in self._undated_shapes and not self._endless):
+        shape = target.encode().translate(None, DIGITS)
+        if len(shape) == len(target):
             return False
-        place = _place(target) if _MAY_BE_DATED.search(target) or _WORDS.search(shape) else None
+        if "=-" in target or "/-" in target:
+            shape = self._note_negative(target)
+        undated = self._undated.get(shape)
+        place = None
+        if (undated is None or self._endless) and (
+            shape in self._signed
+            or _DATE_DIGITS.search(target)
+            or _DATE_WORDS.search(shape.lower())
+        ):
+            place = self._place(target)
         if place is None:
             # Where /a/7/3 is a page, /a/2031/3 is no date.
-            remember(self._undated_shapes, shape, True, 20_000)
+            undated = undated or remember(self._undated, shape, [], _SHAPES)
+            if len(undated) < _FIRST_OF_SHAPE:
+                undated.append((target, page.gist))
             return False
         key, dated, position = place
-        family = self._endless.get(key) or self._families.get(key)
-        if family is None:
-            family = remember(self._families, key, _Family(dated), _FAMILIES)
-        family.add(page, position)
+        family = self._family(key, dated)
+        family.add(target, page.gist, position)
         self._weigh(family, page, position)
         if family.trap:
             family.note_real(position, page.gist)
-        elif family.is_endless() and shape not in self._undated_shapes:
+        elif family.is_endless() and undated is None:
             family.trap = excluding("calendar", key.removeprefix("+"))
             self._endless[key] = family
             for seen in family.pages.values():
@@ -106,7 +117,7 @@ class Calendars:
         return family.trap is not None
 
     def blocks(self, target: str) -> Trap | None:
-        if place := _place(target):
+        if place := self._place(target):
             family = self._endless.get(place[0])
             if family and family.holds(target, place[2]):
                 return family.trap
@@ -123,22 +134,48 @@ class Calendars:
         repeats = family.wordings[page.gist] > 1
         if repeats and len(family.filler) < _PAGES:
             family.filler.add(page.gist)
-        if _place(page.found_on) is None or not all(map(_place, page.new_links)):
+        if self._place(page.found_on) is None or not all(map(self._place, page.new_links)):
             return
-        if repeats:
+        if repeats and not family.dated:
+            family.barren += names_a_calendar(page.target.lower())
+            if position < 0:
+                family.far.add(position)
+        elif repeats:
             # Empty days in the past are common in a real archive, so they count for less.
             family.barren += implausible or family.wordings[page.gist] % 4 == 0
-            if family.dated and ahead > 2 * _YEAR:
+            if ahead > 2 * _YEAR:
                 family.far.add(position)
         elif family.dated and ahead > 2 and family.trap is None:
             family.future += 1
             family.all_filler = family.future >= _FUTURE_WITH_NEW_WORDING and ahead > 2 * _YEAR
 
+    def _family(self, key: str, dated: bool) -> _Family:
+        known = self._endless.get(key) or self._families.get(key)
+        return known or remember(self._families, key, _Family(dated), _FAMILIES)
 
-def _place(target: str) -> tuple[str, bool, float] | None:
-    """A target's family, whether that is dated, and its position there."""
-    if (day := day_of(target)) is not None:
-        return calendar_shape(target), True, day
-    if (offset := offset_of(target)) is not None:
-        return "+" + calendar_shape(target), False, offset
-    return None
+    def _note_negative(self, target: str) -> bytes:
+        """A negative number shows that the shape's numbers were offsets all along."""
+        shape = _unsigned_shape(target)
+        if shape not in self._signed:
+            remember(self._signed, shape, None, _SHAPES)
+            for earlier, gist in self._undated.pop(shape, ()):
+                if place := self._place(earlier):
+                    self._family(*place[:2]).add(earlier, gist, place[2])
+        return shape
+
+    def _place(self, target: str) -> tuple[str, bool, float] | None:
+        """A target's family, whether that is dated, and its position there."""
+        if (day := day_of(target)) is not None:
+            return calendar_shape(target), True, day
+        offset = offset_of(target)
+        if offset is not None and (
+            offset < 0
+            or _unsigned_shape(target) in self._signed
+            or names_a_calendar(target.lower())
+        ):
+            return "+" + calendar_shape(target), False, offset
+        return None
+
+
+def _unsigned_shape(target: str) -> bytes:
+    return target.replace("=-", "=").replace("/-", "/").encode().translate(None, DIGITS)

@@ -8,6 +8,7 @@ from crawler.guesses.traps.model import Page, Trap, excluding, remember
 _REPEATS = 6
 _REPEATS_WITH_NEW_WORDING = 12
 _LOOPS = 600
+_DEPTH_OF_ONE_WORDING = 14
 _LIMIT = 30_000
 
 
@@ -16,6 +17,7 @@ class _Node:
     """A page, and the relative link (`step`) that led down to it from `parent`."""
 
     parent: "_Node | None"
+    target: str
     step: str
     digest: int
     gist: int
@@ -66,20 +68,22 @@ class DeepPaths:
         self._loops: dict[str, _Loop] = {}
         self._proven: list[_Loop] = []
         self._copies: dict[str, None] = {}
+        self._shafts: dict[str, Trap] = {}
 
     def observe(self, page: Page) -> bool:
         parent = self._nodes.get(page.found_on)
         step = _step(page.found_on, page.target) if parent else ""
         if not step and not (page.new_links and _leads_down(page)):
             return False
-        node = _Node(parent if step else None, step, page.digest, page.gist)
+        node = _Node(parent if step else None, page.target, step, page.digest, page.gist)
         remember(self._nodes, page.target, node, _LIMIT)
         if node.parent is None:
             return False
         if node.parent.gist == page.gist or node.parent.digest == page.digest:
             remember(self._copies, page.target, None, _LIMIT)
         self._look_for_loop(page, node)
-        return bool(self._proven)
+        self._look_for_shaft(node)
+        return bool(self._proven or self._shafts)
 
     def blocks(self, target: str) -> Trap | None:
         for loop in self._proven:
@@ -88,10 +92,20 @@ class DeepPaths:
                 # One step down may be the real page that the deeper ones copy.
                 if steps > 1 or (steps == 1 and target in self._copies):
                     return loop.trap()
-        return None
+        return next((trap for top, trap in self._shafts.items() if target.startswith(top)), None)
 
     def traps(self) -> Iterable[Trap]:
-        return (loop.trap() for loop in self._proven)
+        return [*(loop.trap() for loop in self._proven), *self._shafts.values()]
+
+    def _look_for_shaft(self, node: _Node) -> None:
+        """One wording all the way down, though no step is taken twice."""
+        copies = []
+        while node.parent and node.parent.gist == node.gist:
+            copies.append(node)
+            node = node.parent
+        if len(copies) >= _DEPTH_OF_ONE_WORDING and not self.blocks(copies[0].target):
+            top = _folder(copies[-1].target)
+            self._shafts[top] = excluding("deep_path", top)
 
     def _look_for_loop(self, page: Page, node: _Node) -> None:
         # Numbered steps (1/, part-2/) recur in real trees, whose pages may differ only in that.

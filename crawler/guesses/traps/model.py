@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Literal, Protocol, TypeVar
 
@@ -44,6 +45,7 @@ class Detector(Protocol):
         """The traps found so far."""
 
 
+@lru_cache(maxsize=256)
 def excluding(kind: Kind, pattern: str, *more: str) -> Trap:
     """A trap that `--exclude` with these patterns would keep out of the crawl."""
     quoted = (each.replace("'", "'\\''") for each in (pattern, *more))

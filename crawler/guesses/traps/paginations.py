@@ -14,7 +14,7 @@ _EMPTY_PAGES = 25
 _EMPTY_ITEMS = 1000
 # Pages that differ only in their numbers may be real, so a long pagination must fit.
 _LOOKALIKE_PAGES = 2050
-_LIMIT = 100_000
+_LIMIT = 50_000
 _LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,15})(?=\D*$)")
 
 
@@ -29,26 +29,45 @@ class _Sequence:
     """URLs that differ in one number. From `end` on, they are the trap's."""
 
     paginated: bool
+    # "?p=" numbers a list's pages on some sites and its posts on others.
+    may_be_items: bool
     pages: dict[int, _Seen] = field(default_factory=dict)
     next_check: int = _EMPTY_PAGES
     end: int | None = None
+    filler: int = 0
+
+    def holds(self, number: int) -> bool:
+        seen = self.pages.get(number)
+        if seen and (seen.fertile or seen.gist != self.filler):
+            return False
+        return self.end is not None and number >= self.end
 
     def find_end(self) -> None:
         """Look for a long enough run of barren pages at the top."""
         numbers = sorted(self.pages, reverse=True)
         top = self.pages[numbers[0]]
-        copies = self._run(numbers, top, exact=not says_empty(top.gist))
-        alike = self._run(numbers, top, exact=False) if self.paginated else 0
-        if copies >= (_EMPTY_PAGES if self.paginated else _EMPTY_ITEMS):
-            self.end = numbers[copies - 1 - self._copies_last_page(numbers, copies)]
+        is_list = self.paginated and not (self.may_be_items and self._lists_nothing(top))
+        copies = self._run(numbers, exact=not says_empty(top.gist), unbroken=not is_list)
+        alike = self._run(numbers, exact=False, unbroken=False) if is_list else 0
+        if copies >= (_EMPTY_PAGES if is_list else _EMPTY_ITEMS):
+            self._end_at(numbers[copies - 1 - self._copies_last_page(numbers, copies)])
         elif alike >= _LOOKALIKE_PAGES:
-            self.end = numbers[alike - 1]
+            self._end_at(numbers[alike - 1])
         self.next_check = len(numbers) + (1 if self.end else 1 + len(numbers) // 50)
 
-    def _run(self, numbers: list[int], top: _Seen, *, exact: bool) -> int:
+    def _end_at(self, number: int) -> None:
+        self.end, self.filler = number, self.pages[number].gist
+
+    def _lists_nothing(self, top: _Seen) -> bool:
+        return sum(seen.fertile and seen.gist != top.gist for seen in self.pages.values()) < 3
+
+    def _run(self, numbers: list[int], *, exact: bool, unbroken: bool) -> int:
+        top = self.pages[numbers[0]]
         for length, number in enumerate(numbers):
             seen = self.pages[number]
-            if seen.fertile or (seen.digest != top.digest if exact else seen.gist != top.gist):
+            differs = seen.digest != top.digest if exact else seen.gist != top.gist
+            # Among items only the repeats are recorded, so a gap is a real page.
+            if seen.fertile or differs or (unbroken and number != numbers[0] - length):
                 return length
         return len(numbers)
 
@@ -86,14 +105,14 @@ class Paginations:
         sequence.pages[int(match[1])] = _Seen(page.digest, page.gist, _is_fertile(page, key))
         if len(sequence.pages) >= sequence.next_check:
             sequence.find_end()
-            if sequence.end is not None and (paginated or _is_unbroken(sequence)):
+            if sequence.end is not None:
                 self._endless[key] = sequence
         return key in self._endless
 
     def blocks(self, target: str) -> Trap | None:
         match = PAGE_NUMBER.search(target) or _LAST_NUMBER.search(target)
         sequence = self._endless.get(_key(match))
-        if match and sequence and sequence.end is not None and int(match[1]) >= sequence.end:
+        if match and sequence and sequence.holds(int(match[1])):
             return excluding("endless", _key(match))
         return None
 
@@ -105,25 +124,16 @@ class Paginations:
         if self._size > _LIMIT:
             self._sequences.clear()
             self._size = 0
-        return self._endless.get(key) or self._sequences.setdefault(key, _Sequence(paginated))
+        if known := self._endless.get(key) or self._sequences.get(key):
+            return known
+        may_be_items = "?p=*" in key or "&p=*" in key
+        return self._sequences.setdefault(key, _Sequence(paginated, may_be_items))
 
 
 def _key(number: re.Match[str] | None) -> str:
     if number is None:
         return ""
     return f"{number.string[: number.start(1)]}*{number.string[number.end(1) :]}"
-
-
-def _is_unbroken(sequence: _Sequence) -> bool:
-    """Only repeats are recorded here, so a gap in the numbers is a real page."""
-    numbers = sorted(sequence.pages)[-_EMPTY_ITEMS:]
-    if numbers[-1] - numbers[0] >= _EMPTY_ITEMS:
-        return False
-    end = numbers[0]
-    while end - 1 in sequence.pages:
-        end -= 1
-    sequence.end = end
-    return True
 
 
 def _is_fertile(page: Page, key: str) -> bool:

@@ -24,6 +24,7 @@ class _Slot:
     others: int = 0
     copied: set[int] = field(default_factory=set)
     matches_bare_page: bool = False
+    has_label: bool = False
 
     def add(self, twin: str, page: Page) -> None:
         first = self.twins.get(hash(twin))
@@ -58,26 +59,39 @@ class Sessions:
         self._slots: dict[str, _Slot] = {}
         self._first_pages: dict[str, int] = {}
         self._traps: dict[str, Trap] = {}
+        self._labelled: set[str] = set()
 
     def observe(self, page: Page) -> bool:
         target = page.target
         if len(self._first_pages) < _FIRST_PAGES:
             self._first_pages[target] = page.gist
-        if "=" not in target and not _SEGMENT.search(target):
+        if not (_PARAMETER.search(target) if "=" in target else None) and (
+            target.count("/") < 2 or not _SEGMENT.search(target)
+        ):
             return False
         for name, twin in _tokens(target):
             slot = self._slots.get(name) or remember(self._slots, name, _Slot(), 100)
             slot.add(twin, page)
             slot.matches_bare_page |= self._first_pages.get(twin) == page.gist
+            if (
+                self._first_pages.get(_without_label(name, twin))
+                == page.gist
+                != self._first_pages.get(twin)
+            ):
+                slot.matches_bare_page = slot.has_label = True
             if name not in self._traps and slot.is_session():
                 self._traps[name] = _trap(name, twin)
+                if slot.has_label:
+                    self._labelled.add(name)
         return bool(self._traps)
 
     def blocks(self, target: str) -> Trap | None:
         return next((self._traps[name] for name, _ in self._known(target)), None)
 
     def twin(self, target: str) -> str | None:
-        return next((twin for _, twin in self._known(target)), None)
+        for name, twin in self._known(target):
+            return _without_label(name, twin) if name in self._labelled else twin
+        return None
 
     def traps(self) -> Iterable[Trap]:
         return self._traps.values()
@@ -94,6 +108,13 @@ def _tokens(target: str) -> Iterator[tuple[str, str]]:
             yield match[1], before + ("?" + after[1:] if after and match[0][0] == "?" else after)
     for match in _SEGMENT.finditer(target.partition("?")[0]):
         yield target[: match.start() + 1], target[: match.start()] + target[match.end() :]
+
+
+def _without_label(slot: str, twin: str) -> str:
+    """Drop the segment that announced the token too, as "s" does in /s/TOKEN/page."""
+    if not slot.startswith("/") or slot == "/":
+        return twin
+    return slot[: slot.rfind("/", 0, -1)] + twin[len(slot) - 1 :]
 
 
 def _trap(slot: str, twin: str) -> Trap:
