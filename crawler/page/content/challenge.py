@@ -6,7 +6,7 @@ from collections.abc import Mapping
 _UNKNOWN_VENDOR = "a firewall"
 
 # Served as 200, a challenge is a small page; the largest ones inline their scripts and say 403.
-_MAX_SUCCESS_BYTES = 16_000
+_MAX_SUCCESS_BYTES = 64_000
 _MAX_EXAMINED_BYTES = 200_000
 _MAX_VISIBLE_BYTES = 1_500
 _MAX_LINKS = 6
@@ -61,7 +61,6 @@ _PLEA = re.compile(
 )
 _MAX_PLEA_BYTES = 400
 _TITLE = re.compile(rb"<title[^<>]*>([^<]*)")
-_LINK = re.compile(rb"<a\s", re.IGNORECASE)
 _INVISIBLE = re.compile(rb"<(script|style)\b.*?(?:</\1\s*>|\Z)|<[^<>]*>", re.DOTALL)
 
 
@@ -83,11 +82,16 @@ def challenge_vendor(status: int, headers: Mapping[str, str], body: bytes) -> st
 
 
 def _has_navigation(body: bytes) -> bool:
-    return len(_LINK.split(body, _MAX_LINKS + 1)) > _MAX_LINKS + 1
+    end = len(body)
+    for _ in range(_MAX_LINKS + 1):
+        end = body.rfind(b"<a ", 0, end)
+        if end < 0:
+            return False
+    return True
 
 
 def _vendor_of_page(page: bytes) -> str | None:
-    visible = b" ".join(_INVISIBLE.sub(b" ", page).split())
+    visible = b" ".join(_INVISIBLE.sub(b" ", page).split(None, _MAX_VISIBLE_BYTES))
     if len(visible) > _MAX_VISIBLE_BYTES:
         return None
     for mark, vendor in _MARKUP:

@@ -1,45 +1,75 @@
 """Decide what a page's blocks of links are: its own content, or a sign of furniture."""
 
+import re
+
 from selectolax.lexbor import LexborNode
 
 from crawler.page.content.link_blocks import LinkBlock
-from crawler.page.content.nodes import ancestors, has_price, text_size
+from crawler.page.content.nodes import ancestors, has_price, text_size, total_text_size
 
-# Bytes of text, whitespace aside. A page that says more than this is not just a listing.
-MAX_INTRODUCTION_SIZE = 1000
+# Sizes are bytes of text, whitespace aside.
 _MAX_CAPTION_SIZE = 60
+_MAX_INTRODUCTION_SIZE = 1000
+_MAX_LONG_INTRODUCTION_SIZE = 5000
 _MAX_LEFTOVER_SIZE = 150
+_LISTING_NAME = re.compile(r"\b(?:toc|toctree|listing|results|archive|product-(?:list|grid))\b")
 
 
 def listed_nodes(
     blocks: list[LinkBlock], heading: LexborNode | None, text: str, own_size: int, *, is_main: bool
 ) -> list[LexborNode]:
     """The blocks that are the page's own content, given the `text` that it has besides them."""
-    if not blocks or own_size > MAX_INTRODUCTION_SIZE or has_price(text):
+    if not blocks or own_size > _MAX_LONG_INTRODUCTION_SIZE:
         return []
     if not is_main:
         blocks = _nearest_to_heading(blocks, heading)
     nodes = [node for block in blocks for node in block.nodes]
     introduction = own_size - (0 if heading is None else text_size(heading))
-    if introduction <= _MAX_CAPTION_SIZE or sum(map(text_size, nodes)) > introduction:
-        return nodes
-    return []
+    if introduction > _MAX_INTRODUCTION_SIZE:
+        is_listing = total_text_size(nodes) > 3 * introduction
+    else:
+        is_listing = (
+            introduction <= _MAX_CAPTION_SIZE
+            or total_text_size(nodes) > introduction
+            or any(map(_is_named_listing, blocks))
+        )
+    # A page with a price of its own is about that product, however little it says.
+    return nodes if is_listing and not has_price(text) else []
 
 
-def remove_leftovers(root: LexborNode, blocks: list[LinkBlock], heading: LexborNode | None) -> None:
+def _is_named_listing(block: LinkBlock) -> bool:
+    boxes = (block.nodes[0], block.parent, *ancestors(block.parent)[:2])
+    return any(
+        box.tag != "body" and _LISTING_NAME.search(box.attributes.get("class") or "")
+        for box in boxes
+    )
+
+
+def remove_leftovers(
+    root: LexborNode,
+    blocks: list[LinkBlock],
+    menu_parents: list[LexborNode],
+    heading: LexborNode | None,
+) -> None:
     """Remove the few words that stood beside a menu, in a box away from the page's heading."""
+    places = [(parent, False) for parent in menu_parents]
     if heading is None:
-        return
-    around_heading = [node.mem_id for node in ancestors(heading)]
+        trunk = [root.mem_id]
+        # With no heading to go by, only size tells that such a box is not the content.
+        max_size = min(_MAX_LEFTOVER_SIZE, text_size(root) // 2) if places else 0
+    else:
+        trunk = [node.mem_id for node in ancestors(heading)]
+        max_size = _MAX_LEFTOVER_SIZE
+        places += [(block.parent, block.follows_heading) for block in blocks]
     judged: set[int] = set()
-    for block in blocks:
-        branch, fork = _branch_off(block.parent, around_heading)
+    for parent, follows_heading in places:
+        branch, fork = _branch_off(parent, trunk)
         if branch is None or branch.mem_id in judged:
             continue
         judged.add(branch.mem_id)
-        if block.follows_heading and fork == around_heading[0] != root.mem_id:
+        if follows_heading and fork == trunk[0]:
             continue
-        if text_size(branch) <= _MAX_LEFTOVER_SIZE and not has_price(branch.text_lexbor()):
+        if text_size(branch) <= max_size and not has_price(branch.text_lexbor()):
             for child in list(branch.iter(include_text=True)):
                 child.decompose(recursive=False)
 
@@ -63,7 +93,7 @@ def _nearest_to_heading(blocks: list[LinkBlock], heading: LexborNode | None) -> 
         for box in ancestors(heading):
             if box.mem_id in boxes:
                 return _inside(box, blocks, paths)
-    sizes = [sum(map(text_size, block.nodes)) for block in blocks]
+    sizes = [total_text_size(block.nodes) for block in blocks]
     largest = sizes.index(max(sizes))
     around = _below_body(paths[largest])
     return _inside(around[-1], blocks, paths) if around else [blocks[largest]]

@@ -14,8 +14,9 @@ from crawler.page.content.small_print import remove_small_print
 
 # Digests made by different recipes cannot be compared. Raise this with any change to this
 # package that gives some page another digest.
-RECIPE = 1
+RECIPE = 2
 
+_TITLE = tag_ids("title")
 _FOREIGN = tag_ids("svg math")
 _AROUND_SITE_NAME = tag_ids("header nav aside footer a")
 _MAX_HEADINGS_TRIED = 4
@@ -51,7 +52,7 @@ def read_content(
         text, images = _read_whole(kept)
         compact = without_whitespace(text)
     else:
-        text, compact, images = _read_main(tree, html)
+        text, compact, images = _read_main(tree)
     addresses = image_addresses(images)
     hasher = xxh3_64(title.encode() + b"\0")
     hasher.update(compact)
@@ -71,21 +72,18 @@ def check_selector(selector: str) -> str | None:
 
 
 def _title(tree: LexborHTMLParser) -> str:
-    first = tree.css_first("title")
-    if first is None:
-        return ""
-    parent = first.parent
-    if parent is not None and parent.tag == "head":
-        return " ".join(first.text_lexbor().split())
+    for node in () if tree.head is None else tree.head.iter():
+        if node.tag_id in _TITLE:
+            return " ".join(node.text_lexbor().split())
     for title in tree.tags("title"):
         if not any(node.tag_id in _FOREIGN for node in ancestors(title)):
             return " ".join(title.text_lexbor().split())
     return ""
 
 
-def _read_main(tree: LexborHTMLParser, html: bytes) -> tuple[str, bytes, list[LexborNode]]:
+def _read_main(tree: LexborHTMLParser) -> tuple[str, bytes, list[LexborNode]]:
     """The main text, the same without whitespace, and the main images."""
-    main = _main_landmark(tree, html)
+    main = _main_landmark(tree)
     is_main = main is not None
     root = main or tree.body
     if root is None:
@@ -94,17 +92,17 @@ def _read_main(tree: LexborHTMLParser, html: bytes) -> tuple[str, bytes, list[Le
     # The page's heading counts even where it stands in a banner, outside the content.
     headline = "" if heading is None else heading.text_lexbor()
 
-    has_images = remove_furniture(root, heading, is_main=is_main)
-    blocks = detach_link_blocks(root, heading)
+    survey = remove_furniture(root, heading, is_main=is_main)
+    blocks = detach_link_blocks(root, survey.links, survey.links_before_heading)
     if not is_main:
-        remove_leftovers(root, blocks, heading)
+        remove_leftovers(root, blocks, survey.menu_parents, heading)
     text = root.text_lexbor()
     if remove_small_print(root, text, is_main=is_main):
         text = root.text_lexbor()
-    if heading is not None and all(up.mem_id != root.mem_id for up in ancestors(heading)):
+    if heading is not None and not _is_inside(heading, root):
         text = f"{headline}\n{text}"
     compact = without_whitespace(text)
-    images = root.css("img") if has_images else []
+    images = root.css("img") if survey.has_images else []
 
     if listing := listed_nodes(blocks, heading, text, len(compact), is_main=is_main):
         listed_text, listed_images = _read_whole(listing)
@@ -113,10 +111,10 @@ def _read_main(tree: LexborHTMLParser, html: bytes) -> tuple[str, bytes, list[Le
     return text, compact, images
 
 
-def _main_landmark(tree: LexborHTMLParser, html: bytes) -> LexborNode | None:
-    main = tree.css_first("main:not([hidden])")
-    if main is None and b"role=" in html:
-        return tree.css_first("[role=main]")
+def _main_landmark(tree: LexborHTMLParser) -> LexborNode | None:
+    main = tree.css_first("main,[role=main]:not(a)")
+    if main is not None and "hidden" in main.attributes:
+        return tree.css_first("main:not([hidden])") or main
     return main
 
 
@@ -128,6 +126,13 @@ def _page_heading(tree: LexborHTMLParser) -> LexborNode | None:
         if not is_linked and all(up.tag_id not in _AROUND_SITE_NAME for up in ancestors(heading)):
             return heading
     return headings[-1] if headings else None
+
+
+def _is_inside(node: LexborNode, box: LexborNode) -> bool:
+    parent = node.parent
+    while parent is not None and parent.mem_id != box.mem_id:
+        parent = parent.parent
+    return parent is not None
 
 
 def _outermost(nodes: list[LexborNode]) -> list[LexborNode]:

@@ -14,6 +14,7 @@ MAX_NESTING = 10_000
 
 # Depth summed over all tags: a page may not stay just under the limit for megabytes either.
 _MAX_SEARCH_STEPS = 4 * MAX_NESTING**2
+_SHALLOW = 100
 # Whatever a smaller page nests, it parses in a fraction of a second.
 _MIN_CHECKED_BYTES = 50_000
 
@@ -56,38 +57,49 @@ _SAME_KIND = {
     b"math": b"svg",
 }
 
-# Every branch that starts also matches, if need be to the end of the page, so nothing is rescanned.
-_TOKEN = re.compile(
-    rb"""<(?:
-        (/?)([a-z][^\s/>]*+)(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+>?
-      | !--(?:-?>|.*?(?:--!?>|\Z))
-      | [!?/][^>]*+
-    )""",
-    re.VERBOSE | re.DOTALL,
+_ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+"""
+
+
+def _closed_run(inside: bytes) -> bytes:
+    """A pattern for text and the commonest elements, properly closed around `inside`."""
+    elements = (
+        rb"%s(?=[\s>])%s>%s</%s>" % (name, _ATTRIBUTES, inside, name)
+        for name in (b"span", b"a", b"code", b"td")
+    )
+    return rb"(?:[^<]++|<(?:%s))*+" % b"|".join(elements)
+
+
+# The next tag or comment, after a run that cannot change the depth. Every branch that starts also
+# matches, if need be to the end of the page, so nothing is scanned more than a few times.
+_TOKEN = (
+    _closed_run(_closed_run(rb"[^<]*+"))
+    + rb"(?s:<(?:(/?)([a-z][^\s/>]*+)%s>?|!--(?:-?>|.*?(?:--!?>|\Z))|[!?/][^>]*+|))?" % _ATTRIBUTES
 )
 
 
 def too_deeply_nested(html: bytes) -> bool:
     """Does this page nest elements beyond `MAX_NESTING`, or near it for most of a long page?"""
-    if len(html) < _MIN_CHECKED_BYTES or html.count(b"<") <= MAX_NESTING:
+    if len(html) < _MIN_CHECKED_BYTES or (tags := html.count(b"<")) <= MAX_NESTING:
+        return False
+    if tags <= 2 * MAX_NESTING and tags - html.count(b"</") <= MAX_NESTING:
         return False
     html = html.lower()
+    next_token = re.compile(_TOKEN).match
     elements = _OpenElements()
     steps = position = 0
-    while token := _TOKEN.search(html, position):
+    while position < len(html) and (token := next_token(html, position)):
+        if elements.depth > _SHALLOW:
+            steps += elements.depth * html.count(b"<", position, token.end())
         position = token.end()
         is_end, name = token.groups()
-        if name is None:
-            continue
         if is_end:
             elements.end(name)
         elif name in _RAW_TEXT and not elements.is_foreign():
             position = html.find(b"</" + name, position)
             if position < 0:
                 break
-        else:
+        elif name:
             elements.start(name, html.endswith(b"/>", 0, position))
-        steps += elements.depth
         if elements.depth > MAX_NESTING or steps > _MAX_SEARCH_STEPS:
             return True
     return False

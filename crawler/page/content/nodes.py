@@ -31,6 +31,19 @@ def text_size(node: LexborNode) -> int:
     return len(node.text_lexbor().encode().translate(None, _WHITESPACE))
 
 
+def total_text_size(nodes: list[LexborNode]) -> int:
+    text = "".join(map(LexborNode.text_lexbor, nodes))
+    return len(text.encode().translate(None, _WHITESPACE))
+
+
+def linked_size(box: LexborNode, links: list[LexborNode]) -> int:
+    """How much of the box's text is in `links`, which are all of its links."""
+    # Links nested in links, as <object> allows, would be read over and over.
+    if len(links) > MAX_MEASURED_DEPTH and box.css_first("a:has(a)") is not None:
+        return text_size(box)
+    return total_text_size(links)
+
+
 def has_price(text: str) -> bool:
     return _PRICE.search(text) is not None
 

@@ -130,6 +130,9 @@ def test_a_redeploy_does_not_move_the_digest(layout, old, new):
         lambda word, count: f"<h2>More</h2>{links(word, count)}",
         lambda word, count: f"<div>{cards(word, count)}</div>",
         cards,
+        lambda word, count: cards(word, count).replace("</b>", f"</b>{links('tag', 3)}"),
+        lambda word, count: cards(word, count).replace("About", 'Made by <a href="/m">us</a> for'),
+        lambda word, count: f'<p><a href="/x">{word}</a></p>' * count,
         lambda word, count: "<p>" + " | ".join([f'<a href="/x">{word}</a>'] * count) + "</p>",
         lambda word, count: "<div>" + f'<p><a href="/x">{word}</a></p>' * count + "</div>",
         lambda word, count: f'<div class="related-posts"><p>{word * count}</p></div>',
@@ -163,11 +166,24 @@ def test_a_listing_moves_with_its_list_but_not_with_its_menus(layout, items):
     assert listing(4) == listing(4, word="blackcurrant")
 
 
+def test_a_table_of_contents_counts_beside_a_longer_introduction():
+    def contents(count):
+        return digest(f'<h1>Guide</h1><p>{PROSE}</p><div class="toc">{links("part", count)}</div>')
+
+    assert contents(3) != contents(4)
+
+
 @pytest.mark.parametrize(
     "content",
     [
         '<div class="menu"><div class="menu-item">Soup of {}</div></div>',
         '<aside class="footnote">{}</aside>',
+        '<section id="navigation"><h2>Navigation</h2><p>Steer by the {}.</p></section>',
+        '<div id="select-for-update-share"><p>Locks the {}.</p></div>',
+        "<p>Try "
+        + ", ".join(["<a href=/x>beans</a>", "<a href=/y>{0}</a>"] * 3)
+        + " in a soup.</p>",
+        "<div><div><a href=/b>Acme</a></div><div>Fresh {}</div><div>" + links("x", 40),
         '<div class="post tag-ads category-related">{}</div>',
         "<h2>Related work</h2><p>See <a href='/x'>this</a> on {}.</p>",
         '<div><a href="/a.jpg"><img src="/{}.jpg"></a></div><div><a href="/b.jpg"><img></a></div>',
