@@ -81,6 +81,7 @@ class Calendars:
         self._endless: dict[str, _Family] = {}
         self._undated: dict[bytes, list[tuple[str, int]]] = {}
         self._signed: dict[bytes, None] = {}
+        self._endless_prefixes: tuple[str, ...] = ()
 
     def observe(self, page: Page) -> bool:
         target = page.target
@@ -91,7 +92,7 @@ class Calendars:
             shape = self._note_negative(target)
         undated = self._undated.get(shape)
         place = None
-        if (undated is None or self._endless) and (
+        if (undated is None or target.startswith(self._endless_prefixes)) and (
             shape in self._signed
             or _DATE_DIGITS.search(target)
             or _DATE_WORDS.search(shape.lower())
@@ -112,12 +113,13 @@ class Calendars:
         elif family.is_endless() and undated is None:
             family.trap = excluding("calendar", key.removeprefix("+"))
             self._endless[key] = family
+            self._endless_prefixes += (family.trap.pattern.partition("*")[0],)
             for seen in family.pages.values():
                 family.note_real(*seen)
         return family.trap is not None
 
     def blocks(self, target: str) -> Trap | None:
-        if place := self._place(target):
+        if target.startswith(self._endless_prefixes) and (place := self._place(target)):
             family = self._endless.get(place[0])
             if family and family.holds(target, place[2]):
                 return family.trap

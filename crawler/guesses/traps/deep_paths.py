@@ -28,6 +28,7 @@ class _Loop:
     """Steps that pages keep offering, and the folders under which they do."""
 
     steps: set[str] = field(default_factory=set)
+    folders: tuple[str, ...] = ()
     root: str | None = None
     has_many_roots: bool = False
     pages: int = 0
@@ -35,9 +36,13 @@ class _Loop:
 
     def add(self, page: Page, step: str) -> None:
         self.pages += 1
-        if len(self.steps) < 200:
+        known = len(self.steps)
+        if known < 200:
             self.steps.add(step)
             self.steps.update(filter(None, (_step(page.target, link) for link in page.new_links)))
+        if len(self.steps) != known:
+            folders = {"/" + _folder(each) for each in self.steps}
+            self.folders = tuple(sorted(folders, key=lambda each: (-len(each), each)))
         root = self.climb(page.target)[0]
         if self.root is None:
             self.root = root
@@ -47,17 +52,14 @@ class _Loop:
 
     def climb(self, target: str) -> tuple[str, int]:
         """Undo the steps that a target ends in: the folder reached, and how many there were."""
-        folders = {_folder(step) for step in self.steps}
         path, count = _folder(target), 0
-        while fits := [each for each in folders if path.endswith("/" + each)]:
-            path, count = path[: -len(max(fits, key=len))], count + 1
+        while fit := next(filter(path.endswith, self.folders), None):
+            path, count = path[: 1 - len(fit)], count + 1
         return path, count
 
     def trap(self) -> Trap:
-        gap = "*/" if self.has_many_roots else ""
-        return excluding(
-            "deep_path", *sorted({f"{self.root}{gap}{_folder(step)}" for step in self.steps})
-        )
+        base = f"{self.root}*" if self.has_many_roots else (self.root or "/")[:-1]
+        return excluding("deep_path", *(base + folder for folder in self.folders))
 
 
 class DeepPaths:

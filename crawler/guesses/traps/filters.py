@@ -5,18 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from crawler.guesses.traps.model import Page, Trap, excluding, remember
-from crawler.guesses.traps.positions import PAGE_NAMES
+from crawler.guesses.traps.positions import PAGE_PICKERS
 
 _BARREN = 800
 _FERTILE_CREDIT = 20
 _LIMIT = 20_000
 _LIST_SEPARATOR = re.compile(r",|\||%2C|%7C")
-# These pick a page rather than narrow a list down.
-_NOT_FILTERS = PAGE_NAMES | {
-    *("p", "id", "sku", "item", "product", "post", "article", "title", "route", "path"),
-    *("cat", "category", "category_id", "lang", "language", "locale", "hl"),
-    *("year", "month", "day", "week", "date"),
-}
 
 
 class QueryFilters:
@@ -43,7 +37,7 @@ class QueryFilters:
         recombines = self._learn_values(choices)
         if len(choices) > 1 or any(self._adds_choice(path, link) for link in page.new_links):
             remember(self._lists, path, None, _LIMIT)
-        if any(not link.startswith(path + "?") and "?" not in link for link in page.new_links):
+        if any(not link.startswith(path + "?") and _is_unfiltered(link) for link in page.new_links):
             self._barren = max(0, self._barren - _FERTILE_CREDIT)
         elif recombines and len(choices) > 1 and page.found_on.partition("?")[0] == path:
             self._count_barren(page, names, choices)
@@ -101,12 +95,16 @@ class QueryFilters:
         self._proven |= width >= 3 or (width == 2 and self._barren >= 2 * _BARREN)
 
 
+def _is_unfiltered(target: str) -> bool:
+    return "?" not in target or not _choices(target)[1]
+
+
 def _choices(target: str) -> tuple[str, list[tuple[str, str]]]:
     path, _, query = target.partition("?")
     choices = []
     for pair in query.split("&"):
         name, _, values = pair.partition("=")
-        if name.lower() not in _NOT_FILTERS:
+        if name.lower() not in PAGE_PICKERS:
             choices += [(name, value) for value in _LIST_SEPARATOR.split(values)]
     return path, choices
 

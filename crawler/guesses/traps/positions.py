@@ -5,6 +5,12 @@ import re
 PAGE_NAMES = frozenset(
     ("page", "paged", "pg", "pagenum", "pageno", "seite", "pagina", "offset", "start", "skip")
 )
+# Parameters that pick a page: neither filters nor session ids, however they behave.
+PAGE_PICKERS = PAGE_NAMES | {
+    *("p", "id", "sku", "item", "product", "post", "article", "title", "route", "path"),
+    *("cat", "category", "category_id", "lang", "language", "locale", "hl"),
+    *("year", "month", "day", "week", "date"),
+}
 PAGE_NUMBER = re.compile(
     rf"[/?&_-](?:{'|'.join(sorted(PAGE_NAMES))}|(?<=[?&])p(?==))[=/_-]?(\d{{1,15}})(?!\w)"
 )

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from crawler.guesses.traps.model import Page, Trap, excluding, remember
+from crawler.guesses.traps.positions import PAGE_PICKERS
 
 _COPIES = 60
 _WEAK_COPIES = 1000
+_REVIEWS = (200, 1200)
 _FIRST_PAGES = 2000
-_PARAMETER = re.compile(r"[?&;]([\w.-]+)=([\w%.~+=-]{6,})(?![^&;?])")
+_PARAMETER = re.compile(r"[?&;]([\w.-]+)=([^&;?]*)")
+_LONG_VALUE = re.compile(r"=[^&;?]{6}")
 _SEGMENT = re.compile(r"/(\(S\(\w+\)\)|(?:[a-z]+[-_=])?(?:[\da-fA-F-]{8,}|[\dA-Za-z]{16,}))(?=/)")
-_WORDS = re.compile(r"[A-Z]?[a-z_+.-]+")
+_TOKEN = re.compile(r"(?![A-Z]?[a-z_+.-]+$|\d{4}-\d\d-)[\w%.~+=-]{6,}")
 
 
 @dataclass(slots=True)
@@ -41,7 +44,10 @@ class _Slot:
 
     def is_session(self) -> bool:
         # An item's id changes the page, if only by a number; a session id does not.
-        if self.copies > 4 * (self.lookalikes + self.others):
+        changes = self.lookalikes + self.others
+        if len(self.copied) < 2:
+            return self.copies >= _WEAK_COPIES and not changes
+        if self.copies > 4 * changes:
             return self.copies >= (_COPIES if self.matches_bare_page else _WEAK_COPIES)
         # Pages that print the id or the time are never exact copies.
         alike = self.copies + self.lookalikes
@@ -57,32 +63,23 @@ class Sessions:
 
     def __init__(self) -> None:
         self._slots: dict[str, _Slot] = {}
-        self._first_pages: dict[str, int] = {}
+        self._first_pages: dict[str, Page] = {}
+        self._first_digests: set[int] = set()
+        self._copies_with: dict[str, int] = {}
         self._traps: dict[str, Trap] = {}
         self._labelled: set[str] = set()
 
     def observe(self, page: Page) -> bool:
         target = page.target
+        if "=" in target and page.digest in self._first_digests:
+            self._note_copy(target)
         if len(self._first_pages) < _FIRST_PAGES:
-            self._first_pages[target] = page.gist
-        if not (_PARAMETER.search(target) if "=" in target else None) and (
-            target.count("/") < 2 or not _SEGMENT.search(target)
-        ):
-            return False
-        for name, twin in _tokens(target):
-            slot = self._slots.get(name) or remember(self._slots, name, _Slot(), 100)
-            slot.add(twin, page)
-            slot.matches_bare_page |= self._first_pages.get(twin) == page.gist
-            if (
-                self._first_pages.get(_without_label(name, twin))
-                == page.gist
-                != self._first_pages.get(twin)
-            ):
-                slot.matches_bare_page = slot.has_label = True
-            if name not in self._traps and slot.is_session():
-                self._traps[name] = _trap(name, twin)
-                if slot.has_label:
-                    self._labelled.add(name)
+            self._first_pages[target] = replace(page, found_on="", new_links=())
+            self._first_digests.add(page.digest)
+        if _LONG_VALUE.search(target) or (target.count("/") > 1 and _SEGMENT.search(target)):
+            for name, twin in _tokens(target):
+                slot = self._slots.get(name) or remember(self._slots, name, _Slot(), 100)
+                self._weigh(slot, name, twin, page)
         return bool(self._traps)
 
     def blocks(self, target: str) -> Trap | None:
@@ -97,17 +94,67 @@ class Sessions:
         return self._traps.values()
 
     def _known(self, target: str) -> Iterator[tuple[str, str]]:
-        return (token for token in _tokens(target) if token[0] in self._traps)
+        for match in _PARAMETER.finditer(target):
+            if match[1] in self._traps:
+                yield match[1], _without(match)
+        yield from (token for token in _segments(target) if token[0] in self._traps)
+
+    def _weigh(self, slot: _Slot, name: str, twin: str, page: Page) -> None:
+        slot.add(twin, page)
+        if self._has_wording(twin, page):
+            slot.matches_bare_page = True
+        elif self._has_wording(_without_label(name, twin), page):
+            slot.matches_bare_page = slot.has_label = True
+        if name not in self._traps and slot.is_session():
+            self._traps[name] = _trap(name, twin)
+            if slot.has_label:
+                self._labelled.add(name)
+
+    def _has_wording(self, target: str, page: Page) -> bool:
+        bare = self._first_pages.get(target)
+        return bare is not None and bare.gist == page.gist
+
+    def _note_copy(self, target: str) -> None:
+        """An id that looks like no token, such as a counter, shows by turning up on copies."""
+        for name in {match[1] for match in _PARAMETER.finditer(target)} - PAGE_PICKERS:
+            copies = remember(self._copies_with, name, self._copies_with.get(name, 0) + 1, 1000)
+            if copies in _REVIEWS and name not in self._traps:
+                self._review(name)
+
+    def _review(self, name: str) -> None:
+        """Judge a parameter by the crawl's first pages, if its values are seldom reused."""
+        uses = [
+            (match, page)
+            for target, page in self._first_pages.items()
+            for match in _PARAMETER.finditer(target)
+            if match[1] == name
+        ]
+        if 2 * len({match[2] for match, _ in uses}) <= len(uses):
+            return
+        slot = _Slot()
+        for match, page in uses:
+            slot.add(_without(match), page)
+            slot.matches_bare_page |= self._has_wording(_without(match), page)
+        if len(slot.copied) > 1 and slot.is_session():
+            self._traps[name] = _trap(name, "")
 
 
 def _tokens(target: str) -> Iterator[tuple[str, str]]:
     """Each slot that holds something like a token, and the target without it."""
     for match in _PARAMETER.finditer(target):
-        if not _WORDS.fullmatch(match[2]):
-            before, after = target[: match.start()], target[match.end() :]
-            yield match[1], before + ("?" + after[1:] if after and match[0][0] == "?" else after)
+        if match[1] not in PAGE_PICKERS and _TOKEN.fullmatch(match[2]):
+            yield match[1], _without(match)
+    yield from _segments(target)
+
+
+def _segments(target: str) -> Iterator[tuple[str, str]]:
     for match in _SEGMENT.finditer(target.partition("?")[0]):
         yield target[: match.start() + 1], target[: match.start()] + target[match.end() :]
+
+
+def _without(parameter: re.Match[str]) -> str:
+    before, after = parameter.string[: parameter.start()], parameter.string[parameter.end() :]
+    return before + ("?" + after[1:] if after and parameter[0][0] == "?" else after)
 
 
 def _without_label(slot: str, twin: str) -> str:

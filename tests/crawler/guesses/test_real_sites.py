@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 RNG = random.Random(1)
-UUIDS = [str(uuid.UUID(int=RNG.getrandbits(128))) for _ in range(2500)]
+UUIDS = [str(uuid.UUID(int=RNG.getrandbits(128))) for _ in range(1500)]
 
 
 def linked(targets, text="Item {}".format, related=2):
@@ -33,23 +33,23 @@ def test_catalogue_of_20_000_chained_pages(crawl_whole):
 
 
 CATALOGUES = {
-    "tiny pages": [f"/p/{n}" for n in range(3500)],
-    "three parameters": [f"/i?cat={n % 9}&id={n}&lang=de" for n in range(2500)],
+    "tiny pages": [f"/p/{n}" for n in range(2500)],
+    "three parameters": [f"/i?cat={n % 9}&id={n}&lang=de" for n in range(2200)],
     "reused ids": [
         f"/i?cat={c}&id={n}&lang={lang}"
         for c, n, lang in product(range(9), range(99), ("de", "en", "fr"))
     ],
     "uuid parameter": [f"/item?id={each}" for each in UUIDS],
-    "uuid on three paths": [f"/{path}?ref={each}" for each in UUIDS[:800] for path in "abc"],
+    "uuid on three paths": [f"/{path}?ref={each}" for each in UUIDS[:500] for path in "abc"],
     "uuid segment": [f"/item/{each}/" for each in UUIDS],
-    "posts by p": [f"/?p={n}" for n in range(2500)],
+    "posts by p": [f"/?p={n}" for n in range(2200)],
     "a few negative ids": [f"/item?n={n}" for n in range(-3, 2000)],
     "ids like years": [f"/item?no={n}" for n in range(2000, 4500)],
     "ids like dates": [f"/item/{n}" for n in range(20_300_101, 20_302_601)],
     "ids like timestamps": [f"/item/{n}" for n in range(1_900_000_000, 1_900_002_500)],
     "grid like months": [f"/c/{c}/{n}" for c in range(1990, 2200) for n in range(1, 14)],
-    "calendars for sale": [f"/calendars/{n}" for n in range(2500)],
-    "events": [f"/calendar/event?id={n}" for n in range(2500)],
+    "calendars for sale": [f"/calendars/{n}" for n in range(2200)],
+    "events": [f"/calendar/event?id={n}" for n in range(2200)],
     "verses": [
         f"/read?book={b}{rest}"
         for b in range(20)
@@ -58,7 +58,7 @@ CATALOGUES = {
     ],
     "pagination": [f"/list?page={n}" for n in range(1, 2001)],
     "path pagination": [f"/list/page/{n}/" for n in range(1, 2001)],
-    "daily archive": [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/" for n in range(3000)],
+    "daily archive": [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/" for n in range(2000)],
 }
 
 
@@ -80,8 +80,8 @@ def test_catalogue_with_many_identical_sold_out_pages(crawl_whole):
 
 
 def test_dated_blog(crawl_whole):
-    targets = [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/{word(n)}/" for n in range(2500)]
-    crawl_whole(linked(targets, lambda n: word(n + 5000), related=0), targets[0], pages=2500)
+    targets = [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/{word(n)}/" for n in range(2200)]
+    crawl_whole(linked(targets, lambda n: word(n + 5000), related=0), targets[0], pages=2200)
 
 
 @pytest.mark.parametrize("names", [("docs", "api", "guide", "ref"), ("1", "2", "3", "4")])

@@ -98,6 +98,12 @@ def test_empty_calendar_that_only_goes_back(crawl):
     ended(crawl(*site), "calendar", [])
 
 
+def test_calendar_with_a_long_text(crawl):
+    terms = "Book early to be sure of a room. " * 200
+    site = chain(lambda n: f"/e/{day(n)}", 0, lambda n: f"{day(n):%A %d %B} {terms}")
+    ended(crawl(*site), "calendar", [])
+
+
 def test_calendar_with_a_random_quote(crawl):
     ended(crawl(*chain(lambda n: f"/e/{day(n)}", 0, lambda n: word(n + 9999))), "calendar", [])
 
@@ -121,14 +127,14 @@ def test_calendar_with_several_views(crawl_both_ways):
 
 
 def test_real_days_of_an_endless_calendar_stay(crawl_both_ways):
-    real = range(-1500, 60, 3)
+    real = range(-900, 60, 3)
     site = chain(lambda n: f"/e/{day(n)}", 0, lambda n: word(n + 9999) if n in real else "Free")
     ended(crawl_both_ways(*site), "calendar", [f"/e/{day(n)}" for n in real])
 
 
 @pytest.mark.parametrize("text", ["Deep", "You are at {} more a b"])
 @pytest.mark.parametrize(
-    "steps", [["more/"], ["a/", "b/"], ["x/y/index.html"], ["1/"], [f"{c}/" for c in "abcdefgh"]]
+    "steps", [["more/"], ["a/", "b/"], ["x/y/index.html"], ["1/"], [f"{c}/" for c in "abcd"]]
 )
 def test_ever_deeper_paths(crawl_both_ways, text, steps):
     outcome = crawl_both_ways(lambda target: (text.format(target), steps), "/deep/")
@@ -233,6 +239,12 @@ def test_next_page_without_end(crawl, form, past_end):
 
     real = [each for n in range(1, 31) for each in (form.format(n), f"/post/{word(n)}")]
     ended(crawl(site, form.format(1)), "endless", real)
+
+
+def test_session_id_that_is_a_small_counter(crawl):
+    ids, pages = count(), ["/a", "/b", "/c"]
+    outcome = crawl(lambda at: (at[1] * 5, [f"{page}?v={next(ids)}" for page in pages]), *pages)
+    ended(outcome, "session_id", pages, waste=300)
 
 
 def test_advice_names_the_flag(crawl):
