@@ -1,0 +1,32 @@
+"""Exit codes, and the errors that end a command. Each message names the cause and the fix."""
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    DONE = 0
+    FAILED = 1
+    USAGE = 2
+    HELD_BACK = 3
+    FINDINGS = 4
+    LOCKED = 75
+    INTERRUPTED = 130
+    TERMINATED = 143
+
+
+class SitecombError(Exception):
+    """The work could not be done, and nothing was published."""
+
+    exit_code = Exit.FAILED
+
+
+class UsageError(SitecombError):
+    """A flag, the config or an input file is wrong."""
+
+    exit_code = Exit.USAGE
+
+
+class LockedError(SitecombError):
+    """Another run holds the state file or the output folder."""
+
+    exit_code = Exit.LOCKED

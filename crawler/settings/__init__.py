@@ -1,0 +1,1 @@
+"""Every setting, defined once: each is a flag and a key of the config file."""

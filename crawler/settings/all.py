@@ -1,0 +1,32 @@
+"""The groups of settings together. Each part of the program is handed only its own group."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from crawler.settings.crawl import Network, Pace, Reading, Scope, Start
+from crawler.settings.declare import Setting, settings_of
+from crawler.settings.nightly import Guard, Notify, Run
+from crawler.settings.output import Output
+
+
+@dataclass(frozen=True)
+class Settings:
+    start: Start = field(default_factory=Start)
+    scope: Scope = field(default_factory=Scope)
+    reading: Reading = field(default_factory=Reading)
+    network: Network = field(default_factory=Network)
+    pace: Pace = field(default_factory=Pace)
+    output: Output = field(default_factory=Output)
+    guard: Guard = field(default_factory=Guard)
+    notify: Notify = field(default_factory=Notify)
+    run: Run = field(default_factory=Run)
+
+    def crawl_shapers(self) -> tuple[object, ...]:
+        """The groups in which any change makes a half-finished crawl useless."""
+        return self.start, self.scope, self.reading
+
+
+GROUPS: dict[str, Any] = {member.name: member.default_factory for member in fields(Settings)}
+BY_KEY: dict[str, Setting] = {
+    declared.key: declared for group in GROUPS.values() for declared in settings_of(group)
+}

@@ -1,0 +1,130 @@
+"""Settings from flags, the environment and a config file, in that order of strength."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from crawler.errors import UsageError
+from crawler.settings.all import BY_KEY, GROUPS, Settings
+from crawler.settings.declare import Setting, settings_of
+from crawler.settings.files import read_text
+from crawler.settings.kinds import did_you_mean
+
+_NOT_A_PATH = re.compile(r"(?i)-$|https?://")
+
+
+def load_settings(
+    flags: Mapping[str, object], config: Path | None, environment: Mapping[str, str]
+) -> Settings:
+    """`flags` maps keys to what the command line gave."""
+    layers: list[tuple[Mapping[str, object], str, Path | None]] = []
+    if config:
+        layers.append((_read_config(config), f"{config}: {{}}", config.absolute().parent))
+    layers.append((_secrets_in(environment), "{} (from the environment)", None))
+    layers.append((flags, "--{}", None))
+
+    given = {
+        key: (raw, where.replace("{}", key), folder)
+        for values, where, folder in layers
+        for key, raw in values.items()
+    }
+    values = {key: _value(BY_KEY[key], *origin, environment) for key, origin in given.items()}
+    return Settings(
+        **{
+            name: group(
+                **{s.attribute: values[s.key] for s in settings_of(group) if s.key in values}
+            )
+            for name, group in GROUPS.items()
+        }
+    )
+
+
+def _secrets_in(environment: Mapping[str, str]) -> dict[str, object]:
+    names = {key: f"SITECOMB_{s.attribute.upper()}" for key, s in BY_KEY.items() if s.secret}
+    return {key: environment[name] for key, name in names.items() if environment.get(name)}
+
+
+def _read_config(config: Path) -> dict[str, object]:
+    import tomllib
+
+    text = read_text(config, "--config")
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError(f"{config} is not valid TOML: {error}. {_toml_advice(text)}") from None
+    values: dict[str, object] = {}
+    for written, raw in table.items():
+        key = written.replace("_", "-")
+        if key not in BY_KEY:
+            advice = did_you_mean(key, BY_KEY)
+            if isinstance(raw, dict):
+                advice = f"Keys stand at the top of the file: remove the [{written}] line."
+            raise UsageError(f"{config}: unknown key '{written}'. {advice}")
+        if key in values:
+            raise UsageError(f"{config}: '{key}' is set twice. Keep one.")
+        values[key] = raw
+    return values
+
+
+def _toml_advice(text: str) -> str:
+    if re.search("[“”‘’„]", text):
+        return "Replace its curly quotes with straight ones."
+    if re.search(r'"[^"\n]*\\', text):
+        return "Put text with backslashes in single quotes, as in 'C:\\site'."
+    return 'Write each line as key = "text", key = 5, key = true or key = ["a", "b"].'
+
+
+def _value(
+    declared: Setting, raw: object, where: str, folder: Path | None, environment: Mapping[str, str]
+) -> Any:
+    kind = declared.kind
+    items = _items(raw, commas=kind.commas) if kind.repeats else [raw]
+    values = []
+    for item in items:
+        try:
+            value = kind.convert(_expand(item, environment) if declared.secret else item)
+        except ValueError as error:
+            shown = "the value" if declared.secret else repr(item)
+            ending = "" if str(error).endswith(("?", ".")) else "."
+            raise UsageError(f"{where}: {shown} will not do: {error}{ending}") from None
+        values.append(_relative_to(folder, declared, value) if folder else value)
+    if kind.commas and not values and declared.default:
+        raise UsageError(f"{where}: name at least one of {kind.metavar}.")
+    return tuple(dict.fromkeys(values)) if kind.repeats else values[0]
+
+
+def _items(raw: object, *, commas: bool) -> list[object]:
+    if isinstance(raw, dict):  # a TOML table is a list of NAME=VALUE
+        return [
+            f"{name}={item}" for name, each in raw.items() for item in _items(each, commas=False)
+        ]
+    items = list(raw) if isinstance(raw, list) else [raw]
+    if commas and all(isinstance(item, str) for item in items):
+        return [part for item in items for part in str(item).split(",") if part.strip()]
+    return items
+
+
+def _expand(raw: object, environment: Mapping[str, str]) -> object:
+    def lookup(match: re.Match[str]) -> str:
+        if match[1] not in environment:
+            raise ValueError(f"the environment variable {match[1]} is not set")
+        return environment[match[1]]
+
+    return re.sub(r"\$\{(\w+)\}", lookup, raw) if isinstance(raw, str) else raw
+
+
+def _relative_to(folder: Path, declared: Setting, value: Any) -> Any:
+    if isinstance(value, Path):
+        return folder / value
+    if not isinstance(value, str) or _NOT_A_PATH.match(value):
+        return value
+    names_folder = declared.key == "url" and (value.startswith(".") or _is_folder(folder / value))
+    return str(folder / value) if declared.kind.is_path or names_folder else value
+
+
+def _is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:
+        return False

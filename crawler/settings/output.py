@@ -1,0 +1,36 @@
+"""Settings for the files that are written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from crawler.settings import kinds
+from crawler.settings.declare import setting
+from crawler.settings.kinds import SWITCH, many
+
+
+@dataclass(frozen=True)
+class Output:
+    """The sitemap files"""
+
+    out: Path = setting(Path(), kinds.path("DIR"), "The folder that the sitemap is written to.")
+    name: str = setting(
+        "sitemap",
+        kinds.text("NAME", r"(?a)\w[\w.-]*", "a plain file name, such as sitemap"),
+        "The files' name, without an ending.",
+    )
+    format: tuple[str, ...] = setting(
+        ("xml",),
+        many(kinds.choice("xml", "txt", "rss", "mrss", "atom", "html"), commas=True),
+        "The formats to write.",
+    )
+    gzip: bool = setting(False, SWITCH, "Compress the files that hold the URLs.")
+    sitemap_url: str | None = setting(
+        None,
+        kinds.text("URL"),
+        "Where the files are served from, if not the root of the site.",
+        '"https://example.com/user/documents/"',
+    )
+    max_per_file: int = setting(50_000, kinds.whole(1, 50_000), "The most URLs in one file.")
+    max_bytes: int = setting(
+        52_428_800, kinds.size(1024, 52_428_800), "The largest file, before compression."
+    )
