@@ -1,0 +1,1 @@
+"""What a response says about itself: pure functions of bytes and headers."""

@@ -1,0 +1,161 @@
+"""From a response to its record."""
+
+import time
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser
+from xxhash import xxh3_64_intdigest
+
+from crawler.guesses import soft404
+from crawler.guesses.gist import gist
+from crawler.page import headers as header_values
+from crawler.page.content.challenge import challenge_vendor
+from crawler.page.content.dates import declared_modified
+from crawler.page.content.main import read_content
+from crawler.page.content.nesting import MAX_NESTING, too_deeply_nested
+from crawler.page.encoding import to_utf8
+from crawler.page.markup import close_empty_elements, is_canonical, leads_to_page, read_markup
+from crawler.page.response import Response
+from crawler.records import Directive, Facts, Failure, Job, Pointer, Record, Rule
+from crawler.settings.crawl import Reading
+from crawler.urls.identity import identity, join
+from crawler.urls.links import LinkResolver
+from crawler.urls.site import Site
+
+MAX_LINKS = 100_000
+_MAX_TITLE = 500
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything that shapes a record. One stored under another recipe is fetched anew."""
+
+    reading: Reading = field(default_factory=Reading)
+    keep_links: bool = True
+    sign_pages: bool = False
+
+
+class Extractor:
+    def __init__(self, site: Site, recipe: Recipe) -> None:
+        self._site = site
+        self._recipe = recipe
+        self._links = LinkResolver(site, recipe.reading.strip_param)
+
+    def __call__(self, job: Job, response: Response) -> Record:
+        status, headers = response.status, response.headers
+        if vendor := challenge_vendor(status, headers, response.body):
+            return _failed(job, response, Rule.CHALLENGE, f"a challenge page from {vendor}")
+        if status != 200:
+            return self._read_refusal(job, response)
+        facts = Facts(response.media_type)
+        hrefs = self._read_headers(job.url, response, facts)
+        if response.media_type in header_values.HTML_TYPES:
+            return self._read_html(job, response, facts, hrefs)
+        # The body stays unread, so only its length can tell of a change.
+        length = headers.get("Content-Length", "")
+        facts.size = int(length) if length.isdecimal() and len(length) < 18 else 0
+        links = tuple(dict.fromkeys(hrefs)) if self._recipe.keep_links else ()
+        return Record(job.ticket, status, response.seconds, facts, facts.size, links)
+
+    def _read_refusal(self, job: Job, response: Response) -> Record:
+        """Any answer but 200."""
+        status, headers = response.status, response.headers
+        facts = Facts(response.media_type, sets_cookie="Set-Cookie" in headers)
+        if status in _REDIRECTS and (location := headers.get("Location")):
+            # A copy writes its redirects in its own addresses.
+            source = self._site.to_source(job.url)
+            if target := self._links.resolve(source, header_values.escape_raw_bytes(location)):
+                facts.redirect = Pointer(target, f"HTTP {status}")
+        wait = header_values.retry_after_seconds(headers.get("Retry-After", ""), time.time())
+        return Record(job.ticket, status, response.seconds, facts, retry_after=wait)
+
+    def _read_headers(self, url: str, response: Response, facts: Facts) -> list[str]:
+        """Fills in `facts`, and returns the pages that the headers link to."""
+        headers = response.headers
+        etag, modified = headers.get("ETag", ""), headers.get("Last-Modified", "")
+        if etag.isascii() and etag.isprintable():
+            facts.etag = etag
+        if modified and modified.isascii() and modified.isprintable():
+            date = headers.get("Date", "")
+            facts.header_date = header_values.credible_modified(modified, date, time.time())
+            # A page may change again within the second of its stamp, and 304 would hide that.
+            if modified != date:
+                facts.last_modified = modified
+        if "X-Robots-Tag" in headers:
+            values = map(header_values.escape_raw_bytes, headers.getall("X-Robots-Tag"))
+            facts.directives = tuple(Directive("", value[:500]) for value in values)
+        if "Refresh" in headers:
+            facts.redirect = self._refresh(url, url, headers["Refresh"], "Refresh header")
+        linked = []
+        for value in headers.getall("Link", ()):
+            for address, parameters in header_values.parse_links(value):
+                if leads_to_page(parameters) and (target := self._links.resolve(url, address)):
+                    linked.append(target)
+                    if is_canonical(parameters):
+                        facts.canonicals += (Pointer(target, "Link header"),)
+        return linked
+
+    def _read_html(self, job: Job, response: Response, facts: Facts, linked: list[str]) -> Record:
+        html, encoding = to_utf8(response.body, response.charset)
+        if response.media_type != "text/html":
+            html = close_empty_elements(html)
+        if too_deeply_nested(html):
+            detail = f"elements are nested over {MAX_NESTING:,} deep"
+            return _failed(job, response, Rule.TOO_LARGE, detail)
+        tree = LexborHTMLParser(html)
+        markup = read_markup(tree, html)
+        if len(markup.hrefs) + len(markup.nofollow_hrefs) > MAX_LINKS:
+            return _failed(job, response, Rule.TOO_LARGE, f"the page has over {MAX_LINKS:,} links")
+
+        url = job.url
+        base = url if markup.base is None else self._base(url, markup.base, encoding)
+        facts.directives += tuple(markup.directives)
+        for href in markup.canonicals:
+            if target := self._links.resolve(base, href, encoding):
+                facts.canonicals += (Pointer(target, '<link rel="canonical">'),)
+        for value in markup.refreshes:
+            facts.redirect = facts.redirect or self._refresh(url, base, value, "meta refresh")
+        links: tuple[str, ...] = ()
+        nofollow: tuple[str, ...] = ()
+        if self._recipe.keep_links:
+            hrefs = markup.hrefs + linked
+            if self._recipe.reading.follow_nofollow:
+                hrefs += markup.nofollow_hrefs
+            elif markup.nofollow_hrefs:
+                nofollow = self._links.resolve_all(base, markup.nofollow_hrefs, encoding)
+            links = self._links.resolve_all(base, hrefs, encoding)
+
+        facts.size = len(response.body)
+        facts.body_hash = xxh3_64_intdigest(response.body) >> 1
+        digest = self._read_content(url, tree, html, facts)
+        return Record(job.ticket, 200, response.seconds, facts, digest, links, nofollow)
+
+    def _read_content(self, url: str, tree: LexborHTMLParser, html: bytes, facts: Facts) -> int:
+        """Takes the tree apart. Fills in `facts`, and returns the content's digest."""
+        reading = self._recipe.reading
+        facts.declared_date = declared_modified(tree, html)
+        content = read_content(
+            tree, html, keep=reading.content_selector, ignore=reading.ignore_selector
+        )
+        facts.title = content.title[:_MAX_TITLE]
+        facts.gist = gist(url, content.title, content.text)
+        facts.says_not_found = soft404.says_not_found(content.title, content.text)
+        if self._recipe.sign_pages:
+            facts.signature = soft404.signature(url, content.title, content.text)
+        return content.digest
+
+    def _base(self, url: str, href: str, encoding: str) -> str:
+        base = join(url, href, encoding)
+        if not base or base.startswith(("data:", "javascript:")):
+            return url
+        return self._site.to_public(base.partition("#")[0])
+
+    def _refresh(self, url: str, base: str, value: str, source: str) -> Pointer | None:
+        address = header_values.refresh_target(value)
+        target = self._links.resolve(base, address) if address else ""
+        return Pointer(target, source) if target and identity(target) != identity(url) else None
+
+
+def _failed(job: Job, response: Response, rule: Rule, detail: str) -> Record:
+    return Record(job.ticket, response.status, response.seconds, failure=Failure(rule, detail))

@@ -1,0 +1,115 @@
+"""What a page's HTML says about links and indexing, with addresses still as written."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from crawler.records import Directive
+
+_ROBOTS_META = re.compile(r"robots|[\w-]*bot[\w-]*|yandex\w*|sitecomb").fullmatch
+_SELF_CLOSED = re.compile(rb"(?i)<(script|style|title|textarea|iframe)(\s[^<>]*?)?/>")
+_FOLLOWED_RELATIONS = frozenset({"canonical", "next", "prev", "previous"})
+_VOIDS_A_CANONICAL = ("hreflang", "lang", "media", "type")
+
+Attributes = Mapping[str, str | None]
+
+
+@dataclass(slots=True)
+class Markup:
+    base: str | None = None
+    hrefs: list[str] = field(default_factory=list)
+    nofollow_hrefs: list[str] = field(default_factory=list)
+    directives: list[Directive] = field(default_factory=list)
+    canonicals: list[str] = field(default_factory=list)
+    refreshes: list[str] = field(default_factory=list)
+
+
+def close_empty_elements(xhtml: bytes) -> bytes:
+    """To an HTML parser, XHTML's `<script/>` would swallow the rest of the page."""
+    return _SELF_CLOSED.sub(rb"<\1\2></\1>", xhtml)
+
+
+def relations(attributes: Attributes) -> list[str]:
+    return (attributes.get("rel") or "").lower().replace(",", " ").split()
+
+
+def is_canonical(attributes: Attributes) -> bool:
+    return "canonical" in relations(attributes) and not any(
+        name in attributes for name in _VOIDS_A_CANONICAL
+    )
+
+
+def leads_to_page(attributes: Attributes) -> bool:
+    """Whether a link element or Link header names a page, rather than an asset or a feed."""
+    names = relations(attributes)
+    if "alternate" in names and "hreflang" in attributes:
+        return "xml" not in (attributes.get("type") or "").replace("xhtml+xml", "")
+    return not _FOLLOWED_RELATIONS.isdisjoint(names)
+
+
+def head_links(tree: LexborHTMLParser, html: bytes, nodes: list[LexborNode]) -> list[Attributes]:
+    """Those of the link elements `nodes` that a browser running scripts finds in the head."""
+    if not all(map(_is_in_head, nodes)) and tree.tags("noscript"):
+        # Without scripts, a tracking pixel in noscript ends the head early.
+        wanted = [node.attributes for node in nodes]
+        scripted = LexborHTMLParser(html, scripting=True).tags("link")
+        nodes = [node for node in scripted if node.attributes in wanted]
+    return [node.attributes for node in nodes if _is_in_head(node)]
+
+
+def _is_in_head(node: LexborNode) -> bool:
+    parent = node.parent
+    return parent is not None and parent.tag == "head"
+
+
+def read_markup(tree: LexborHTMLParser, html: bytes) -> Markup:
+    markup = Markup()
+    _read_anchors(tree, markup)
+    canonicals = []
+    for node in tree.css("meta,link,base,area,iframe,frame"):
+        attributes = node.attributes
+        href = attributes.get("href")
+        match node.tag:
+            case "meta":
+                _read_meta(attributes, markup)
+            case "link" if href and leads_to_page(attributes):
+                markup.hrefs.append(href)
+                if is_canonical(attributes):
+                    canonicals.append(node)
+            case "base" if markup.base is None and "href" in attributes:
+                markup.base = href or ""
+            case "area" if href:
+                is_nofollow = "nofollow" in relations(attributes)
+                (markup.nofollow_hrefs if is_nofollow else markup.hrefs).append(href)
+            case "iframe" | "frame" if source := attributes.get("src"):
+                markup.hrefs.append(source)
+    if canonicals:
+        markup.canonicals = [link["href"] or "" for link in head_links(tree, html, canonicals)]
+    if markup.refreshes and tree.tags("noscript"):
+        scripted = Markup()
+        for node in LexborHTMLParser(html, scripting=True).tags("meta"):
+            _read_meta(node.attributes, scripted)
+        markup.refreshes = scripted.refreshes
+    return markup
+
+
+def _read_anchors(tree: LexborHTMLParser, markup: Markup) -> None:
+    for node in tree.tags("a"):
+        attributes = node.attributes
+        if href := attributes.get("href"):
+            if "rel" in attributes and "nofollow" in relations(attributes):
+                markup.nofollow_hrefs.append(href)
+            else:
+                markup.hrefs.append(href)
+
+
+def _read_meta(attributes: Attributes, markup: Markup) -> None:
+    content = attributes.get("content")
+    if not content:
+        return
+    if _ROBOTS_META(name := (attributes.get("name") or "").strip().lower()):
+        markup.directives.append(Directive(name, content[:500]))
+    elif (attributes.get("http-equiv") or "").strip().lower() == "refresh":
+        markup.refreshes.append(content)

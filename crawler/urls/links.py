@@ -1,0 +1,64 @@
+"""Turning a page's hrefs into clean public URLs, resolving each distinct one only once."""
+
+import re
+from collections.abc import Collection
+
+from crawler.urls.identity import Cleaner, join, split_origin
+from crawler.urls.site import Site
+
+_CACHE_ENTRIES = 50_000
+_LONGEST_CACHED = 300
+_IGNORES_PATH = re.compile(r"/|https?://|mailto:|tel:|javascript:").match
+_IGNORES_FILE_NAME = re.compile(r"[\w.%-]").match
+# Paths that resolving and cleaning would leave exactly as they are.
+_IS_PLAIN_PATH = re.compile(r"(?:/[\w~-][\w.~-]*+)++/?", re.ASCII).fullmatch
+
+
+class LinkResolver:
+    def __init__(self, site: Site, strip_parameters: Collection[str] = ()) -> None:
+        self._site = site
+        self._origin = site.origin
+        self._clean = Cleaner(strip_parameters)
+        self._site_wide: dict[str, str] = {}
+        self._by_folder: dict[tuple[str, str], str] = {}
+
+    def resolve(self, base: str, href: str, encoding: str = "utf-8") -> str:
+        """Empty unless the link is a valid http or https one."""
+        if _IS_PLAIN_PATH(href) and self._site.owns(base):
+            return self._origin + href
+        return self._site.to_public(self._clean(join(base, href, encoding)))
+
+    def resolve_all(self, base: str, hrefs: list[str], encoding: str) -> tuple[str, ...]:
+        """The distinct URLs, in the page's order."""
+        if self._site.owns(base):
+            urls = list(map(self._site_wide.get, hrefs))
+            if None in urls:
+                origin, target = split_origin(base)
+                folder = origin + target.partition("?")[0].rpartition("/")[0]
+                urls = [
+                    self._learn(base, folder, href, encoding) if url is None else url
+                    for url, href in zip(urls, hrefs, strict=True)
+                ]
+        else:
+            urls = [self.resolve(base, href, encoding) for href in hrefs]
+        return tuple(filter(None, dict.fromkeys(urls)))
+
+    def _learn(self, base: str, folder: str, href: str, encoding: str) -> str:
+        if href.startswith("#"):
+            return ""  # a place on the page, not a way to it
+        if not href.isascii() or len(href) > _LONGEST_CACHED:
+            return self.resolve(base, href, encoding)
+        if _IGNORES_PATH(href):
+            if len(self._site_wide) >= _CACHE_ENTRIES:
+                self._site_wide.clear()
+            url = self._site_wide[href] = self.resolve(base, href)
+            return url
+        path, mark, _ = href.partition("#")
+        if not _IGNORES_FILE_NAME(path) or ":" in path:
+            return self.resolve(base, href)
+        key = (folder, path + mark)
+        if key not in self._by_folder:
+            if len(self._by_folder) >= _CACHE_ENTRIES:
+                self._by_folder.clear()
+            self._by_folder[key] = self.resolve(base, href)
+        return self._by_folder[key]
