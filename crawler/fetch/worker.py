@@ -1,0 +1,61 @@
+"""The unit of work: fetch a URL and return its record. The same code runs in every runner."""
+
+import time
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from crawler.fetch.fetcher import Fetcher
+from crawler.fetch.folder import FolderFetcher
+from crawler.fetch.http import HttpFetcher
+from crawler.page.extract import Extractor, Recipe
+from crawler.records import Failure, Job, Record, Rule
+from crawler.settings.crawl import Network
+from crawler.urls.identity import identity
+from crawler.urls.site import Site
+
+
+@dataclass(frozen=True)
+class Brief:
+    """All that a worker needs to know about the crawl."""
+
+    site: Site
+    network: Network
+    recipe: Recipe
+
+
+def open_fetcher(site: Site, network: Network) -> Fetcher:
+    if site.folder:
+        return FolderFetcher(site.base, site.folder, network.max_page_bytes)
+    return HttpFetcher(site, network)
+
+
+class Worker:
+    def __init__(self, brief: Brief, fetcher: Fetcher | None = None) -> None:
+        self.fetcher = fetcher or open_fetcher(brief.site, brief.network)
+        self._extract = Extractor(brief.site, brief.recipe)
+
+    async def visit(self, job: Job) -> Record:
+        try:
+            record = await self._visit(job)
+            redirect = record.facts and record.facts.redirect
+            if redirect and redirect.url != job.url and identity(redirect.url) == identity(job.url):
+                # The server insists on its own spelling of this very URL.
+                record = await self._visit(Job(job.ticket, redirect.url))
+                return replace(record, respelled=redirect.url)
+        except Exception as error:  # one page must never cost the run
+            detail = f"sitecomb could not read this response ({type(error).__name__})"
+            return Record(job.ticket, failure=Failure(Rule.CRASH, detail))
+        return record
+
+    async def close(self) -> None:
+        await self.fetcher.close()
+
+    async def _visit(self, job: Job) -> Record:
+        started = time.monotonic()
+        response = await self.fetcher.page(job.url, job.etag, job.last_modified)
+        if isinstance(response, Failure):
+            return Record(job.ticket, seconds=time.monotonic() - started, failure=response)
+        if response.status == 304 and (job.etag or job.last_modified):
+            return Record(job.ticket, 304, response.seconds)
+        return self._extract(job, response)
