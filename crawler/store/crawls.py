@@ -1,0 +1,130 @@
+"""Queries that a crawl needs now and then: at its start, after a failure, and at its end."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from crawler.records import Facts, Rule, Seed, Verdict
+from crawler.store.database import Store
+from crawler.store.frontier import decode_facts
+
+_INDEX_FILES = ("index.html", "index.htm", "index.php")
+
+
+def clear_visits(store: Store) -> None:
+    store.sql.execute("DELETE FROM visits")
+
+
+def count_requested(store: Store) -> int:
+    return int(store.value("SELECT count(status) FROM visits"))
+
+
+def failing_since(store: Store, url_id: int, now: int, crawl: int) -> int:
+    """Notes that the URL is unreachable, and returns since when it has been."""
+    store.sql.execute(
+        "INSERT INTO failing VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET crawl = ?3",
+        (url_id, now, crawl),
+    )
+    return int(store.value("SELECT since FROM failing WHERE id = ?", url_id))
+
+
+def forget_recovered(store: Store, crawl: int) -> None:
+    store.sql.execute("DELETE FROM failing WHERE crawl != ?", (crawl,))
+
+
+def failing_ids(store: Store, crawl: int) -> list[int]:
+    return [row[0] for row in store.sql.execute("SELECT id FROM failing WHERE crawl = ?", (crawl,))]
+
+
+def is_published(store: Store, url_id: int) -> bool:
+    return bool(store.value("SELECT 1 FROM history WHERE id = ? AND dropped_at IS NULL", url_id))
+
+
+def published_but_unmet(store: Store) -> list[int]:
+    query = "SELECT id FROM history WHERE dropped_at IS NULL AND id NOT IN (SELECT id FROM visits)"
+    return [row[0] for row in store.sql.execute(query)]
+
+
+def remembered_seeds(store: Store) -> list[int]:
+    return [row[0] for row in store.sql.execute("SELECT id FROM remembered")]
+
+
+def remember_orphans(store: Store) -> None:
+    """Keeps the pages that only another tool's sitemap led to, as that file may be replaced."""
+    store.sql.execute(
+        """INSERT OR IGNORE INTO remembered
+           SELECT id FROM visits WHERE seed = ? AND depth IS NULL AND status = 200""",
+        (Seed.SITEMAP,),
+    )
+
+
+def redirects(store: Store) -> dict[int, tuple[int, bool]]:
+    """For each URL that redirects: its target, and whether it set a cookie."""
+    rows = store.sql.execute(
+        """SELECT id, target, json_extract(facts, '$.sets_cookie') FROM visits
+           CROSS JOIN responses USING (id) WHERE verdict = ? AND target IS NOT NULL""",
+        (Verdict.REDIRECTED,),
+    )
+    return {url_id: (target, bool(sets_cookie)) for url_id, target, sets_cookie in rows}
+
+
+def was_denied(store: Store, url_id: int) -> bool:
+    return store.value("SELECT status FROM visits WHERE id = ?", url_id) in (401, 403)
+
+
+def fetched_pages(store: Store) -> Iterator[tuple[int, str, int, int]]:
+    """The id, URL, seed and depth of each URL that answered 200 and is not yet called a trap."""
+    return store.sql.execute(
+        """SELECT id, url, seed, depth FROM visits CROSS JOIN urls USING (id)
+           WHERE status = 200 AND verdict != ?""",
+        (Verdict.TRAP,),
+    )
+
+
+def met_urls(store: Store, prefix: str) -> Iterator[str]:
+    query = "SELECT url FROM visits CROSS JOIN urls USING (id) WHERE seed != ?"
+    return (url for (url,) in store.sql.execute(query, (Seed.FORMER,)) if url.startswith(prefix))
+
+
+def sightings(store: Store, at_most: int) -> Iterator[tuple[str, str, int, int, Facts, list[str]]]:
+    """The latest pages, oldest first: URL, where found, seed, digest, facts, first-met links."""
+    last = store.value("SELECT max(seq) FROM visits WHERE answered") or 0
+    for start in range(max(0, last - at_most), last, 100_000):
+        pages = store.sql.execute(
+            """SELECT v.id, u.url, coalesce(p.url, ''), seed, digest, facts
+               FROM visits v CROSS JOIN urls u USING (id) CROSS JOIN responses r ON r.id = v.id
+               LEFT JOIN urls p ON p.id = parent
+               WHERE seq > ?1 AND seq <= ?1 + 100000 AND answered AND v.status = 200""",
+            (start,),
+        )
+        children: defaultdict[int, list[str]] = defaultdict(list)
+        for parent, url in store.sql.execute(
+            """SELECT parent, url FROM visits CROSS JOIN urls USING (id)
+               WHERE seq > ?1 AND (verdict IS NULL OR status IS NOT NULL) AND +parent IN
+                     (SELECT id FROM visits WHERE seq > ?1 AND seq <= ?1 + 100000)""",
+            (start,),
+        ):
+            children[parent].append(url)
+        for url_id, url, found_on, seed, digest, facts in pages:
+            yield url, found_on, seed, digest, decode_facts(facts), children.get(url_id, [])
+
+
+def mark_index_copies(store: Store) -> None:
+    """`/dir/index.html` with the same bytes as a listed `/dir/` is a duplicate of it."""
+    candidates = store.sql.execute(
+        """SELECT id, key FROM urls CROSS JOIN visits USING (id)
+           WHERE key GLOB '*/index.*' AND verdict = ?""",
+        (Verdict.LISTED,),
+    ).fetchall()
+    for url_id, key in candidates:
+        folder, _, name = key.rpartition("/")
+        original = name in _INDEX_FILES and store.value(
+            """SELECT id FROM urls JOIN visits USING (id) JOIN responses USING (id)
+               WHERE key = ? AND verdict = ? AND answered AND json_extract(facts, '$.body_hash') =
+                     (SELECT json_extract(facts, '$.body_hash') FROM responses WHERE id = ?)""",
+            *(f"{folder}/", Verdict.LISTED, url_id),
+        )
+        if original:
+            store.sql.execute(
+                "UPDATE visits SET verdict = ?, rule = ?, evidence = ?, target = ? WHERE id = ?",
+                (Verdict.DUPLICATE, Rule.NONE, "the same bytes as its folder", original, url_id),
+            )

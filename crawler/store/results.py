@@ -1,0 +1,70 @@
+"""Reading the latest crawl's verdicts."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crawler.records import Rule, Ruling, Seed, Verdict
+from crawler.store.database import Store
+from crawler.urls.identity import identity
+
+_VISIT = """
+    SELECT v.id, u.url, verdict, rule, evidence, t.url, status, seed, depth, parent
+    FROM visits v JOIN urls u USING (id) LEFT JOIN urls t ON t.id = target
+"""
+
+
+class Visit(NamedTuple):
+    id: int
+    url: str
+    ruling: Ruling | None  # None while it is queued
+    status: int | None
+    seed: Seed
+    depth: int | None
+    parent: int | None
+
+
+def _visits(store: Store, condition: str, *parameters: object) -> Iterator[Visit]:
+    for url_id, url, verdict, rule, evidence, target, status, seed, *way in store.sql.execute(
+        f"{_VISIT} WHERE {condition}", parameters
+    ):
+        ruling = verdict and Ruling(Verdict(verdict), evidence, Rule(rule), target or "")
+        yield Visit(url_id, url, ruling, status, Seed(seed), *way)
+
+
+def visit_of(store: Store, url: str) -> Visit | None:
+    return next(_visits(store, "u.key = ?", identity(url)), None)
+
+
+def click_path(store: Store, visit: Visit) -> list[Visit]:
+    """From a seed to `visit`."""
+    path, seen = [visit], {visit.id}
+    while (parent := path[-1].parent) and parent not in seen:
+        seen.add(parent)
+        path.extend(_visits(store, "v.id = ?", parent))
+    return path[::-1]
+
+
+def unlisted_seeds(store: Store, at_least: Seed) -> Iterator[Visit]:
+    return _visits(store, "seed >= ? AND verdict != ? ORDER BY seq", at_least, Verdict.LISTED)
+
+
+def with_rule(store: Store, rule: Rule) -> Iterator[Visit]:
+    return _visits(store, "rule = ? ORDER BY seq", rule)
+
+
+def first_left_out(store: Store, limit: int) -> list[Visit]:
+    return list(_visits(store, "verdict != ? ORDER BY seq LIMIT ?", Verdict.LISTED, limit))
+
+
+def count_verdicts(store: Store) -> dict[Verdict, int]:
+    counts = dict(store.sql.execute("SELECT verdict, count(*) FROM visits GROUP BY verdict"))
+    return {verdict: counts[verdict] for verdict in Verdict if verdict in counts}
+
+
+def count_rule(store: Store, rule: Rule) -> int:
+    return int(store.value("SELECT count(*) FROM visits WHERE rule = ?", rule))
+
+
+def count_unlisted(store: Store, seed: Seed) -> int:
+    query = "SELECT count(*) FROM visits WHERE seed = ? AND verdict != ?"
+    return int(store.value(query, seed, Verdict.LISTED))

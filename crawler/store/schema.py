@@ -1,0 +1,97 @@
+"""The layout of the state file. A change here needs a new version and a migration."""
+
+APPLICATION_ID = 0x53434D42  # "SCMB"
+FORMAT_VERSION = 1
+
+TABLES = """
+-- Small JSON documents, by name.
+CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- The exact seen-set. `key` is the same for all spellings; `url` is the one that is requested.
+CREATE TABLE urls (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    spelling TEXT,
+    url TEXT GENERATED ALWAYS AS (coalesce(spelling, key)) VIRTUAL
+);
+
+-- Every URL that the latest crawl met, in that order. Rows with no verdict are the frontier.
+CREATE TABLE visits (
+    seq INTEGER PRIMARY KEY,
+    id INTEGER NOT NULL UNIQUE,
+    seed INTEGER NOT NULL,
+    depth INTEGER,                 -- clicks from a start URL; NULL if no links lead here from one
+    parent INTEGER,                -- the page before this one on that path
+    hops INTEGER NOT NULL,         -- redirects in a row that led here
+    provisional INTEGER NOT NULL,  -- refused for the way it was reached; another way may admit it
+    verdict TEXT,
+    rule TEXT NOT NULL DEFAULT '',
+    evidence TEXT NOT NULL DEFAULT '',
+    target INTEGER,                -- where a redirect, a canonical or a twin leads
+    status INTEGER,                -- NULL if never requested, 0 if nothing answered
+    seconds REAL,
+    answered INTEGER NOT NULL DEFAULT 0,  -- the verdict rests on this URL's row in `responses`
+    followed INTEGER NOT NULL DEFAULT 0   -- and so were its links
+);
+
+-- The last proper answer for each URL, kept between crawls for 304s and for the grace period.
+CREATE TABLE responses (
+    id INTEGER PRIMARY KEY,
+    status INTEGER NOT NULL,
+    fetched_at INTEGER NOT NULL,
+    recipe INTEGER NOT NULL,
+    digest INTEGER NOT NULL,
+    header_date INTEGER,
+    facts TEXT NOT NULL,           -- JSON
+    links BLOB NOT NULL,           -- ids, 32 bits each, little-endian
+    nofollow_links BLOB NOT NULL
+);
+
+-- Pages that have been unreachable since a time, as of a crawl.
+CREATE TABLE failing (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawl INTEGER NOT NULL);
+
+-- Pages that only another tool's sitemap led to.
+CREATE TABLE remembered (id INTEGER PRIMARY KEY);
+
+-- What is published, and for a while what was. Only a publish changes it.
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    digest INTEGER,
+    recipe INTEGER,
+    lastmod INTEGER,
+    header_date INTEGER,
+    first_seen INTEGER NOT NULL,
+    dropped_at INTEGER
+);
+
+-- How the latest finished crawl differs from the history that it started with.
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    digest INTEGER,
+    recipe INTEGER,
+    lastmod INTEGER,
+    header_date INTEGER,
+    verdict TEXT,
+    reason TEXT,
+    cause TEXT
+);
+
+-- Published pages that crawl after crawl has found gone, while the guard held back.
+CREATE TABLE gone (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawls INTEGER NOT NULL);
+
+-- URLs that IndexNow has yet to accept.
+CREATE TABLE outbox (url TEXT PRIMARY KEY, queued_at INTEGER NOT NULL) WITHOUT ROWID;
+
+-- The figures of recent runs, for trends.
+CREATE TABLE runs (
+    crawl INTEGER PRIMARY KEY,
+    finished_at INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    listed INTEGER NOT NULL,
+    added INTEGER NOT NULL,
+    removed INTEGER NOT NULL,
+    changed INTEGER NOT NULL,
+    left_out TEXT NOT NULL         -- JSON: verdict to count
+);
+"""
