@@ -1,0 +1,75 @@
+"""Write a starter config for a site, and print the crontab line that runs it every night."""
+
+import argparse
+import shlex
+import shutil
+import sys
+import zlib
+from pathlib import Path
+
+from crawler.engine.address import web_address
+from crawler.errors import Exit, UsageError
+from crawler.settings.example import toml_value
+
+_STARTER = """\
+# Paths are relative to this file. `sitecomb crawl --help` lists every key.
+
+url = {url}
+
+# The folder that the site serves at its root.
+out = {out}
+
+# Sections that no link leads to.
+# seed = ["/offers/"]
+
+# URLs to leave out.
+# exclude = ["/tag/", "*?sort="]
+
+# Run after each publish that changed something, such as an upload.
+# on-publish = 'rsync -a "$SITECOMB_OUT"/ web:/var/www/html/'
+
+log-file = "sitecomb.log"
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL", help="The site.")
+    parser.add_argument(
+        "--config",
+        type=Path,
+        default=Path("sitecomb.toml"),
+        metavar="FILE",
+        help="The file to write. Default: sitecomb.toml",
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="The sitemap's folder. Default: public, beside it."
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    url, config = web_address(arguments.url, "The site"), arguments.config.absolute()
+    out = arguments.out.absolute() if arguments.out else "public"
+    try:
+        with config.open("x", encoding="utf-8") as file:
+            file.write(_STARTER.format(url=toml_value(url), out=toml_value(out)))
+    except FileExistsError:
+        raise UsageError(
+            f"{config} exists already. Edit it, or name another with --config."
+        ) from None
+    except OSError as error:
+        raise UsageError(f"Cannot write {config}: {error.strerror}.") from None
+    # cron has its own short PATH, and reads % as a line break.
+    command = shlex.join([*_program(), "crawl", "--config", str(config), "--quiet"])
+    minute = zlib.crc32(url.encode()) % 60  # so that not every site starts on the hour
+    print(f"Wrote {arguments.config}. Check its `out` folder, then try it:\n")
+    print(f"  sitecomb crawl --config {shlex.quote(str(arguments.config))} --dry-run\n")
+    print("To run it every night, add this line with `crontab -e`:\n")
+    print(f"{minute} 3 * * * " + command.replace("%", "\\%"))
+    return Exit.DONE
+
+
+def _program() -> list[str]:
+    installed = shutil.which("sitecomb", path=Path(sys.executable).parent) or shutil.which(
+        "sitecomb"
+    )
+    return [installed] if installed else [sys.executable, "-m", "crawler"]

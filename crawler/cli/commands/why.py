@@ -1,0 +1,101 @@
+"""Explain one URL's verdict in the latest crawl: the evidence, and a click path to it."""
+
+import argparse
+from collections.abc import Iterator
+
+from crawler.cli.flags import add_json
+from crawler.cli.stored import add_state_flags, stored_crawl
+from crawler.cli.terminal import plain, print_json, styled
+from crawler.engine.address import seed_url
+from crawler.errors import Exit
+from crawler.records import VERDICT_LABELS, Rule, Seed, Verdict
+from crawler.store import results
+from crawler.store.notes import CrawlNote
+from crawler.store.results import Visit
+from crawler.urls.identity import Cleaner, split_origin, typed_url
+from crawler.urls.site import Site, is_same_site
+
+_SEEDS = {
+    Seed.START: "start URL",
+    Seed.USER: "seed",
+    Seed.SITEMAP: "from an existing sitemap",
+    Seed.FILE: "a file in the folder",
+}
+_SHOWN_STEPS = 12
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL", help="A URL, or a path on the crawled site.")
+    add_json(parser)
+    add_state_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    about = None if arguments.url.startswith("/") else Cleaner()(typed_url(arguments.url)) or None
+    with stored_crawl(arguments, about) as (store, crawl):
+        url = Cleaner(crawl.stripped)(seed_url(arguments.url, Site(crawl.site, copy=crawl.copy)))
+        visit = results.visit_of(store, url)
+        if visit is None and is_same_site(url, crawl.site):
+            visit = results.visit_of(store, split_origin(crawl.site)[0] + split_origin(url)[1])
+        path = results.click_path(store, visit) if visit else []
+    if arguments.json:
+        print_json(_document(url, visit, path))
+    else:
+        print("\n".join(_lines(visit, path) if visit else _never_met(url, crawl)))
+    return Exit.DONE
+
+
+def _document(url: str, visit: Visit | None, path: list[Visit]) -> dict[str, object]:
+    ruling = visit.ruling if visit else None
+    return {
+        "url": visit.url if visit else url,
+        "met": visit is not None,
+        "verdict": ruling and ruling.verdict,
+        "rule": (ruling and ruling.rule) or None,
+        "evidence": (ruling and ruling.evidence) or None,
+        "target": (ruling and ruling.target) or None,
+        "status": (visit and visit.status) or None,
+        "depth": visit and visit.depth,
+        "path": [step.url for step in path],
+    }
+
+
+def _lines(visit: Visit, path: list[Visit]) -> Iterator[str]:
+    ruling = visit.ruling
+    yield styled(plain(visit.url), "bold")
+    if ruling is None:
+        yield "  Verdict   none yet: it is queued in an unfinished crawl"
+    else:
+        is_listed = ruling.verdict is Verdict.LISTED
+        label = styled(VERDICT_LABELS[ruling.verdict], "green" if is_listed else "yellow")
+        yield f"  Verdict   {label}{'' if is_listed else ', so not in the sitemap'}"
+        yield f"  Evidence  {plain(ruling.evidence) or 'HTTP 200, and every listing rule holds'}"
+        if ruling.target:
+            yield f"  Target    {plain(ruling.target)}"
+    if visit.seed is Seed.FORMER or (ruling and ruling.rule is Rule.UNLINKED):
+        yield "  Path      none: no crawled page links to it"
+        if ruling and ruling.rule is Rule.UNLINKED:
+            yield f"  To list it, link to it or add: --seed {_quoted(visit.url)}"
+        return
+    steps = [f"{plain(path[0].url)}  {styled(_SEEDS.get(path[0].seed, ''), 'dim')}"]
+    steps += [f"> {plain(step.url)}" for step in path[1:]]
+    if len(steps) > _SHOWN_STEPS:
+        half = _SHOWN_STEPS // 2
+        steps[half:-half] = [f"  ({len(steps) - _SHOWN_STEPS:,} more steps)"]
+    yield "  Path      " + "\n            ".join(steps)
+
+
+def _never_met(url: str, crawl: CrawlNote) -> Iterator[str]:
+    yield styled(plain(url), "bold")
+    if not url.startswith(crawl.site):
+        yield f"  This URL is not on {crawl.site}, the site that was crawled, and was never linked."
+        return
+    so_far = " so far (the crawl is unfinished)" if crawl.phase == "crawling" else ""
+    yield f"  This URL was never linked from any crawled page{so_far}, so it is not in the sitemap."
+    yield f"  To have it checked and listed, link to it or add: --seed {_quoted(url)}"
+
+
+def _quoted(url: str) -> str:
+    import shlex
+
+    return shlex.quote(plain(url))

@@ -1,0 +1,55 @@
+"""Finding the crawl that a command should read."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from crawler.cli.flags import add_config, add_settings, settings_from
+from crawler.engine.address import first_address
+from crawler.errors import SitecombError, UsageError
+from crawler.settings.all import Settings
+from crawler.settings.nightly import Run
+from crawler.store.database import Store, open_store
+from crawler.store.location import default_state_path, known_state_paths
+from crawler.store.notes import CrawlNote
+from crawler.urls.site import is_same_site
+
+
+def add_state_flags(parser: argparse.ArgumentParser) -> None:
+    add_config(parser)
+    add_settings(parser, Run, only=["state"])
+
+
+@contextmanager
+def stored_crawl(
+    arguments: argparse.Namespace, about: str | None = None
+) -> Iterator[tuple[Store, CrawlNote]]:
+    """The crawl that --state or --config names; else the latest, of the URL `about` if any."""
+    path = find_state(settings_from(arguments), about)
+    if path is None:
+        raise UsageError("No crawl was found. Run `sitecomb crawl` first, or pass its --state.")
+    with open_store(path) as store:
+        note = store.load(CrawlNote)
+        if note is None:
+            raise UsageError(f"{path} holds no crawl yet. Run `sitecomb crawl` first.")
+        yield store, note
+
+
+def find_state(settings: Settings, about: str | None = None) -> Path | None:
+    if settings.run.state:
+        return settings.run.state
+    if settings.start.url:
+        site, _ = first_address(settings.start.url[0], settings.start.public_url)
+        path = default_state_path(site.base, settings.output.out, settings.output.name)
+        if path.exists():
+            return path
+        about = site.base
+    found = []
+    for path in known_state_paths():
+        with suppress(SitecombError), open_store(path) as store:
+            if note := store.load(CrawlNote):
+                fits = about is not None and is_same_site(about, note.site)
+                if fits or not settings.start.url:
+                    found.append((fits, note.progressed_at, path.stat().st_mtime, path))
+    return max(found)[-1] if found else None

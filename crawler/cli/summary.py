@@ -1,0 +1,102 @@
+"""A run's summary as text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from crawler.cli.terminal import counted, plain, styled
+from crawler.publish.summary import Outcome, Summary
+from crawler.records import VERDICT_LABELS, ChangeKind, Verdict
+from crawler.rules.guard import PATIENCE_RUNS
+from crawler.store.history import Change
+
+SHOWN_CHANGES = 5
+_SHOWN_FILES = 6
+_MARKS = {
+    ChangeKind.ADDED: ("+", "green"),
+    ChangeKind.REMOVED: ("-", "red"),
+    ChangeKind.CHANGED: ("~", "yellow"),
+}
+
+
+def change_line(change: Change) -> str:
+    reason = styled(f"  {plain(change.reason)}", "dim") if change.reason else ""
+    return f"{styled(*_MARKS[change.kind])} {plain(change.url)}{reason}"
+
+
+def summary_lines(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:
+    unchanged = f", {summary.not_modified:,} not modified" if summary.not_modified else ""
+    work = f"{counted(summary.requests, 'request')}{unchanged}, {summary.seconds:,.1f} s"
+    yield f"{styled(summary.site or '', 'bold')}  {styled(work, 'dim')}"
+    if summary.redirected_from:
+        yield f"{summary.redirected_from} redirects there, so that is the site."
+    if summary.outcome is not Outcome.UNFINISHED:
+        yield ""
+        yield from _counts(summary)
+        yield from _changes(summary, changes)
+    for trap in summary.traps:
+        yield ""
+        yield f"Trap ({trap.kind.replace('_', ' ')}): {plain(trap.pattern)}"
+        yield f"  To skip it from the start: {plain(trap.advice)}"
+    if summary.files:
+        yield ""
+        yield from file_lines(summary)
+    if summary.robots_line:
+        yield ""
+        yield "Add this line to robots.txt:"
+        yield f"  {summary.robots_line}"
+
+
+def held_back_message(summary: Summary) -> str:
+    reasons = " ".join(summary.reasons)
+    if summary.outcome is Outcome.UNFINISHED:
+        return f"{reasons} Nothing was published."
+    if summary.removed_by_verdict:
+        reasons += f" Dropped: {_by_verdict(summary.removed_by_verdict)}."
+    return (
+        f"The published sitemap was kept. {reasons} `sitecomb diff` lists the URLs. If the change"
+        f" is right, run again with --force; pages that stay gone or redirected pass by themselves"
+        f" after {PATIENCE_RUNS} runs over two days."
+    )
+
+
+def _counts(summary: Summary) -> Iterator[str]:
+    left_out = sum(summary.left_out.values())
+    width = len(f"{max(summary.listed, left_out):,}") + 2
+    grace = f" ({summary.in_grace:,} unreachable, within their grace period)"
+    yield styled(f"{summary.listed:>{width},} listed", "green") + (
+        grace if summary.in_grace else ""
+    )
+    if left_out:
+        yield f"{left_out:>{width},} left out  {styled('(`sitecomb why URL` explains any)', 'dim')}"
+    for verdict, count in sorted(summary.left_out.items(), key=lambda pair: -pair[1]):
+        yield f"{count:>{width + 4},} {VERDICT_LABELS[verdict]}"
+
+
+def _changes(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:
+    if not summary.previously_listed:
+        return
+    yield ""
+    total = summary.added + summary.removed + summary.changed
+    if not total:
+        yield "No URL was added, removed or changed."
+        return
+    yield f"{summary.added:,} added, {summary.removed:,} removed, {summary.changed:,} changed:"
+    yield from (f"  {change_line(change)}" for change in changes)
+    if total > len(changes):
+        yield f"  and {total - len(changes):,} more: `sitecomb diff` lists them all"
+
+
+def file_lines(summary: Summary) -> Iterator[str]:
+    wrote = "Would write" if summary.outcome is Outcome.DRY_RUN else "Wrote"
+    files = sorted(summary.files, key=lambda file: not file.changed)
+    for file in files[:_SHOWN_FILES]:
+        size = f"{file.bytes / 1e6:.1f} MB" if file.bytes >= 1e6 else f"{file.bytes / 1e3:.1f} kB"
+        facts = styled(f"({counted(file.urls, 'URL')}, {size})", "dim")
+        yield f"{wrote if file.changed else 'Unchanged:'} {file.path} {facts}"
+    if len(files) > _SHOWN_FILES:
+        yield f"and {counted(len(files) - _SHOWN_FILES, 'more file')}"
+    if summary.indexnow_sent:
+        yield f"Sent {counted(summary.indexnow_sent, 'URL')} to IndexNow."
+
+
+def _by_verdict(counts: Mapping[Verdict, int]) -> str:
+    return ", ".join(f"{count:,} {VERDICT_LABELS[verdict]}" for verdict, count in counts.items())

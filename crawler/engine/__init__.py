@@ -1,0 +1,1 @@
+"""Running a crawl: from the settings to a store full of verdicts."""

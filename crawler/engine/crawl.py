@@ -1,0 +1,149 @@
+"""One crawl, begun or resumed, up to the point where every URL has its verdict."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
+
+from crawler.engine.closing import Closing
+from crawler.engine.ledger import Ledger, Rulebook
+from crawler.engine.loop import CrawlLoop, Progress, SiteDownError
+from crawler.engine.opening import Opening, open_site, probe_missing_pages
+from crawler.engine.plan import Plan
+from crawler.engine.runner import start_runner
+from crawler.engine.seeding import Seeder
+from crawler.fetch.worker import Brief
+from crawler.page.content.main import RECIPE
+from crawler.page.extract import Recipe
+from crawler.rules.admission import Admission
+from crawler.rules.resume import changed_settings, why_not_resume
+from crawler.rules.verdict import Judge
+from crawler.store import crawls
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
+from crawler.version import VERSION
+
+log = logging.getLogger(__name__)
+
+
+class UnfinishedError(Exception):
+    """The crawl stopped early, and the same command resumes it."""
+
+
+async def crawl(
+    plan: Plan, store: Store, progress: Progress, is_own_file: Callable[[str], bool]
+) -> CrawlNote:
+    max_time = plan.settings.pace.max_time
+    try:
+        async with asyncio.timeout(max_time) as limit:
+            recipe = Recipe(plan.settings.reading, keep_links=not plan.settings.start.list)
+            opening = await open_site(plan, recipe)
+            try:
+                return await _crawl_site(plan, opening, recipe, store, progress, is_own_file)
+            finally:
+                await opening.worker.close()
+    except TimeoutError:
+        if not limit.expired():
+            raise
+        raise UnfinishedError(f"Stopped at --max-time, after {max_time:g} s.") from None
+
+
+async def _crawl_site(
+    plan: Plan,
+    opening: Opening,
+    recipe: Recipe,
+    store: Store,
+    progress: Progress,
+    is_own_file: Callable[[str], bool],
+) -> CrawlNote:
+    note = await _resume_or_begin(plan, opening, store)
+    progress.done = crawls.count_requested(store)
+    if note.phase != "crawling":
+        return note
+    brief = Brief(
+        opening.site, plan.settings.network, replace(recipe, sign_pages=note.not_found is not None)
+    )
+    ledger = Ledger(store, note, _rulebook(plan, opening, brief, note), plan.settings)
+    runner = await start_runner(plan.settings, brief, opening.worker.fetcher)
+    try:
+        runner.expect(max(ledger.frontier.queued, ledger.frontier.urls.highest))
+        ledger.relearn_traps()
+        if not note.is_seeded:
+            await Seeder(plan, opening, ledger, is_own_file).seed()
+            note.is_seeded = True
+        runner.pool.share_cookies(opening.worker.fetcher.new_cookies())
+        loop = CrawlLoop(ledger, runner, opening, plan.settings, progress)
+        closing = Closing(store, ledger, opening.site, plan.settings)
+        await loop.drain()
+        while closing.find_more_work():
+            await loop.drain()
+        closing.finish(note)
+    except SiteDownError as error:
+        ledger.frontier.requeue(crawls.failing_ids(store, note.number))
+        ledger.checkpoint()
+        raise UnfinishedError(f"The site stopped answering ({error}).") from None
+    except asyncio.CancelledError:
+        ledger.checkpoint()
+        raise
+    finally:
+        await runner.close()
+    ledger.checkpoint()
+    return note
+
+
+async def _resume_or_begin(plan: Plan, opening: Opening, store: Store) -> CrawlNote:
+    now, earlier = int(time.time()), store.load(CrawlNote)
+    robots_hash = xxh3_64_hexdigest(ascii(opening.robots.essence).encode())
+    if earlier and earlier.phase != "closed":
+        reason = "--fresh was given" if plan.settings.run.fresh else None
+        reason = reason or why_not_resume(
+            changed_settings(earlier.settings, plan.shape),
+            now - earlier.progressed_at,
+            site_moved=earlier.site != opening.site.base,
+            robots_changed=earlier.robots_hash != robots_hash,
+        )
+        if reason is None:
+            log.info("Resuming the unfinished crawl.")
+            return earlier
+        log.warning("Starting afresh instead of resuming the unfinished crawl: %s.", reason)
+    reading = plan.settings.reading
+    note = CrawlNote(
+        number=earlier.number + 1 if earlier else 1,
+        site=opening.site.base,
+        copy=opening.site.copy,
+        stripped=reading.strip_param,
+        settings=plan.shape,
+        robots_txt=opening.robots_txt,
+        robots_hash=robots_hash,
+        started_at=now,
+        progressed_at=now,
+        content_recipe=_hash(RECIPE, reading.content_selector, reading.ignore_selector),
+        not_found=await probe_missing_pages(plan, opening, earlier.not_found if earlier else None),
+    )
+    crawls.clear_visits(store)
+    store.save(note)
+    return note
+
+
+def _rulebook(plan: Plan, opening: Opening, brief: Brief, note: CrawlNote) -> Rulebook:
+    scope = plan.settings.scope
+    admission = Admission(opening.site, opening.robots, plan.patterns, scope.max_depth)
+    landing = opening.records.get(opening.landing)
+    directives = landing.facts.directives if landing and landing.facts else ()
+    judge = Judge(
+        admission,
+        scope,
+        note.started_at,
+        not_found=note.not_found,
+        front_pages={opening.site.base, opening.landing},
+        set_aside=[each for each in directives if scope.ignore_noindex_header and not each.name],
+    )
+    recipe = _hash(VERSION, RECIPE, brief.site, brief.recipe, brief.network.user_agent)
+    return Rulebook(admission, judge, recipe)
+
+
+def _hash(*parts: object) -> int:
+    return xxh3_64_intdigest(ascii(parts).encode()) >> 1

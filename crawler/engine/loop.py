@@ -1,0 +1,160 @@
+"""Moving work between the frontier and the runner until there is none left."""
+
+import asyncio
+import heapq
+import time
+from collections import deque
+from dataclasses import dataclass
+
+from crawler.engine.ledger import Ledger
+from crawler.engine.opening import Opening, visit_patiently
+from crawler.records import Job, Record, Rule
+from crawler.rules.retry import is_unreachable, retry_delay
+from crawler.rules.throttle import REFUSALS, Throttle
+from crawler.runners.pool import Runner
+from crawler.settings.all import Settings
+from crawler.store.frontier import Pending
+
+_CHECKPOINT_SECONDS = 1.0
+_TICK_SECONDS = 0.05
+_READ_AHEAD = 512
+_MAX_AWAITING_RETRY = 2_000
+_OUTAGE_FAILURES = 60
+
+
+class SiteDownError(Exception):
+    """Requests keep failing, and so does a page that had answered."""
+
+
+@dataclass
+class Progress:
+    """Read by the display while the crawl runs."""
+
+    done: int = 0
+    queued: int = 0
+    errors: int = 0
+    requests: int = 0
+    not_modified: int = 0
+
+
+@dataclass(slots=True)
+class _Loan:
+    pending: Pending
+    job: Job
+    retries: int = 0
+
+
+class CrawlLoop:
+    def __init__(
+        self,
+        ledger: Ledger,
+        runner: Runner,
+        opening: Opening,
+        settings: Settings,
+        progress: Progress,
+    ) -> None:
+        self._ledger = ledger
+        self._frontier = ledger.frontier
+        self._runner = runner
+        self._opening = opening
+        self._retries = settings.pace.retries
+        self._max_urls = settings.scope.max_urls
+        self._progress = progress
+        self._throttle = Throttle(settings.pace.concurrency, opening.interval)
+        self._ready: deque[Pending] = deque()
+        self._loans: dict[int, _Loan] = {}
+        self._awaiting_retry: list[tuple[float, int]] = []
+        self._failures_in_a_row = 0
+        self._has_given_up_since_success = False
+        self._last_good_url = opening.landing
+
+    async def drain(self) -> None:
+        """Returns when nothing is queued. Whenever it stops, the store can resume from there."""
+        pool, loop = self._runner.pool, asyncio.get_running_loop()
+        next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
+        while self._frontier.queued:
+            if self._ledger.is_limited and not self._loans and not self._ready:
+                self._frontier.next_wave(self._max_urls)
+            if self._suspects_outage() and len(self._loans) == len(self._awaiting_retry):
+                await self._check_site_is_up()
+            pool.dispatch(self._take, self._throttle.budget())
+            self._runner.expect(self._frontier.queued)
+            if time.monotonic() >= next_checkpoint:
+                self._ledger.checkpoint()
+                next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
+            if self._loans:
+                tick = loop.call_later(_TICK_SECONDS, pool.news.set)
+                await pool.news.wait()
+                tick.cancel()
+            now = time.monotonic()
+            for record in pool.collect():
+                self._receive(record, now)
+            self._progress.queued = self._frontier.queued
+
+    def _take(self, count: int) -> list[Job]:
+        jobs: list[Job] = []
+        if self._suspects_outage():
+            return jobs
+        waiting, now = self._awaiting_retry, time.monotonic()
+        while waiting and len(jobs) < count and waiting[0][0] <= now:
+            jobs.append(self._loans[heapq.heappop(waiting)[1]].job)
+        date = time.time()
+        while len(jobs) < count and len(waiting) < _MAX_AWAITING_RETRY:
+            if not self._ready:
+                self._ready.extend(self._frontier.lend(_READ_AHEAD))
+                if not self._ready:
+                    break
+            pending = self._ready.popleft()
+            if record := self._opening.records.pop(pending.url, None):
+                self._progress.requests += 1
+                self._settle(pending, record)
+            elif job := self._ledger.job_for(pending, date):
+                self._loans[job.ticket] = _Loan(pending, job)
+                jobs.append(job)
+        return jobs
+
+    def _receive(self, record: Record, now: float) -> None:
+        loan = self._loans[record.ticket]
+        self._progress.requests += 1
+        if is_unreachable(record):
+            self._failures_in_a_row += 1
+            self._slow_down(record, loan, now)
+            if (delay := retry_delay(record, loan.retries, self._retries)) is not None:
+                loan.retries += 1
+                heapq.heappush(self._awaiting_retry, (now + delay, record.ticket))
+                return
+            self._has_given_up_since_success = True
+        else:
+            self._failures_in_a_row, self._has_given_up_since_success = 0, False
+            self._last_good_url = loan.job.url
+            self._throttle.answered(now, record.seconds)
+        del self._loans[record.ticket]
+        self._settle(loan.pending, record)
+
+    def _slow_down(self, record: Record, loan: _Loan, now: float) -> None:
+        if loan.retries:
+            return
+        if record.status in REFUSALS:
+            self._throttle.refused(now, record.seconds, record.status, record.retry_after)
+        elif record.failure and record.failure.rule is Rule.TIMEOUT:
+            self._throttle.timed_out(now, record.seconds)
+
+    def _settle(self, pending: Pending, record: Record) -> None:
+        self._ledger.settle(pending, record)
+        self._progress.done += 1
+        if record.status == 304:
+            self._progress.not_modified += 1
+        elif record.status >= 400 or record.failure:
+            self._progress.errors += 1
+
+    def _suspects_outage(self) -> bool:
+        return self._failures_in_a_row >= _OUTAGE_FAILURES and self._has_given_up_since_success
+
+    async def _check_site_is_up(self) -> None:
+        """Tells a broken section, which the crawl must get past, from a site that is down."""
+        record = await visit_patiently(self._opening.worker, self._last_good_url, self._retries)
+        if is_unreachable(record):
+            raise SiteDownError(
+                record.failure.detail if record.failure else f"HTTP {record.status}"
+            )
+        self._failures_in_a_row = 0

@@ -1,0 +1,167 @@
+"""Checking the settings and reading the files they name, so that bad input fails before a crawl."""
+
+import hashlib
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from crawler.engine.address import first_address, seed_url
+from crawler.engine.lists import STANDARD_INPUT, is_url, read_list, report_skips
+from crawler.errors import UsageError
+from crawler.page.content.main import check_selector
+from crawler.rules.admission import UserPatterns
+from crawler.settings.all import Settings
+from crawler.settings.declare import settings_of
+from crawler.settings.files import read_bytes, read_text
+from crawler.urls.identity import Cleaner
+from crawler.urls.patterns import Patterns
+from crawler.urls.site import Site
+from sitemap_writer.errors import SitemapError
+
+_LIST_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".xml", ".gz")
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    site: Site  # as given; its redirects may still move it
+    start: str
+    seeds: tuple[str, ...]
+    patterns: UserPatterns
+    robots_txt: bytes | None  # replaces the site's own
+    shape: dict[str, str]  # a hash for each setting that decides what a crawl finds
+
+
+def make_plan(settings: Settings) -> Plan:
+    start, scope, reading = settings.start, settings.scope, settings.reading
+    clean = Cleaner(reading.strip_param)
+    lists = [given for given in start.url if start.list and _is_list(given)]
+    addresses = [given for given in start.url if given not in lists]
+    lists += start.seeds
+    seeds: list[str] = []
+    if not addresses and lists:  # the first URL in the list names the site
+        site = first_address(start.public_url, None)[0] if start.public_url else None
+        seeds = _read_seeds(lists, settings, site)
+        addresses, lists = seeds[:1], []
+    if not addresses:
+        raise UsageError("Name the site to crawl, as in: sitecomb crawl https://example.com")
+
+    site, first = first_address(addresses[0], start.public_url)
+    settings = _with_login(settings, addresses[0])
+    seeds += [seed_url(given, site) for given in (*addresses[1:], *start.seed)]
+    seeds += _read_seeds(lists, settings, site)
+    seeds = list(dict.fromkeys(filter(None, map(clean, seeds))))
+    excluded = [*scope.exclude]
+    for path in scope.exclude_from:
+        excluded += _read_exclusions(path, site, start.column)
+    for flag, selector in (
+        ("content", reading.content_selector),
+        ("ignore", reading.ignore_selector),
+    ):
+        if problem := check_selector(selector):
+            raise UsageError(f"--{flag}-selector: {problem}.")
+    patterns = UserPatterns(
+        include=compile_patterns("include", scope.include, clean),
+        exclude=compile_patterns("exclude", excluded, clean),
+        allow=compile_patterns("allow", scope.allow, clean),
+        actions=compile_patterns("action-link", scope.action_link, clean),
+    )
+    robots_txt = read_bytes(start.robots, "--robots") if start.robots else None
+    # What files hold counts, not their names; and a URL may have held a password.
+    contents: dict[str, object] = {
+        "url": (site, first),
+        "seed": (),
+        "seeds": sorted(seeds),
+        "robots": robots_txt,
+    }
+    contents |= {"exclude": sorted(excluded), "exclude-from": (), "public-url": site.base}
+    return Plan(
+        settings, site, clean(first), tuple(seeds), patterns, robots_txt, _shape(settings, contents)
+    )
+
+
+def compile_patterns(key: str, patterns: Iterable[str], clean: Cleaner | None = None) -> Patterns:
+    try:
+        return Patterns(patterns, clean)
+    except ValueError as error:
+        raise UsageError(f"--{key}: {error}.") from None
+
+
+def _is_list(given: str) -> bool:
+    is_file = not is_url(given) and (given.lower().endswith(_LIST_ENDINGS) or Path(given).is_file())
+    return given == STANDARD_INPUT or is_file
+
+
+def _with_login(settings: Settings, address: str) -> Settings:
+    """user:password@ in the first URL is basic authentication."""
+    login = re.match(r"(?i)(?:https?://)?(?!https?://)([^/?#:]*:[^/?#]*)@", address)
+    if not login or settings.network.auth:
+        return settings
+    return replace(settings, network=replace(settings.network, auth=unquote(login[1])))
+
+
+def _read_seeds(sources: Iterable[str], settings: Settings, site: Site | None) -> list[str]:
+    seeds = []
+    for source in sources:
+        if not is_url(source) and source != STANDARD_INPUT and not Path(source).exists():
+            raise UsageError(
+                f"--seeds: there is no file {source}. To give one URL or path, use --seed."
+            )
+        rows = read_list(source, settings.network, site, column=settings.start.column)
+        seeds += [seed_url(row.url, site) for row in rows]
+    return seeds
+
+
+def _read_exclusions(path: Path, site: Site, column: str | None) -> list[str]:
+    """Lines of URLs and patterns; or, from a table or a sitemap, exactly the pages in it."""
+    from sitemap_writer.reading import read_urls
+
+    data = read_bytes(path, "--exclude-from")
+    if not data.startswith((b"PK", b"\x1f\x8b")):
+        lines = [line.strip() for line in read_text(path, "--exclude-from").split("\n")]
+        lines = [re.sub(r"\s+#.*", "", line) for line in lines if line and not line.startswith("#")]
+        lines = [line.rstrip(";,").strip("\"'") if line[:3] != "re:" else line for line in lines]
+        if all(_is_one_pattern(line) for line in lines):
+            return [_exclusion(line, site) for line in lines if line]
+    try:
+        listing = read_urls(io.BytesIO(data), name=str(path), base=site.base, column=column)
+        urls = [row.url.replace("*", "%2A") for row in listing]
+    except SitemapError as error:
+        raise UsageError(f"--exclude-from: {error}") from None
+    report_skips(listing)
+    return urls
+
+
+def _is_one_pattern(line: str) -> bool:
+    """A table gives itself away by its header or its separators."""
+    if not line or line.startswith("re:"):
+        return True
+    has_cells = re.search(r'\t|"|[,;](\s|https?://|[,;])|[,;].*[,;]\d{3}\b', line)
+    return not has_cells and re.match(r"(?i)[/*?^.]|https?://|[\w.:-]+/", line) is not None
+
+
+def _exclusion(line: str, site: Site) -> str:
+    host = site.origin.partition("//")[2].removeprefix("www.")
+    return seed_url(line, site) if line.lower().removeprefix("www.").startswith(host) else line
+
+
+def _shape(settings: Settings, contents: dict[str, object]) -> dict[str, str]:
+    network = settings.network
+    values = {
+        declared.key: getattr(group, declared.attribute)
+        for group in settings.crawl_shapers()
+        for declared in settings_of(group)
+    }
+    values |= contents
+    values |= {"user-agent": network.user_agent, "max-page-bytes": network.max_page_bytes}
+    values["credentials"] = (
+        bool(network.auth),
+        [each.partition(":")[0] for each in network.header],
+    )
+    values["grace-days"] = settings.guard.grace_days
+    return {
+        key: hashlib.sha256(repr(value).encode()).hexdigest()[:12] for key, value in values.items()
+    }

@@ -1,0 +1,115 @@
+"""Putting the start URLs, and the entries of the site's existing sitemaps, into the frontier."""
+
+import asyncio
+import gzip
+import io
+import logging
+import zlib
+from collections import deque
+from collections.abc import Callable
+
+from crawler.engine.ledger import Ledger
+from crawler.engine.opening import Opening
+from crawler.engine.plan import Plan
+from crawler.fetch.files import MissingFileError, download_sitemap
+from crawler.records import Seed
+from crawler.urls.identity import split_origin
+from crawler.urls.links import LinkResolver
+from crawler.urls.site import is_same_site
+from sitemap_writer.errors import SitemapError
+from sitemap_writer.limits import MAX_FILES_PER_INDEX
+from sitemap_writer.published import MARKER_WITHIN, is_ours
+
+log = logging.getLogger(__name__)
+
+_MAX_NESTING = 5
+
+
+class Seeder:
+    """`is_own_file` knows those of our published files that cannot carry a marker."""
+
+    def __init__(
+        self, plan: Plan, opening: Opening, ledger: Ledger, is_own_file: Callable[[str], bool]
+    ) -> None:
+        self._plan = plan
+        self._opening = opening
+        self._site = opening.site
+        self._ledger = ledger
+        self._is_own_file = is_own_file
+        self._links = LinkResolver(opening.site, plan.settings.reading.strip_param)
+
+    async def seed(self) -> None:
+        self._ledger.seed(self._opening.start, Seed.START)
+        for url in self._plan.seeds:
+            self._ledger.seed(self._on_site(url), Seed.USER)
+        start = self._plan.settings.start
+        if start.sitemaps and not start.list and self._opening.records:
+            await self._read_sitemaps()
+            self._ledger.seed_remembered()
+
+    def _on_site(self, url: str) -> str:
+        """A URL that names the site as it was typed, before its redirects, moves with it."""
+        origin, target = split_origin(url)
+        has_moved = origin == self._plan.site.origin != self._site.origin
+        return self._site.origin + target if has_moved else url
+
+    def _sitemap_url(self, written: str) -> str:
+        url = self._links.resolve(self._site.base, written)
+        # robots.txt often still names the sitemap under http, or without www.
+        if url and not self._site.owns(url) and is_same_site(url, self._site.base):
+            url = self._site.origin + split_origin(url)[1]
+        return url if self._may_fetch(url) else ""
+
+    def _may_fetch(self, url: str) -> bool:
+        url = self._site.to_public(url)
+        return self._site.owns(url) and not self._opening.robots.forbids_fetching(url)
+
+    async def _read_sitemaps(self) -> None:
+        named = [url for url in map(self._sitemap_url, self._opening.robots.file.sitemaps) if url]
+        guessed = "" if named else self._sitemap_url("sitemap.xml")
+        seen = dict.fromkeys(named or filter(None, [guessed]))
+        queue = deque((url, 0) for url in seen)
+        while queue:
+            url, nesting = queue.popleft()
+            try:
+                children = await self._read(url)
+            except SitemapError as error:
+                is_expected = url == guessed or (
+                    isinstance(error, MissingFileError) and self._is_own_file(url)
+                )
+                if not is_expected:
+                    log.warning("Seeds may be missing. %s", error)
+                continue
+            for child in map(self._sitemap_url, children if nesting < _MAX_NESTING else ()):
+                if child and child not in seen and len(seen) <= MAX_FILES_PER_INDEX:
+                    seen[child] = None
+                    queue.append((child, nesting + 1))
+
+    async def _read(self, url: str) -> list[str]:
+        """Seeds the pages in one file, and returns the sitemaps that it lists."""
+        if ".txt" in url and self._is_own_file(url):
+            return []
+        fetcher, retries = self._opening.worker.fetcher, self._plan.settings.pace.retries
+        body = await download_sitemap(fetcher, url, self._may_fetch, min(retries, 2))
+        if is_ours(_head(body)):
+            return []
+        from sitemap_writer.reading import read_urls
+
+        children = []
+        for count, row in enumerate(read_urls(io.BytesIO(body), name=url, base=self._site.base)):
+            if row.is_sitemap:
+                children.append(row.url)
+            elif page := self._links.resolve(url, row.url):
+                self._ledger.seed(self._on_site(page), Seed.SITEMAP)
+            if count % 1_000 == 999:
+                await asyncio.sleep(0)
+        return children
+
+
+def _head(body: bytes) -> bytes:
+    if not body.startswith(b"\x1f\x8b"):
+        return body[:MARKER_WITHIN]
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(body)).read(MARKER_WITHIN)
+    except (OSError, EOFError, zlib.error):
+        return b""

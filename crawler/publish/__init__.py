@@ -1,0 +1,1 @@
+"""From a finished crawl to published files, and telling those who need to know."""

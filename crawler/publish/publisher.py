@@ -1,0 +1,157 @@
+"""From a finished crawl to a published sitemap, or to the reasons for keeping the old one."""
+
+import time
+from collections.abc import Iterable
+
+from crawler.errors import Exit, SitecombError
+from crawler.publish import announce, remarks
+from crawler.publish.baseline import files_stamp
+from crawler.publish.changes import Comparison
+from crawler.publish.entries import entries
+from crawler.publish.summary import File, Outcome, Summary, Trap
+from crawler.records import ChangeKind, Rule, Verdict
+from crawler.rules.guard import Cause
+from crawler.runners import runtime
+from crawler.settings.all import Settings
+from crawler.store import history, results
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote, PublishNote
+from sitemap_writer.errors import SitemapError
+from sitemap_writer.layout import Layout
+from sitemap_writer.writing.workspace import SitemapFile
+from sitemap_writer.writing.writer import stage
+
+
+class Publisher:
+    """Fills in `summary` as it goes. If it is killed at any point, it can run again."""
+
+    def __init__(
+        self, store: Store, crawl: CrawlNote, settings: Settings, layout: Layout, summary: Summary
+    ) -> None:
+        self._store = store
+        self._crawl = crawl
+        self._settings = settings
+        self._layout = layout
+        self._summary = summary
+        self._out = settings.output.out
+        self._published = store.load(PublishNote) or PublishNote()
+        self._counts = results.count_verdicts(store)
+
+    def run(self) -> None:
+        summary, guard = self._summary, self._settings.guard
+        comparison = Comparison(self._store, self._crawl, self._published)
+        comparison.save_changes(self._crawl.progressed_at)
+        self._sum_up()
+        if not summary.listed:
+            message = remarks.explain_empty(self._store, self._crawl.site)
+            self._close(Outcome.FAILED)
+            raise SitecombError(message)
+        remarks.warn_of_seeds(self._store, is_list=self._settings.start.list)
+        remarks.warn_of_unlinked_files(self._store)
+        summary.reasons = [] if guard.force else comparison.objections(summary.listed, guard)
+        summary.exit_code = Exit.HELD_BACK if summary.reasons else Exit.DONE
+        if summary.reasons:
+            if not guard.dry_run:
+                history.note_gone(self._store, Cause.GONE, self._crawl.started_at)
+            self._close(Outcome.HELD_BACK)
+            return
+        try:
+            self._close(self._write())
+        except SitemapError as error:
+            self._close(Outcome.FAILED)
+            raise SitecombError(f"Nothing was published. {error}") from None
+        if not guard.dry_run:
+            self._notify()
+
+    def _sum_up(self) -> None:
+        summary, store = self._summary, self._store
+        changes = history.count_changes(store)
+        summary.listed = self._counts.get(Verdict.LISTED, 0)
+        summary.left_out = {v: n for v, n in self._counts.items() if v is not Verdict.LISTED}
+        summary.in_grace = results.count_rule(store, Rule.GRACE)
+        summary.previously_listed = history.count_published(store)
+        summary.added, summary.changed = changes[ChangeKind.ADDED], changes[ChangeKind.CHANGED]
+        summary.removed = changes[ChangeKind.REMOVED]
+        summary.removed_by_verdict = history.count_removed(store)
+        summary.traps = [Trap(*trap) for trap in self._crawl.traps]
+
+    def _write(self) -> Outcome:
+        store, note, notify = self._store, self._published, self._settings.notify
+        pages = entries(store, self._crawl, self._settings)
+        with stage(pages, self._out, self._layout, owned=note.owned) as staged:
+            self._describe(staged.files, staged.address)
+            if self._settings.guard.dry_run:
+                return Outcome.DRY_RUN
+            has_changed = any(file.changed for file in staged.files)
+            # Saved first, so that a kill between the swap and the bookkeeping loses neither.
+            note.hook_is_due |= has_changed and bool(notify.on_publish)
+            note.owned = sorted({*note.owned, *(file.name for file in staged.files)})
+            store.save(note)
+            if notify.indexnow_key:
+                history.queue_for_indexnow(store, self._crawl.started_at)
+            store.commit()
+            publication = staged.commit()
+        history.apply_changes(store, self._crawl.started_at)
+        note.hook_is_due |= bool(publication.removed and notify.on_publish)
+        note.settings, note.owned = self._crawl.settings, list(publication.owned)
+        note.files_stamp = files_stamp(self._out, self._layout)
+        store.save(note)
+        return Outcome.PUBLISHED if has_changed else Outcome.UNCHANGED
+
+    def _describe(self, files: Iterable[SitemapFile], address: str) -> None:
+        summary = self._summary
+        summary.files = [File(str(self._out / f.name), f.urls, f.bytes, f.changed) for f in files]
+        if self._layout.formats != ("html",):  # a page for visitors is no sitemap to announce
+            summary.sitemap_url = address
+            if not announce.is_announced(self._crawl.robots_txt, address):
+                summary.robots_line = f"Sitemap: {address}"
+
+    def _close(self, outcome: Outcome) -> None:
+        now = int(time.time())
+        self._summary.outcome = outcome
+        self._crawl.phase = "closed"
+        self._store.save(self._crawl)
+        history.log_run(self._store, self._crawl.number, now, outcome, self._counts)
+        if outcome is not Outcome.FAILED:  # a bad night must not cost the stored responses
+            history.prune(self._store, now)
+        self._store.commit()
+
+    def _notify(self) -> None:
+        """In this order, since engines fetch the key and the pages that the hook uploads."""
+        notify, note, summary = self._settings.notify, self._published, self._summary
+        has_changed = self._write_side_files()
+        if notify.on_publish and (note.hook_is_due or has_changed):
+            from crawler.publish.hook import run_hook
+
+            note.hook_is_due = True
+            self._store.save(note)
+            self._store.commit()
+            note.hook_is_due = summary.hook_failed = not run_hook(
+                notify.on_publish, self._out, summary
+            )
+            self._store.save(note)
+            self._store.commit()
+        if notify.indexnow_key:
+            from crawler.publish.indexnow import send_outbox
+
+            if not summary.hook_failed:
+                target = self._crawl.site, notify.indexnow_key, notify.indexnow_endpoint
+                summary.indexnow_sent = runtime.run(
+                    send_outbox(self._store, *target, self._settings.network)
+                )
+            summary.indexnow_pending = history.count_outbox(self._store)
+
+    def _write_side_files(self) -> bool:
+        notify, summary, has_changed = self._settings.notify, self._summary, False
+        if notify.update_robots and summary.sitemap_url:
+            updated = announce.update_robots(
+                notify.update_robots, summary.sitemap_url, self._layout
+            )
+            if updated is not None:
+                summary.robots_line, has_changed = None, updated
+        # A key file vouches only for its own folder and below.
+        if notify.indexnow_key and self._layout.base_url == self._crawl.site:
+            from crawler.publish.indexnow import write_key_file
+
+            has_changed |= write_key_file(self._out, notify.indexnow_key)
+        return has_changed

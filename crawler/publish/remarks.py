@@ -1,0 +1,66 @@
+"""What the user should hear about a finished crawl, and why one has nothing to list."""
+
+import logging
+from collections import Counter
+
+from crawler.records import Rule, Ruling, Seed, Verdict
+from crawler.rules.advice import advice, describe
+from crawler.store import results
+from crawler.store.database import Store
+
+log = logging.getLogger(__name__)
+
+_SHOWN = 20
+
+
+def warn_of_seeds(store: Store, *, is_list: bool) -> None:
+    count = 0
+    for visit in results.unlisted_seeds(store, Seed.USER):
+        ruling = visit.ruling
+        is_front_door = visit.seed is Seed.START and ruling and ruling.verdict is Verdict.REDIRECTED
+        if ruling and (is_list or not is_front_door):
+            count += 1
+            if count <= _SHOWN:
+                log.warning("The seed %s is not listed: %s.", visit.url, describe(ruling))
+    if count > _SHOWN:
+        log.warning(
+            "%s more seeds are not listed; `sitecomb why URL` explains each.", count - _SHOWN
+        )
+    if stale := results.count_unlisted(store, Seed.SITEMAP):
+        example = next(
+            v for v in results.unlisted_seeds(store, Seed.SITEMAP) if v.seed is Seed.SITEMAP
+        )
+        reason = describe(example.ruling) if example.ruling else ""
+        log.warning(
+            "URLs from the site's existing sitemaps that are not listed: %s, such as %s: %s.",
+            *(f"{stale:,}", example.url, reason),
+        )
+
+
+def warn_of_unlinked_files(store: Store) -> None:
+    urls = [v.url for v in results.with_rule(store, Rule.UNLINKED) if v.seed is Seed.FILE]
+    if urls:
+        more = f" and {len(urls) - _SHOWN:,} more" if len(urls) > _SHOWN else ""
+        log.warning(
+            "No link leads to these HTML files, so they are not listed (--list-unlinked lists"
+            " them): %s%s",
+            *(", ".join(urls[:_SHOWN]), more),
+        )
+
+
+def explain_empty(store: Store, site_base: str) -> str:
+    """Goes by the commonest fate of the first pages, short of the redirects that led to them."""
+
+    def is_dead_end(visit: results.Visit, ruling: Ruling) -> bool:
+        is_hop = ruling.verdict is Verdict.REDIRECTED and ruling.target.startswith(site_base)
+        is_page = visit.seed > Seed.NONE or (visit.seed is Seed.NONE and visit.status == 200)
+        return is_page and not is_hop and ruling.verdict is not Verdict.EXTERNAL
+
+    visits = [(v, v.ruling) for v in results.first_left_out(store, 500) if v.ruling]
+    ends = [pair for pair in visits if is_dead_end(*pair)] or visits
+    commonest = Counter(ruling.verdict for _, ruling in ends).most_common(1)[0][0]
+    visit, ruling = next(pair for pair in ends if pair[1].verdict is commonest)
+    return (
+        f"No page can be listed, so no sitemap was written. {visit.url}: {describe(ruling)}."
+        f" {advice(ruling, visit.status, site_base)}"
+    )
