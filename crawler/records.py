@@ -8,6 +8,9 @@ from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
+from crawler.extras.extensions import ExtensionFacts
+from crawler.extras.rendering import RenderFacts
+
 
 class Verdict(StrEnum):
     LISTED = "listed"
@@ -152,6 +155,9 @@ class Facts(Struct, omit_defaults=True, gc=False):
     header_date: int | None = None  # Last-Modified, unless it merely tells the time
     etag: str = ""
     last_modified: str = ""
+    is_app_shell: bool = False  # empty until its scripts have run
+    extensions: ExtensionFacts | None = None
+    rendering: RenderFacts | None = None  # set if the page was run in a browser
 
 
 class Job(Struct, frozen=True, array_like=True, gc=False):
@@ -173,6 +179,7 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     digest: int = 0  # of the page's own content
     links: tuple[str, ...] = ()
     nofollow_links: tuple[str, ...] = ()
+    audit: bytes | None = None  # packed by the worker, and opened only by the audit
     failure: Failure | None = None
     retry_after: float | None = None
     respelled: str = ""  # the spelling of the same URL that the server insisted on

@@ -1,4 +1,29 @@
+import pytest
 from hypothesis import settings
+
+from tests.support.command import Sitecomb
+from tests.support.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def serve():
+    """Starts sites on loopback: `serve(routes, fallback=..., tls=...)`."""
+    sites = []
+
+    def start(*arguments, **options):
+        sites.append(Site(*arguments, **options))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.close()
+
+
+@pytest.fixture
+def sitecomb(tmp_path):
+    command = Sitecomb(tmp_path)
+    yield command
+    command.close()

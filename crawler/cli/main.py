@@ -17,6 +17,12 @@ COMMANDS = {
     "crawl": "crawl a site and publish its sitemap",
     "why": "explain one URL's verdict",
     "diff": "show what the latest crawl added, removed and changed",
+    "report": "write the audit of the latest crawl as a page",
+    "export": "write a table of the latest crawl as CSV, xlsx or JSON Lines",
+    "write": "turn a list or spreadsheet of URLs into a sitemap, with no crawl",
+    "index": "join existing sitemaps under one index",
+    "check": "validate any sitemap",
+    "robots": "check, test or make a robots.txt",
     "init": "write a starter config, and print a crontab line",
 }
 

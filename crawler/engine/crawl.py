@@ -21,6 +21,7 @@ from crawler.page.extract import Recipe
 from crawler.rules.admission import Admission
 from crawler.rules.resume import changed_settings, why_not_resume
 from crawler.rules.verdict import Judge
+from crawler.settings.all import Settings
 from crawler.store import crawls
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
@@ -39,7 +40,7 @@ async def crawl(
     max_time = plan.settings.pace.max_time
     try:
         async with asyncio.timeout(max_time) as limit:
-            recipe = Recipe(plan.settings.reading, keep_links=not plan.settings.start.list)
+            recipe = _recipe(plan.settings)
             opening = await open_site(plan, recipe)
             try:
                 return await _crawl_site(plan, opening, recipe, store, progress, is_own_file)
@@ -115,17 +116,30 @@ async def _resume_or_begin(plan: Plan, opening: Opening, store: Store) -> CrawlN
         site=opening.site.base,
         copy=opening.site.copy,
         stripped=reading.strip_param,
+        is_audited=plan.settings.audit.gathering is not None,
         settings=plan.shape,
         robots_txt=opening.robots_txt,
         robots_hash=robots_hash,
         started_at=now,
         progressed_at=now,
-        content_recipe=_hash(RECIPE, reading.content_selector, reading.ignore_selector),
+        content_recipe=_hash(
+            RECIPE, reading.content_selector, reading.ignore_selector, plan.settings.render.is_on
+        ),
         not_found=await probe_missing_pages(plan, opening, earlier.not_found if earlier else None),
     )
     crawls.clear_visits(store)
     store.save(note)
     return note
+
+
+def _recipe(settings: Settings) -> Recipe:
+    return Recipe(
+        settings.reading,
+        settings.extensions,
+        settings.audit.gathering,
+        settings.render,
+        keep_links=not settings.start.list,
+    )
 
 
 def _rulebook(plan: Plan, opening: Opening, brief: Brief, note: CrawlNote) -> Rulebook:

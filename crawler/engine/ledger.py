@@ -120,7 +120,7 @@ class Ledger:
         nofollow = self._urls.ids(record.nofollow_links) if record.nofollow_links else ()
         links = self._urls.ids(record.links)
         about = record.status, self._note.progressed_at, self._recipe, record.digest
-        self.frontier.save_response(pending.id, about, facts, links, nofollow)
+        self.frontier.save_response(pending.id, about, facts, links, nofollow, record.audit)
         return _Answer(record.status, facts, record.digest, links, nofollow)
 
     def _settle_failure(self, pending: Pending, record: Record) -> None:

@@ -161,6 +161,7 @@ def _shape(settings: Settings, contents: dict[str, object]) -> dict[str, str]:
         bool(network.auth),
         [each.partition(":")[0] for each in network.header],
     )
+    values["audit"] = settings.audit.gathering
     values["grace-days"] = settings.guard.grace_days
     return {
         key: hashlib.sha256(repr(value).encode()).hexdigest()[:12] for key, value in values.items()

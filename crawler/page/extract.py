@@ -1,6 +1,7 @@
 """From a response to its record."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
@@ -11,13 +12,24 @@ from crawler.guesses.gist import gist
 from crawler.page import headers as header_values
 from crawler.page.content.challenge import challenge_vendor
 from crawler.page.content.dates import declared_modified
-from crawler.page.content.main import read_content
+from crawler.page.content.main import Content, read_content
 from crawler.page.content.nesting import MAX_NESTING, too_deeply_nested
 from crawler.page.encoding import to_utf8
-from crawler.page.markup import close_empty_elements, is_canonical, leads_to_page, read_markup
+from crawler.page.markup import (
+    Markup,
+    close_empty_elements,
+    is_canonical,
+    leads_to_page,
+    read_markup,
+)
+from crawler.page.parsed import ParsedPage
 from crawler.page.response import Response
+from crawler.page.shell import is_app_shell
 from crawler.records import Directive, Facts, Failure, Job, Pointer, Record, Rule
+from crawler.settings.audit import Gathering
 from crawler.settings.crawl import Reading
+from crawler.settings.extensions import Extensions
+from crawler.settings.render import Render
 from crawler.urls.identity import identity, join
 from crawler.urls.links import LinkResolver
 from crawler.urls.site import Site
@@ -32,6 +44,9 @@ class Recipe:
     """Everything that shapes a record. One stored under another recipe is fetched anew."""
 
     reading: Reading = field(default_factory=Reading)
+    extensions: Extensions = field(default_factory=Extensions)
+    audit: Gathering | None = None
+    render: Render = field(default_factory=Render)
     keep_links: bool = True
     sign_pages: bool = False
 
@@ -41,6 +56,7 @@ class Extractor:
         self._site = site
         self._recipe = recipe
         self._links = LinkResolver(site, recipe.reading.strip_param)
+        self._has_extras = recipe.extensions.is_on or recipe.audit is not None
 
     def __call__(self, job: Job, response: Response) -> Record:
         status, headers = response.status, response.headers
@@ -56,7 +72,24 @@ class Extractor:
         length = headers.get("Content-Length", "")
         facts.size = int(length) if length.isdecimal() and len(length) < 18 else 0
         links = tuple(dict.fromkeys(hrefs)) if self._recipe.keep_links else ()
-        return Record(job.ticket, status, response.seconds, facts, facts.size, links)
+        page = ParsedPage(job.url, response, self._links, job.url)
+        pack_audit = self._gather_extras(page, facts, links, ())
+        audit = pack_audit(None) if pack_audit else None
+        return Record(job.ticket, status, response.seconds, facts, facts.size, links, (), audit)
+
+    def _gather_extras(
+        self, page: ParsedPage, facts: Facts, links: tuple[str, ...], nofollow: tuple[str, ...]
+    ) -> Callable[[Content | None], bytes] | None:
+        """Fills in `facts`, and returns what packs the audit's facts once the content is known."""
+        if self._recipe.extensions.is_on:
+            from crawler.page.extensions.gather import gather_extensions
+
+            facts.extensions = gather_extensions(page, self._recipe.extensions)
+        if self._recipe.audit is None:
+            return None
+        from crawler.page.audit.gather import PageAudit
+
+        return PageAudit(page, links, nofollow, self._recipe.audit).pack
 
     def _read_refusal(self, job: Job, response: Response) -> Record:
         """Any answer but 200."""
@@ -116,23 +149,35 @@ class Extractor:
                 facts.canonicals += (Pointer(target, '<link rel="canonical">'),)
         for value in markup.refreshes:
             facts.redirect = facts.redirect or self._refresh(url, base, value, "meta refresh")
-        links: tuple[str, ...] = ()
-        nofollow: tuple[str, ...] = ()
-        if self._recipe.keep_links:
-            hrefs = markup.hrefs + linked
-            if self._recipe.reading.follow_nofollow:
-                hrefs += markup.nofollow_hrefs
-            elif markup.nofollow_hrefs:
-                nofollow = self._links.resolve_all(base, markup.nofollow_hrefs, encoding)
-            links = self._links.resolve_all(base, hrefs, encoding)
+        markup.hrefs += linked
+        links, nofollow = self._resolve_links(markup, base, encoding)
 
         facts.size = len(response.body)
         facts.body_hash = xxh3_64_intdigest(response.body) >> 1
-        digest = self._read_content(url, tree, html, facts)
-        return Record(job.ticket, 200, response.seconds, facts, digest, links, nofollow)
+        facts.is_app_shell = is_app_shell(tree, len(markup.hrefs))
+        pack_audit = None
+        if self._has_extras:
+            page = ParsedPage(url, response, self._links, base, tree, html, encoding)
+            pack_audit = self._gather_extras(page, facts, links, nofollow)
+        content = self._read_content(url, tree, html, facts)
+        audit = pack_audit(content) if pack_audit else None
+        return Record(
+            job.ticket, 200, response.seconds, facts, content.digest, links, nofollow, audit
+        )
 
-    def _read_content(self, url: str, tree: LexborHTMLParser, html: bytes, facts: Facts) -> int:
-        """Takes the tree apart. Fills in `facts`, and returns the content's digest."""
+    def _resolve_links(
+        self, markup: Markup, base: str, encoding: str
+    ) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The links to follow, and the others."""
+        if not self._recipe.keep_links:
+            return (), ()
+        resolve = self._links.resolve_all
+        if self._recipe.reading.follow_nofollow or not markup.nofollow_hrefs:
+            return resolve(base, markup.hrefs + markup.nofollow_hrefs, encoding), ()
+        return resolve(base, markup.hrefs, encoding), resolve(base, markup.nofollow_hrefs, encoding)
+
+    def _read_content(self, url: str, tree: LexborHTMLParser, html: bytes, facts: Facts) -> Content:
+        """Takes the tree apart, and fills in `facts`."""
         reading = self._recipe.reading
         facts.declared_date = declared_modified(tree, html)
         content = read_content(
@@ -143,7 +188,7 @@ class Extractor:
         facts.says_not_found = soft404.says_not_found(content.title, content.text)
         if self._recipe.sign_pages:
             facts.signature = soft404.signature(url, content.title, content.text)
-        return content.digest
+        return content
 
     def _base(self, url: str, href: str, encoding: str) -> str:
         base = join(url, href, encoding)

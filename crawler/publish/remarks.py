@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Mapping
 
 from crawler.records import Rule, Ruling, Seed, Verdict
 from crawler.rules.advice import advice, describe
@@ -45,6 +46,16 @@ def warn_of_unlinked_files(store: Store) -> None:
             "No link leads to these HTML files, so they are not listed (--list-unlinked lists"
             " them): %s%s",
             *(", ".join(urls[:_SHOWN]), more),
+        )
+
+
+def warn_of_app_shells(store: Store, counts: Mapping[Verdict, int]) -> None:
+    """A single-page app would otherwise give a sitemap of one URL, and no word of why."""
+    if counts.get(Verdict.LISTED, 0) <= _SHOWN and (url := results.first_app_shell(store)):
+        log.warning(
+            "%s is nearly empty until its scripts run, so pages may be missing. Crawl it with"
+            " --render.",
+            url,
         )
 
 

@@ -18,7 +18,14 @@ REACH_SETTINGS = frozenset(
     {
         *("url", "seed", "seeds", "list", "sitemaps", "public-url", "robots", "list-unlinked"),
         *("include", "exclude", "allow", "action-link", "types", "engine", "max-urls"),
-        *("max-depth", "ignore-noindex-header", "strip-param", "follow-nofollow", "render"),
+        *(
+            "max-depth",
+            "ignore-noindex-header",
+            "strip-param",
+            "follow-nofollow",
+            "render",
+            "render-auto",
+        ),
     }
 )
 _USERS_RULES = frozenset({Rule.PATTERN, Rule.NOT_INCLUDED, Rule.TYPES, Rule.STRIPPED})

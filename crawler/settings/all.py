@@ -3,10 +3,14 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from crawler.settings.audit import Audit
+from crawler.settings.cluster import Cluster
 from crawler.settings.crawl import Network, Pace, Reading, Scope, Start
 from crawler.settings.declare import Setting, settings_of
+from crawler.settings.extensions import Extensions
 from crawler.settings.nightly import Guard, Notify, Run
 from crawler.settings.output import Output
+from crawler.settings.render import Render
 
 
 @dataclass(frozen=True)
@@ -17,13 +21,17 @@ class Settings:
     network: Network = field(default_factory=Network)
     pace: Pace = field(default_factory=Pace)
     output: Output = field(default_factory=Output)
+    extensions: Extensions = field(default_factory=Extensions)
     guard: Guard = field(default_factory=Guard)
     notify: Notify = field(default_factory=Notify)
+    audit: Audit = field(default_factory=Audit)
+    render: Render = field(default_factory=Render)
+    cluster: Cluster = field(default_factory=Cluster)
     run: Run = field(default_factory=Run)
 
     def crawl_shapers(self) -> tuple[object, ...]:
         """The groups in which any change makes a half-finished crawl useless."""
-        return self.start, self.scope, self.reading
+        return self.start, self.scope, self.reading, self.extensions, self.render
 
 
 GROUPS: dict[str, Any] = {member.name: member.default_factory for member in fields(Settings)}

@@ -128,11 +128,12 @@ class Frontier:
         facts: Facts,
         links: Sequence[int],
         nofollow_links: Sequence[int],
+        audit: bytes | None,
     ) -> None:
         """`about` is the status, the time, the recipe and the digest."""
         document = _encode(facts).decode()
         self._responses.append(
-            (url_id, *about, facts.header_date, document, pack(links), pack(nofollow_links))
+            (url_id, *about, facts.header_date, document, pack(links), pack(nofollow_links), audit)
         )
 
     def overrule(self, url_id: int, ruling: Ruling) -> None:
@@ -201,7 +202,7 @@ class Frontier:
                 self._verdicts,
             ),
             (
-                "INSERT OR REPLACE INTO responses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT OR REPLACE INTO responses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 self._responses,
             ),
         ):

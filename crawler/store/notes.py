@@ -19,6 +19,7 @@ class CrawlNote(Struct, kw_only=True):
     progressed_at: int
     # "crawled" awaits publishing; "closed" has been published, held back or found empty.
     phase: Literal["crawling", "crawled", "closed"] = "crawling"
+    is_audited: bool = False
     is_seeded: bool = False
     content_recipe: int = 0
     not_found: int | None = None

@@ -56,6 +56,17 @@ def first_left_out(store: Store, limit: int) -> list[Visit]:
     return list(_visits(store, "verdict != ? ORDER BY seq LIMIT ?", Verdict.LISTED, limit))
 
 
+def first_app_shell(store: Store) -> str | None:
+    """A listed page that needs a browser and did not get one."""
+    url: str | None = store.value(
+        """SELECT url FROM visits CROSS JOIN responses USING (id) CROSS JOIN urls USING (id)
+           WHERE verdict = ? AND json_extract(facts, '$.is_app_shell')
+           AND json_extract(facts, '$.rendering') IS NULL""",
+        Verdict.LISTED,
+    )
+    return url
+
+
 def count_verdicts(store: Store) -> dict[Verdict, int]:
     counts = dict(store.sql.execute("SELECT verdict, count(*) FROM visits GROUP BY verdict"))
     return {verdict: counts[verdict] for verdict in Verdict if verdict in counts}

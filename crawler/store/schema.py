@@ -44,7 +44,8 @@ CREATE TABLE responses (
     header_date INTEGER,
     facts TEXT NOT NULL,           -- JSON
     links BLOB NOT NULL,           -- ids, 32 bits each, little-endian
-    nofollow_links BLOB NOT NULL
+    nofollow_links BLOB NOT NULL,
+    audit BLOB                     -- only under --audit
 );
 
 -- Pages that have been unreachable since a time, as of a crawl.

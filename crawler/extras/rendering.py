@@ -1,0 +1,8 @@
+"""What running a page in a browser changed."""
+
+from msgspec import Struct
+
+
+class RenderFacts(Struct, frozen=True, omit_defaults=True, gc=False):
+    # Each is an aspect (such as "title"), its value in the raw HTML, and its rendered value.
+    differences: tuple[tuple[str, str, str], ...] = ()

@@ -1,0 +1,1 @@
+"""Reading the facts that only the audit needs."""

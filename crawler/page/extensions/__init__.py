@@ -1,0 +1,1 @@
+"""Reading hreflang, images, videos and news from a page, for the sitemap extensions."""
