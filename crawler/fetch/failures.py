@@ -22,6 +22,8 @@ def describe(error: Exception, timeout: float) -> Failure:
             return Failure(Rule.PROXY, "the proxy named in the environment cannot be reached")
         case aiohttp.ClientConnectorError():
             return _connection_failure(error)
+        case UnicodeError():
+            return Failure(Rule.DNS, "DNS lookup failed: the hostname is not valid")
         case aiohttp.ClientResponseError() | ValueError():
             # aiohttp reports its own parse errors as a 400, which the server never sent.
             return Failure(Rule.MALFORMED, "the answer is not valid HTTP")

@@ -85,20 +85,22 @@ class Throttle:
             if status == 429 and retry_after is None:
                 self._blind_pause = 1.0 if self._answers_since_cut else 2 * self._blind_pause
                 self._pause = max(self._pause, min(self._blind_pause, MAX_PAUSE / 4))
-            self._cut(now)
+            self._cut(now, is_dense=is_dense)
 
-    def _cut(self, now: float) -> None:
+    def _cut(self, now: float, *, is_dense: bool) -> None:
         answers, span = self._answers_since_cut, now - self._cut_at
         if self._pace is None:
             accepted = self._answers_in_last_second(now)
             self._is_measured = accepted >= _FIRST_PACE
             self._pace = max(_FIRST_PACE, _HEADROOM * accepted)
         elif answers:
-            # From one refusal to the next, the site accepted exactly what its limit allows.
-            accepted = max(answers / span, self._answers_in_last_second(now) / 2)
+            # From one refusal to the next, the site accepted what its limit allows. Our own
+            # pauses and a slow start hide some of that, so one cut goes only so deep.
+            lately = self._answers_in_last_second(now) if span > 3 else 0
+            accepted = max(answers / span, lately, (0.4 if is_dense else 0.7) * self._pace)
+            self._quick_cuts += not is_dense
             self._pace = max(_MIN_PACE, _HEADROOM * min(self._pace, accepted))
             self._is_measured = True
-            self._quick_cuts += 1
         self._cut_at, self._answers_since_cut = now, 0
 
     def _quicken(self, pace: float, now: float) -> None:
@@ -108,7 +110,7 @@ class Throttle:
         elif pace > 4 * _FIRST_PACE and pace > 3 * self._answers_in_last_second(now):
             self._pace = None  # it no longer holds anything back
         else:
-            self._pace = pace * 1.03
+            self._pace = pace * (1.03 if self._is_measured else 1.06)
 
     def _answers_in_last_second(self, now: float) -> float:
         while self._answer_times and self._answer_times[0] < now - 1:

@@ -1,0 +1,121 @@
+import random
+import signal
+import time
+
+import pytest
+
+from tests.support.command import read_sitemap, wait_until
+from tests.support.site import Reply, page
+
+PAGES = 150
+
+
+def tree(count=PAGES, delay=0.02):
+    def routes():
+        for n in range(count):
+            links = [f"/p{child}" for child in range(4 * n + 1, 4 * n + 5) if child < count]
+            date = f'<meta property="article:modified_time" content="2020-01-{n % 28 + 1:02}">'
+            yield f"/p{n}" if n else "/", page(*links, title=f"Page {n}", head=date, delay=delay)
+
+    return dict(routes())
+
+
+def files(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def unbroken(sitecomb, site, *flags):
+    sitecomb("crawl", site.url, "--out", "unbroken", "--state", "unbroken.db", *flags)
+    site.forget()
+    return files(sitecomb.folder / "unbroken")
+
+
+@pytest.mark.parametrize(("sign", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_stops_the_crawl_and_the_same_command_resumes(serve, sitecomb, sign, code):
+    site = serve(tree())
+    process = sitecomb.start(*sitecomb.crawl_line(site))
+    wait_until(lambda: len(site.hits) > 60)
+    process.send_signal(sign)
+    _, err = process.communicate()
+    assert (process.returncode, err) == (code, "error: Interrupted. The same command resumes.\n")
+    assert not sitecomb.sitemap.exists()
+    assert "Resuming" in sitecomb.crawl(site).err
+    assert sitecomb.listed() == set(site.routes)
+    assert site.hits.total() < PAGES + 30
+
+
+def test_kills_at_random_moments_end_in_the_same_files(serve, sitecomb):
+    site, dice, flags = serve(tree(delay=0.06)), random.Random(7), ("--max-per-file", "4")
+    expected = unbroken(sitecomb, site, *flags, "--concurrency", "50")
+    for requests in (dice.randrange(3, 20), dice.randrange(90, 120)):
+        site.forget()
+        process = sitecomb.start(*sitecomb.crawl_line(site, *flags))
+        wait_until(lambda: len(site.requests) >= requests or process.poll() is not None)  # noqa: B023
+        process.kill()
+        process.wait()
+    for _ in range(3):  # and while it publishes
+        before = set(sitecomb.out.rglob("*"))
+        process = sitecomb.start(*sitecomb.crawl_line(site, *flags))
+        wait_until(lambda: set(sitecomb.out.iterdir()) - before or process.poll() is not None)  # noqa: B023
+        time.sleep(dice.random() / 50)
+        process.kill()
+        process.wait()
+        assert not sitecomb.sitemap.exists() or len(read_sitemap(sitecomb.sitemap)) == PAGES
+    sitecomb.crawl(site, *flags)
+    assert files(sitecomb.out) == expected
+
+
+def test_max_time_publishes_nothing_until_the_crawl_is_whole(serve, sitecomb):
+    site = serve(tree(delay=0.05))
+    assert "The same command resumes" in sitecomb.crawl(site, "--max-time", "0.7", code=3).err
+    assert not sitecomb.sitemap.exists()
+    sitecomb.crawl(site, "--concurrency", "30")
+    assert sitecomb.listed() == set(site.routes)
+    assert site.hits.total() < PAGES + 30
+
+
+@pytest.mark.parametrize(
+    ("flags", "days", "reason"),
+    [
+        (["--fresh"], 0, "--fresh was given"),
+        (["--exclude", "/x"], 0, "it had other settings (exclude)"),
+        ([], 5, "no progress for 5 days"),
+    ],
+)
+def test_a_partial_crawl_that_cannot_be_trusted_starts_afresh(serve, sitecomb, flags, days, reason):
+    site = serve({"/": page("/a", "/slow"), "/a": page(), "/slow": [page(delay=5), page()]})
+    process = sitecomb.start(*sitecomb.crawl_line(site))
+    wait_until(lambda: site.hits["/slow"])
+    process.terminate()
+    process.wait()
+    assert reason in sitecomb.crawl(site, *flags, days_later=days).err
+    assert site.hits["/a"] == 2
+
+
+def test_a_site_that_goes_down_stops_the_crawl_and_loses_nothing(serve, sitecomb):
+    healthy = tree(400, delay=0)
+    site = serve(fallback=lambda request: healthy.get(request.target, Reply(status=404)))
+    is_up = site.fallback
+    site.fallback = lambda request: is_up(request) if len(site.hits) < 60 else Reply(status=502)
+    assert "stopped answering" in sitecomb.crawl(site, "--retries", "0", code=3).err
+    site.fallback = is_up
+    sitecomb.crawl(site, "--retries", "0")
+    assert sitecomb.listed() == set(healthy)
+
+
+def test_one_response_in_ten_failing_changes_nothing(serve, sitecomb):
+    healthy, dice = tree(delay=0), random.Random(3)
+    site = serve(healthy)
+    expected = unbroken(sitecomb, site)
+    cut_short = Reply(
+        raw=lambda h: h.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n<")
+    )
+    faults = [*(Reply(status=s) for s in (500, 502, 503, 504)), Reply(raw=print), cut_short]
+    for path, reply in healthy.items():
+        site.routes[path] = []
+        while dice.random() < 0.1:
+            site.routes[path].append(dice.choice(faults))
+        site.routes[path].append(reply)
+    sitecomb.crawl(site)
+    assert site.hits.total() > PAGES + 10
+    assert files(sitecomb.out) == expected

@@ -1,0 +1,66 @@
+import gzip
+
+from tests.support.site import page, redirect, typed
+
+
+def urlset(*paths):
+    entries = "".join(f"<url><loc>{{origin}}{path}</loc></url>" for path in paths)
+    namespace = "http://www.sitemaps.org/schemas/sitemap/0.9"
+    return typed(f'<urlset xmlns="{namespace}">{entries}</urlset>', "application/xml")
+
+
+def test_seeds_come_from_everywhere_and_get_the_same_checks(serve, sitecomb):
+    names = ["argument", "flag", "file", "remote", "text-sitemap", "zipped"]
+    site = serve({"/": page(), **{f"/{name}": page(title=name) for name in names}})
+    site.routes |= {
+        "/robots.txt": "Sitemap: {origin}/a.txt\nSitemap: /b.txt.gz\nSitemap: {origin}/lost.xml",
+        "/a.txt": typed("{origin}/text-sitemap\n", "text/plain"),
+        "/b.txt.gz": typed(gzip.compress(f"{site.origin}/zipped".encode()), "application/gzip"),
+        "/list.csv": typed("Page,Clicks\n{origin}/remote,5\n", "text/csv"),
+    }
+    (sitecomb.folder / "seeds.txt").write_text("/file\n\nnot a url\n/gone\n", encoding="utf-16")
+    result = sitecomb.crawl(
+        *(site, f"{site.origin}/argument", "--seed", "flag"),
+        *("--seeds", "seeds.txt", "--seeds", f"{site.origin}/list.csv"),
+    )
+    assert sitecomb.listed() == {"/", *(f"/{name}" for name in names)}
+    assert f"The seed {site.origin}/gone is not listed: Client Error (HTTP 404" in result.err
+    assert "skipped 1 row: line 3" in result.err
+    assert "lost.xml: it answered HTTP 404" in result.err
+
+
+def test_taking_over_a_sitemap_keeps_its_orphans_but_our_own_file_seeds_nothing(serve, sitecomb):
+    site = serve(
+        {
+            "/": page("/linked", "/stays"),
+            "/sitemap.xml": urlset("/", "/linked", "/orphan", "/old"),
+            "/old": redirect("/moved-orphan"),
+            **{path: page() for path in ("/linked", "/stays", "/orphan", "/moved-orphan")},
+        }
+    )
+    sitecomb.crawl(site)
+    site.routes["/sitemap.xml"] = lambda _: typed(sitecomb.sitemap.read_bytes(), "text/xml")
+    site.routes["/"] = page("/stays")
+    result = sitecomb.crawl(site)
+    assert sitecomb.listed() == {"/", "/stays", "/orphan", "/moved-orphan"}
+    assert "/linked  Excluded (no link leads to it any more)" in result.out
+
+
+def test_our_own_text_sitemap_seeds_nothing(serve, sitecomb):
+    site = serve({"/": page("/a", "/b"), "/a": page(), "/b": page()})
+    sitecomb.crawl(site, "--format", "txt")
+    listing = sitecomb.out / "sitemap.txt"
+    site.routes["/robots.txt"] = "Sitemap: {origin}/sitemap.txt"
+    site.routes["/sitemap.txt"] = typed(listing.read_bytes(), "text/plain")
+    site.routes["/"] = page("/a")
+    sitecomb.crawl(site, "--format", "txt")
+    assert listing.read_text().split() == [site.url, f"{site.url}a"]
+
+
+def test_list_mode_checks_only_the_given_urls(serve, sitecomb):
+    site = serve({"/": page(), "/a": page("/b"), "/b": page(), "/c": redirect("/b")})
+    listing = f"{site.origin}/a\n{site.origin}/c\n"
+    sitecomb("crawl", "--list", "-", "--out", "out", "--state", "state.db", stdin=listing)
+    assert sitecomb.listed() == {"/a"}
+    assert set(site.hits) == {"/robots.txt", "/a", "/c"}
+    assert sitecomb.why("/c")["target"] == f"{site.origin}/b"

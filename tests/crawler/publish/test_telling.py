@@ -1,0 +1,76 @@
+import json
+import shlex
+
+from tests.support.site import Reply, page, star
+
+KEY = "0123456789abcdef"
+
+
+def test_quiet_runs_still_write_the_log_and_the_metrics(serve, sitecomb):
+    site = serve(star(3))
+    flags = (
+        "--quiet",
+        "--log-file",
+        "logs/run.log",
+        "--metrics-file",
+        "run.prom",
+        "--retries",
+        "0",
+    )
+    result = sitecomb.crawl(site, *flags, "--seed", "/missing")
+    assert (result.out, result.err) == ("", "")
+    log, metrics = sitecomb.folder / "logs/run.log", sitecomb.folder / "run.prom"
+    assert "4 listed" in log.read_text()
+    assert f"WARNING The seed {site.url}missing" in log.read_text()
+    assert f'sitecomb_urls{{site="{site.url}",verdict="listed"}} 4\n' in metrics.read_text()
+    site.routes["/robots.txt"] = Reply(status=500)
+    assert "HTTP 500" in sitecomb.crawl(site, *flags, code=1).err
+    assert f'sitecomb_exit_code{{site="{site.url}"}} 1\n' in metrics.read_text()
+
+
+def test_the_hook_runs_after_a_change_and_again_after_a_failure(serve, sitecomb):
+    site, calls = serve(star(2)), sitecomb.folder / "calls"
+    hook = 'echo "$SITECOMB_LISTED $SITECOMB_ADDED $SITECOMB_OUT" >> calls; ls may-pass'
+    result = sitecomb.crawl(site, "--on-publish", hook, "--quiet")
+    assert "--on-publish command exited with status" in result.err
+    (sitecomb.folder / "may-pass").touch()
+    for _ in range(2):
+        sitecomb.crawl(site, "--on-publish", hook)
+    assert calls.read_text().splitlines() == [f"3 3 {sitecomb.out}", f"3 0 {sitecomb.out}"]
+
+
+def test_indexnow_hears_of_each_change_once_even_after_a_refusal(serve, sitecomb):
+    site = serve(star(4))
+    engine = serve({"/indexnow": [Reply(status=202), Reply(status=429), Reply()]})
+
+    def run():
+        flags = ("--indexnow-endpoint", f"{engine.url}indexnow", "--json")
+        return sitecomb.crawl(site, *flags, env={"SITECOMB_INDEXNOW_KEY": KEY})
+
+    assert run().json["indexnow_sent"] == 5
+    assert (sitecomb.out / f"{KEY}.txt").read_text() == KEY
+    site.routes |= {"/p0": Reply(status=404), "/p1": page("/new", text="Edited"), "/new": page()}
+    refused = run()
+    assert "HTTP 429" in refused.err
+    assert refused.json["indexnow_pending"] == 3
+    assert [run().json["indexnow_sent"] for _ in range(2)] == [3, 0]
+    assert json.loads(engine.requests[-1].body) == {
+        "host": site.origin.removeprefix("http://"),
+        "key": KEY,
+        "urlList": [f"{site.url}{path}" for path in ("new", "p0", "p1")],
+    }
+    assert len(engine.requests) == 3
+    assert KEY.encode() not in sitecomb.state.read_bytes() + (refused.out + refused.err).encode()
+
+
+def test_init_gives_a_crontab_line_that_works_from_anywhere(serve, sitecomb):
+    site = serve(star(2))
+    (sitecomb.folder / "etc").mkdir()
+    line = sitecomb("init", site.url, "--config", "etc/site.toml").out.splitlines()[-1]
+    words = shlex.split(line)
+    assert sitecomb(*words[words.index("crawl") :]).out == ""
+    assert (sitecomb.folder / "etc/public/sitemap.xml").exists()
+    assert "exists already" in sitecomb("init", site.url, "--config", "etc/site.toml", code=2).err
+    assert len(list((sitecomb.folder / "xdg/sitecomb").glob("*.db"))) == 1
+    assert "Listed" in sitecomb("why", "/p1").out
+    assert sitecomb("diff", "--config", "etc/site.toml").out.count("+ ") == 3
