@@ -22,6 +22,7 @@ class Brief:
     site: Site
     network: Network
     recipe: Recipe
+    robots_txt: bytes = b""  # for the requests that a rendered page makes
 
 
 def open_fetcher(site: Site, network: Network) -> Fetcher:
