@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from typing import TypeVar
 
 from crawler.engine.address import folder_address, web_address
@@ -14,7 +15,7 @@ from sitemap_writer.engines import ENGINES, Engine
 from sitemap_writer.entries import Entry
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.formats.urlset import CHANGE_FREQUENCIES
-from sitemap_writer.layout import FORMATS, Layout, Section
+from sitemap_writer.layout import FORMATS, NEWS_SECTION, Layout, Section
 
 T = TypeVar("T")
 
@@ -46,6 +47,17 @@ def make_layout(output: Output, engines: Collection[str], site_base: str) -> Lay
     except SitemapError as error:
         raise UsageError(str(error)) from None
     return layout
+
+
+def with_news(layout: Layout) -> Layout:
+    """Adds the news sitemap. A section of that name makes way, as both would share files."""
+    if layout.formats == ("html",):
+        return layout
+    sections = (
+        replace(each, name=f"{each.name}-pages") if each.name.lower() == NEWS_SECTION else each
+        for each in layout.sections
+    )
+    return replace(layout, news=True, sections=tuple(sections))
 
 
 def entry_decorator(output: Output) -> Callable[[Entry], Entry] | None:

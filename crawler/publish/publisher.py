@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 from crawler.errors import Exit, SitecombError
 from crawler.publish import announce, remarks
 from crawler.publish.baseline import files_stamp
 from crawler.publish.changes import Comparison
 from crawler.publish.entries import entries
+from crawler.publish.layout import with_news
 from crawler.publish.summary import File, Outcome, Summary, Trap
 from crawler.records import ChangeKind, Rule, Verdict
 from crawler.rules.guard import Cause
@@ -79,7 +81,9 @@ class Publisher:
     def _write(self) -> Outcome:
         store, note, notify = self._store, self._published, self._settings.notify
         pages = entries(store, self._crawl, self._settings)
-        with stage(pages, self._out, self._layout, owned=note.owned) as staged:
+        layout = with_news(self._layout) if self._settings.extensions.news else self._layout
+        now = datetime.fromtimestamp(time.time(), UTC)
+        with stage(pages, self._out, layout, owned=note.owned, now=now) as staged:
             self._describe(staged.files, staged.address)
             if self._settings.guard.dry_run:
                 return Outcome.DRY_RUN

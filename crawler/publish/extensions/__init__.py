@@ -1,0 +1,1 @@
+"""From stored facts to the hreflang sets, images, videos and news of each entry."""
