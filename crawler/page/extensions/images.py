@@ -16,7 +16,7 @@ _LAZY_SETS = ("data-srcset", "data-lazy-srcset")
 _LARGEST_ICON = 48
 _MAX_SOURCES = 20
 _MAX_HEADERS = 5
-# Spelt out, since lexbor looks only at the parent for `:is(nav, footer) img`.
+# Spelt out, since lexbor misses nested images with `:is(nav, footer) img`.
 _IN_FURNITURE = (
     "nav img, footer img, button img, [role=navigation] img, [role=contentinfo] img,"
     " [role=banner] img, .logo img, #logo img, .site-logo img, .navbar-brand img,"

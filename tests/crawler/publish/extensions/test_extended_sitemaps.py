@@ -1,6 +1,7 @@
 """The extensions and the files' shape, through the real command."""
 
 import json
+import random
 from datetime import UTC, datetime, timedelta
 
 import feedparser
@@ -107,6 +108,19 @@ def test_language_groups_are_whole_in_any_order_of_crawling(serve, sitecomb, ord
     assert "is not listed: 2, on /bad (/moved: " in err
     assert "they conflict: 4, such as on /bad (it names /x and /y)" in err
     assert "names the page itself: 1, on /a-template" in err
+
+
+def test_any_tangle_of_links_gives_groups_that_pass_the_check(serve, sitecomb):
+    chance, codes = random.Random(1), ["en", "en_GB", "de", "fr", "cs", "x_default"]
+    routes = {}
+    for n in range(300):
+        near = [f"/{n}", "https://example.fr/", *(f"/{n // 5 * 5 + step}" for step in range(7))]
+        links = {code: chance.choice(near) for code in chance.sample(codes, chance.randrange(4))}
+        routes[f"/{n}"] = Reply(f"{versions(chance.choice(codes), **links).body}{n}")
+    site = serve({**routes, "/": page(*routes)})
+    sitecomb.crawl(site, "--hreflang")
+    assert len(found(sitecomb.sitemap, site, "*/@hreflang")) > 100
+    assert findings(sitecomb, site) == []
 
 
 def rich_site():
