@@ -3,23 +3,25 @@
 import logging
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 from crawler.cli.journal import Journal
 from crawler.cli.progress import ProgressDisplay
 from crawler.cli.summary import SHOWN_CHANGES, held_back_message, summary_lines
 from crawler.cli.terminal import note, print_json, show_messages
 from crawler.engine.loop import Progress
-from crawler.engine.plan import make_plan
-from crawler.errors import LockedError, SitecombError
+from crawler.engine.plan import Plan, make_plan
+from crawler.errors import Exit, LockedError, SitecombError
 from crawler.publish.files import replace_file
 from crawler.publish.metrics import render_metrics
 from crawler.publish.run import crawl_and_publish, locked_store
 from crawler.publish.summary import Outcome, Summary
 from crawler.records import ChangeKind
 from crawler.settings.all import Settings
+from crawler.settings.audit import Audit
 from crawler.settings.nightly import Run
 from crawler.store import history
+from crawler.store.database import Store
 
 log = logging.getLogger(__name__)
 
@@ -38,13 +40,15 @@ def run_crawl(settings: Settings) -> int:
             _write_metrics(run, summary)
         if run.json:
             print_json(summary)
+        elif summary.audit:
+            print("\n".join(_audit_lines(summary)), flush=True)
         raise
     except KeyboardInterrupt:
         journal.write("ERROR", "Interrupted.")
         raise
     summary.seconds = round(time.monotonic() - started, 3)
     _write_metrics(run, summary)
-    lines = list(summary_lines(summary, changes))
+    lines = [*summary_lines(summary, changes), *_audit_lines(summary)]
     for line in lines:
         journal.write("INFO", line)
     if run.json:
@@ -55,6 +59,9 @@ def run_crawl(settings: Settings) -> int:
         sys.stdout.flush()
         journal.write("ERROR", held_back_message(summary))
         note(held_back_message(summary), "held back", "yellow")
+    elif summary.audit and summary.exit_code is Exit.FINDINGS:
+        sys.stdout.flush()
+        log.error("--fail-on: the audit found %s.", ", ".join(summary.audit.failed_on))
     return summary.exit_code
 
 
@@ -63,10 +70,25 @@ def _crawl(settings: Settings, summary: Summary) -> list[history.Change]:
     plan, progress = make_plan(settings), Progress()
     summary.site = plan.site.base
     display = nullcontext() if settings.run.quiet else ProgressDisplay(progress)
-    with locked_store(plan) as store:
+    opened = locked_store(plan) if settings.audit == Audit() else _audited_store(plan, summary)
+    with opened as store:
         crawl_and_publish(plan, store, summary, progress, display)
         kinds = (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
         return [change for kind in kinds for change in history.changes(store, kind, SHOWN_CHANGES)]
+
+
+def _audited_store(plan: Plan, summary: Summary) -> AbstractContextManager[Store]:
+    from crawler.cli.auditing import audited_store
+
+    return audited_store(plan, summary)
+
+
+def _audit_lines(summary: Summary) -> list[str]:
+    if summary.audit is None:
+        return []
+    from crawler.cli.auditing import audit_lines
+
+    return list(audit_lines(summary.audit))
 
 
 def _write_metrics(run: Run, summary: Summary) -> None:

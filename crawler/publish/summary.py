@@ -30,6 +30,23 @@ class Trap(Struct):
     advice: str
 
 
+class CheckResult(Struct):
+    id: str
+    severity: str
+    title: str
+    findings: int
+    pages: int  # to edit
+
+
+class AuditResult(Struct, kw_only=True):
+    errors: int
+    warnings: int
+    notes: int
+    checks: list[CheckResult]  # those with findings, the gravest first
+    failed_on: list[str]  # the checks whose findings --fail-on names
+    report: str | None = None
+
+
 class Summary(Struct, kw_only=True):
     outcome: Outcome = Outcome.FAILED
     exit_code: Exit = Exit.FAILED
@@ -51,6 +68,7 @@ class Summary(Struct, kw_only=True):
     hook_failed: bool = False
     indexnow_sent: int = 0
     indexnow_pending: int = 0
+    audit: AuditResult | None = None
     requests: int = 0
     not_modified: int = 0
     seconds: float = 0.0

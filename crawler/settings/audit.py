@@ -1,14 +1,21 @@
 """Settings for the audit."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from crawler.settings import kinds
 from crawler.settings.declare import setting
-from crawler.settings.kinds import SWITCH
+from crawler.settings.kinds import DURATION, SWITCH, many
+
+_LENGTH = kinds.whole(0, 1000)
 
 
 @dataclass(frozen=True)
 class Gathering:
     """The part of the audit's settings that shapes a page's record."""
+
+    extract: tuple[str, ...] = ()
+    layout: int = 1  # raise it when `extras.audit.PageFacts` changes, so that pages are read anew
 
 
 @dataclass(frozen=True)
@@ -16,8 +23,61 @@ class Audit:
     """The audit"""
 
     audit: bool = setting(False, SWITCH, "Also gather the facts for the audit, and run its checks.")
+    report: Path | None = setting(
+        None, kinds.path("DIR"), "Audit the site, and write the report to this folder.", '"report"'
+    )
+    fail_on: tuple[str, ...] = setting(
+        (),
+        many(kinds.text("error|warning|CHECK_ID"), commas=True),
+        "Audit the site, and exit with 4 on a finding that is this grave or comes from this check.",
+        '["error", "title-missing"]',
+    )
+    skip_check: tuple[str, ...] = setting(
+        (),
+        many(kinds.text("CHECK_ID"), commas=True),
+        "Leave this check out of the audit.",
+        '["thin-page"]',
+    )
+    check_external: bool = setting(
+        False, SWITCH, "Audit the site, and also test its links and assets on other hosts."
+    )
+    allow_private_addresses: bool = setting(
+        False, SWITCH, "Let --check-external contact private and loopback addresses."
+    )
+    extract: tuple[str, ...] = setting(
+        (),
+        many(
+            kinds.text("NAME=CSS", r"(?s)[^=\[]+=.+", "a name and a selector, as in price=.price")
+        ),
+        "Audit the site, and add a column with the text that a CSS selector matches on each page."
+        " End it with @ATTRIBUTE for an attribute's value.",
+        '{ price = ".price", author = "meta[name=author]@content" }',
+    )
+    min_title_length: int = setting(30, _LENGTH, "A title with fewer characters is short.")
+    max_title_length: int = setting(60, _LENGTH, "A title with more characters is long.")
+    min_description_length: int = setting(
+        70, _LENGTH, "A description with fewer characters is short."
+    )
+    max_description_length: int = setting(
+        155, _LENGTH, "A description with more characters is long."
+    )
+    max_h1_length: int = setting(70, _LENGTH, "An H1 with more characters is long.")
+    min_words: int = setting(200, kinds.whole(0), "A page with fewer words of its own is thin.")
+    duplicate_similarity: float = setting(
+        90.0,
+        kinds.number(50, 100, "PERCENT"),
+        "Pages that share this percentage of their text are near duplicates.",
+    )
+    deep_page_clicks: int = setting(
+        4, kinds.whole(0), "A page more clicks than this from a start URL is deep."
+    )
+    slow_page_time: float = setting(2.0, DURATION, "A page that takes longer to arrive is slow.")
+    huge_page_bytes: int = setting(
+        2_000_000, kinds.size(1, 2**30), "A page with more HTML than this is huge."
+    )
 
     @property
     def gathering(self) -> Gathering | None:
         """None unless the crawl is audited."""
-        return Gathering() if self.audit else None
+        is_on = self.audit or self.report or self.fail_on or self.check_external or self.extract
+        return Gathering(self.extract) if is_on else None

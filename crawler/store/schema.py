@@ -95,4 +95,74 @@ CREATE TABLE runs (
     changed INTEGER NOT NULL,
     left_out TEXT NOT NULL         -- JSON: verdict to count
 );
+
+-- The audit_ tables are worked out from the ones above, and hold the crawl that AuditNote names.
+-- Their `sources` are ids of pages, packed like responses.links.
+
+-- What each response says.
+CREATE TABLE audit_pages (
+    id INTEGER PRIMARY KEY,
+    content_type TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    title TEXT NOT NULL,
+    description TEXT,              -- NULL where only --audit would know, and for other than HTML
+    h1 TEXT,
+    words INTEGER,
+    meta_robots TEXT NOT NULL,
+    x_robots_tag TEXT NOT NULL,
+    canonical TEXT NOT NULL,
+    outlinks INTEGER NOT NULL,     -- to the site itself
+    unique_outlinks INTEGER NOT NULL,
+    external_outlinks INTEGER NOT NULL,
+    unique_external_outlinks INTEGER NOT NULL,
+    details TEXT NOT NULL,         -- JSON
+    is_noindex INTEGER NOT NULL,
+    is_app_shell INTEGER NOT NULL, -- empty until its scripts run, and they were not run
+    text_hash INTEGER
+);
+
+-- The pages that link to each URL.
+CREATE TABLE audit_inlinks (
+    id INTEGER PRIMARY KEY,
+    inlinks INTEGER NOT NULL,
+    unique_inlinks INTEGER NOT NULL,
+    sources BLOB NOT NULL,
+    nofollow_sources BLOB NOT NULL
+);
+
+-- PageRank, on a logarithmic scale from 1 to 100.
+CREATE TABLE audit_scores (id INTEGER PRIMARY KEY, link_score INTEGER NOT NULL);
+
+CREATE TABLE audit_sketches (id INTEGER PRIMARY KEY, sketch BLOB NOT NULL);
+
+-- Pages that have something in common, such as an image, under the name of that `topic`.
+CREATE TABLE audit_groups (
+    topic TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    sources BLOB NOT NULL,
+    PRIMARY KEY (topic, subject)
+);
+
+-- How assets and outbound links answered, after their redirects.
+CREATE TABLE audit_probes (
+    url TEXT PRIMARY KEY,
+    crawl INTEGER NOT NULL,
+    status INTEGER,                -- NULL if it was not to be requested, 0 if nothing answered
+    content_type TEXT NOT NULL,
+    size INTEGER,
+    rule TEXT NOT NULL,
+    evidence TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE audit_findings (
+    id INTEGER PRIMARY KEY,
+    check_id TEXT NOT NULL,
+    severity TEXT NOT NULL,
+    url_id INTEGER,                -- the URL that it is about, if the crawl met that
+    subject TEXT,                  -- NULL if it is that URL
+    detail TEXT NOT NULL,
+    source_count INTEGER NOT NULL,
+    sources BLOB NOT NULL
+);
+CREATE INDEX audit_findings_by_check ON audit_findings (check_id, source_count DESC);
 """

@@ -1,0 +1,96 @@
+"""Making the audit of a finished crawl: its tables, then its findings."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from crawler.audit.catalogue import CHECKS
+from crawler.audit.check import Audited, Check, Hit
+from crawler.audit.tabulate import tabulate
+from crawler.errors import UsageError
+from crawler.page.audit.columns import parse_column
+from crawler.settings.audit import Audit
+from crawler.settings.crawl import Scope
+from crawler.store.audit import filling
+from crawler.store.audit.note import AuditNote, CheckTally, current_note
+from crawler.store.audit.pages import pages
+from crawler.store.database import Store, pack
+from crawler.store.notes import CrawlNote
+from crawler.version import VERSION
+
+
+def ensure_audit(store: Store) -> AuditNote:
+    """Makes sure that the audit's tables hold the latest crawl. It never uses the network.
+
+    The store may have been opened for reading. Raises UsageError unless that crawl has finished.
+    """
+    crawl = store.load(CrawlNote)
+    if crawl is None or crawl.phase != "closed":
+        raise UsageError(
+            "The latest crawl has not finished. Wait for it, or run `sitecomb crawl` to its end."
+        )
+    note = current_note(store) or AuditNote(crawl=0, settings=Audit(), engines=Scope().engine)
+    if note.version == VERSION:
+        return note
+    return make_audit(Audited(store, crawl, note.settings, note.engines))
+
+
+def remember_settings(site: Audited) -> AuditNote:
+    """So that `ensure_audit` goes by them, if it is left to make the audit."""
+    note = AuditNote(
+        crawl=site.crawl.number,
+        settings=replace(site.settings, report=None),
+        engines=site.engines,
+        columns=tuple(parse_column(each).name for each in site.settings.extract),
+    )
+    with filling.writing(site.store):
+        site.store.save(note)
+    return note
+
+
+def make_audit(site: Audited, probe: Callable[[], None] | None = None) -> AuditNote:
+    """`probe` requests the assets and outbound links, once the tables name them."""
+    note = remember_settings(site)
+    with filling.writing(site.store):
+        tabulate(site.store, site.crawl, site.engines)
+        if probe:
+            probe()
+        note.tallies, note.version = _run_checks(site), VERSION
+        site.store.save(note)
+    return note
+
+
+def _run_checks(site: Audited) -> dict[str, CheckTally]:
+    checks = [check for check in CHECKS.values() if _applies(check, site)]
+    size = filling.highest_id(site.store) + 1
+    counts = {check.id: 0 for check in checks}
+    to_edit = {check.id: bytearray(size) for check in checks}
+    rows = filling.Rows(site.store, "findings")
+    for check, (subject, detail, sources) in _hits(site, checks):
+        about = (subject, None) if isinstance(subject, int) else (None, subject)
+        rows.add(
+            (None, check.id, check.severity.value, *about, detail, len(sources), pack(sources))
+        )
+        counts[check.id] += 1
+        marks = to_edit[check.id]
+        for source in sources:
+            marks[source] = 1
+    rows.flush()
+    return {name: CheckTally(count, to_edit[name].count(1)) for name, count in counts.items()}
+
+
+def _applies(check: Check, site: Audited) -> bool:
+    is_given = {"--audit": site.crawl.is_audited, "--check-external": site.settings.check_external}
+    return is_given.get(check.needs, True) and check.id not in site.settings.skip_check
+
+
+def _hits(site: Audited, checks: list[Check]) -> Iterator[tuple[Check, Hit]]:
+    tests = [(check, check.on_page) for check in checks if check.on_page]
+    settings = site.settings
+    for page in pages(site.store):
+        if page.status == 200 and page.content_type:
+            for check, test in tests:
+                if (detail := test(page, settings)) is not None:
+                    yield check, Hit(page.id, detail, (page.id,))
+    for check in checks:
+        if check.on_site:
+            yield from ((check, hit) for hit in check.on_site(site))

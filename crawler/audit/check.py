@@ -1,0 +1,71 @@
+"""What a check is, and what it is given."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from crawler.extras.audit import Severity
+from crawler.settings.audit import Audit
+from crawler.store.audit.pages import Page
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
+
+
+@dataclass(frozen=True)
+class Audited:
+    store: Store
+    crawl: CrawlNote
+    settings: Audit
+    engines: tuple[str, ...]
+
+
+class Hit(NamedTuple):
+    """One finding. Its subject is a URL's id, or any text."""
+
+    subject: int | str
+    detail: str
+    sources: Sequence[int] = ()  # the pages to edit
+
+
+PageTest = Callable[[Page, Audit], str | None]
+SiteTest = Callable[[Audited], Iterable[Hit]]
+
+
+@dataclass(frozen=True)
+class Check:
+    """It has one of the two tests. `on_page` is shown each page that answered 200."""
+
+    id: str
+    severity: Severity
+    title: str
+    why: str
+    fix: str
+    needs: str = ""  # the flag without which it has nothing to go by
+    on_page: PageTest | None = None
+    on_site: SiteTest | None = None
+
+
+class Section:
+    """Checks on one theme. Its methods are decorators that add a function as a check."""
+
+    def __init__(self, heading: str) -> None:
+        self.heading = heading
+        self.checks: list[Check] = []
+
+    def page(
+        self, check_id: str, severity: Severity, title: str, *, why: str, fix: str, needs: str = ""
+    ) -> Callable[[PageTest], PageTest]:
+        def add(test: PageTest) -> PageTest:
+            self.checks.append(Check(check_id, severity, title, why, fix, needs, on_page=test))
+            return test
+
+        return add
+
+    def site(
+        self, check_id: str, severity: Severity, title: str, *, why: str, fix: str, needs: str = ""
+    ) -> Callable[[SiteTest], SiteTest]:
+        def add(test: SiteTest) -> SiteTest:
+            self.checks.append(Check(check_id, severity, title, why, fix, needs, on_site=test))
+            return test
+
+        return add

@@ -1,0 +1,57 @@
+"""Checking the audit's settings before the crawl, and reading --fail-on after it."""
+
+from collections.abc import Collection, Iterable
+
+from crawler.audit.catalogue import CHECKS
+from crawler.errors import UsageError
+from crawler.extras.audit import Severity
+from crawler.page.audit.columns import parse_column
+from crawler.page.content.main import check_selector
+from crawler.settings.audit import Audit
+from crawler.settings.kinds import did_you_mean
+
+_AT_LEAST = {"error": {Severity.ERROR}, "warning": {Severity.ERROR, Severity.WARNING}}
+
+
+def check_options(settings: Audit) -> None:
+    _check_ids("--fail-on", settings.fail_on, [*_AT_LEAST, *CHECKS])
+    _check_ids("--skip-check", settings.skip_check, CHECKS)
+    for name in filter(CHECKS.__contains__, settings.fail_on):
+        if name in settings.skip_check:
+            raise UsageError(f"--fail-on and --skip-check both name '{name}'. Keep one.")
+        if CHECKS[name].needs == "--check-external" and not settings.check_external:
+            raise UsageError(f"--fail-on: '{name}' runs only with --check-external. Add that.")
+    for what, low, high in (
+        ("title", settings.min_title_length, settings.max_title_length),
+        ("description", settings.min_description_length, settings.max_description_length),
+    ):
+        if low > high:
+            raise UsageError(
+                f"--min-{what}-length ({low}) is above --max-{what}-length ({high}). Set both."
+            )
+    _check_columns(settings.extract)
+
+
+def failing_checks(fail_on: Collection[str], with_findings: Iterable[str]) -> list[str]:
+    severities = {severity for name in fail_on for severity in _AT_LEAST.get(name, ())}
+    return [
+        name for name in with_findings if name in fail_on or CHECKS[name].severity in severities
+    ]
+
+
+def _check_ids(flag: str, given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise UsageError(
+                f"{flag}: there is no check '{name}'. {did_you_mean(name.lower(), known)}"
+            )
+
+
+def _check_columns(extract: Iterable[str]) -> None:
+    names = set()
+    for name, selector, _ in map(parse_column, extract):
+        if problem := check_selector(selector or "@"):
+            raise UsageError(f"--extract {name}: {problem}.")
+        if name in names:
+            raise UsageError(f"--extract: two columns are named '{name}'. Rename one.")
+        names.add(name)

@@ -1,0 +1,44 @@
+"""PageRank in memory that grows with the URLs, not with the links."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
+
+_DAMPING = 0.85
+_MOST_ROUNDS = 40
+# Scores are whole numbers on a logarithmic scale, so a rank need not be known any closer.
+_SETTLED = 0.002
+
+
+def link_scores(
+    graph: Callable[[], Iterable[tuple[int, Sequence[int]]]],
+    forwardings: Iterable[tuple[int, int]],
+    out_degrees: MutableSequence[int],
+) -> Iterator[tuple[int, int]]:
+    """Each node with its score: 1 for one that nothing links to, and 100 for the strongest.
+
+    `graph` gives each node with its sources, anew for each round. A forwarding (a redirect or a
+    canonical) counts as one more link.
+    """
+    forwarded: defaultdict[int, list[int]] = defaultdict(list)
+    for source, target in forwardings:
+        forwarded[target].append(source)
+        out_degrees[source] += 1
+    # The unit is what each node is given for nothing. New ranks count at once (Gauss-Seidel).
+    ranks, shares = [0.0] * len(out_degrees), [0.0] * len(out_degrees)
+    share_of = shares.__getitem__
+    for _ in range(_MOST_ROUNDS):
+        is_settled = True
+        for node, sources in graph():
+            rank = sum(map(share_of, sources), 1.0)
+            if node in forwarded:
+                rank += sum(map(share_of, forwarded[node]))
+            if rank - ranks[node] > _SETTLED * rank:
+                is_settled = False
+            ranks[node], shares[node] = rank, _DAMPING * rank / (out_degrees[node] or 1)
+        if is_settled:
+            break
+    span = math.log(max(*ranks, 1.0)) or 1.0
+    return (
+        (node, 1 + round(99 * math.log(rank) / span)) for node, rank in enumerate(ranks) if rank
+    )

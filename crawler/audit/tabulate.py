@@ -1,0 +1,132 @@
+"""From the stored responses to the audit's tables, in one pass."""
+
+from array import array
+from collections.abc import Collection
+from enum import StrEnum
+from functools import lru_cache
+
+import msgspec
+
+from crawler.audit.pagerank import link_scores
+from crawler.extras.audit import Details, PageFacts
+from crawler.records import Directive
+from crawler.rules.directives import Wishes, wishes
+from crawler.store.audit import filling
+from crawler.store.audit.filling import PageRow
+from crawler.store.audit.responses import Stored, responses
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
+from sitemap_writer.engines import ENGINES
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Topic(StrEnum):
+    """What pages are grouped by, beside each kind of asset."""
+
+    NO_ALT = "no_alt"
+    INSECURE = "insecure"
+    FRAGMENT = "fragment"  # the subject is a URL's id, "#" and a place
+    DEAD_FRAGMENT = "dead_fragment"
+
+
+def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
+    agents = [ENGINES[name].meta_name for name in engines]
+
+    @lru_cache(1_000)
+    def wishes_of(directives: tuple[Directive, ...]) -> Wishes:
+        return wishes(directives, agents, crawl.started_at)
+
+    filling.clear(store, crawl.number)
+    rows, sketches = filling.Rows(store, "pages"), filling.Rows(store, "sketches")
+    inlinks, groups = filling.Inlinks(store), filling.Groups(store)
+    external = filling.external_ids(store)
+    out_degrees = array("I", [0]) * (filling.highest_id(store) + 1)
+    for stored in responses(store):
+        wished = wishes_of(stored.facts.directives)
+        links, followed = _links(stored)
+        targets = set(links)
+        followed = set() if wished.nofollow else targets if followed is None else followed
+        inlinks.add(
+            stored.id, links, followed, set() if followed is targets else targets - followed
+        )
+        out_degrees[stored.id] = len(followed)
+        leaving = targets & external
+        outward = sum(map(leaving.__contains__, links)) if leaving else 0
+        counts = len(links) - outward, len(targets) - len(leaving), outward, len(leaving)
+        rows.add(_row(stored, counts, is_noindex=wished.noindex is not None))
+        if stored.audit:
+            groups.add(stored.id, _subjects(stored, stored.audit))
+            if stored.audit.sketch:
+                sketches.add((stored.id, stored.audit.sketch))
+    for writer in (rows, sketches, inlinks, groups):
+        writer.flush()
+    scores = link_scores(
+        lambda: filling.followed_sources(store), filling.forwardings(store), out_degrees
+    )
+    filling.save_scores(store, scores)
+
+
+def _links(stored: Stored) -> tuple[list[int], set[int] | None]:
+    """The target of each link to another URL; and those to follow, unless that is all."""
+    targets, followed = stored.targets, None
+    if stored.audit is None:
+        links = list(targets)
+        if stored.followed < len(targets):
+            followed = set(targets[: stored.followed])
+    else:
+        anchors = stored.audit.anchors
+        links = list(map(targets.__getitem__, anchors.positions))
+        if barred := {n for n, rel in anchors.rels.items() if "nofollow" in rel.split()}:
+            followed = {target for n, target in enumerate(links) if n not in barred}
+    if stored.id in targets:
+        links = list(filter(stored.id.__ne__, links))
+    return links, followed and followed - {stored.id}
+
+
+def _row(stored: Stored, counts: tuple[int, int, int, int], *, is_noindex: bool) -> PageRow:
+    facts, audit = stored.facts, stored.audit or PageFacts(Details())
+    details = audit.details
+    details.canonicals = tuple(each.url for each in facts.canonicals)
+    details.titles = details.titles or ((facts.title,) if facts.title else ())
+    details.rendering = facts.rendering.differences if facts.rendering else ()
+    is_read = audit.words is not None
+    tags = [
+        d.value if d.name == "robots" else f"{d.name}: {d.value}"
+        for d in facts.directives
+        if d.name
+    ]
+    return PageRow(
+        stored.id,
+        facts.content_type,
+        facts.size,
+        _first(details.titles),
+        _first(details.descriptions) if is_read else None,
+        _first(details.h1s) if is_read else None,
+        audit.words,
+        "; ".join(tags),
+        "; ".join([each.value for each in facts.directives if not each.name]),
+        _first(details.canonicals),
+        *counts,
+        _encode(details).decode(),
+        is_noindex,
+        facts.is_app_shell and facts.rendering is None,
+        audit.text_hash,
+    )
+
+
+def _subjects(stored: Stored, audit: PageFacts) -> Collection[tuple[str, str]]:
+    subjects: set[tuple[str, str]] = {(embed.kind, embed.url) for embed in audit.embeds}
+    subjects.update([(Topic.NO_ALT, embed.url) for embed in audit.embeds if embed.needs_alt])
+    for url in audit.details.insecure:
+        subjects.add((Topic.INSECURE, url))
+    for position, place in audit.anchors.fragments:
+        subjects.add((Topic.FRAGMENT, f"{stored.targets[position]}#{place}"))
+    if not stored.facts.is_app_shell or stored.facts.rendering:
+        for place in audit.dead_fragments:
+            subjects.add((Topic.DEAD_FRAGMENT, f"#{place}"))
+    return subjects
+
+
+def _first(values: tuple[str, ...]) -> str:
+    return values[0] if values else ""

@@ -1,0 +1,65 @@
+"""What the audit reads from a page, as the workers pack it, and the audit's own vocabulary."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Severity(StrEnum):
+    """The gravest first."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+class AssetKind(StrEnum):
+    IMAGE = "image"
+    SCRIPT = "script"
+    STYLE = "style"
+
+
+class Embed(Struct, frozen=True, array_like=True, gc=False):
+    """An asset as one page uses it."""
+
+    url: str
+    kind: AssetKind
+    alt: str | None = None  # None where the attribute is absent
+    needs_alt: bool = False  # an <img> that says nothing of what it shows
+
+
+class Details(Struct, omit_defaults=True, gc=False):
+    """What a page says of itself. Stored as JSON: add fields with defaults, and rename none."""
+
+    titles: tuple[str, ...] = ()
+    descriptions: tuple[str, ...] = ()
+    h1s: tuple[str, ...] = ()
+    h2s: tuple[str, ...] = ()
+    language: str = ""
+    hreflang: tuple[tuple[str, str], ...] = ()  # code and URL
+    canonicals: tuple[str, ...] = ()  # those that count, from the head and the headers
+    stray_canonicals: tuple[str, ...] = ()  # outside the head
+    json_ld_errors: tuple[str, ...] = ()
+    insecure: tuple[str, ...] = ()  # what an https page loads over http
+    extracted: dict[str, str] = {}  # the columns of --extract
+    rendering: tuple[tuple[str, str, str], ...] = ()  # aspect, raw value, rendered value
+
+
+class Anchors(Struct, frozen=True, array_like=True, gc=False):
+    """A page's links in its own order, column by column, as there are many."""
+
+    positions: list[int] = []  # of each target in the record's links, then its nofollow links
+    texts: str = ""  # separated by NUL, and with the page's own whitespace
+    rels: dict[int, str] = {}  # by the link's number
+    fragments: list[tuple[int, str]] = []  # the position of a target, and a place on it
+
+
+class PageFacts(Struct, array_like=True, gc=False):
+    details: Details
+    anchors: Anchors = Anchors()
+    embeds: list[Embed] = []
+    places: str = ""  # the ids that a fragment can name, separated by NUL
+    dead_fragments: list[str] = []  # places on the page itself that it links to, and lacks
+    words: int | None = None
+    text_hash: int | None = None
+    sketch: bytes = b""  # for near duplicates

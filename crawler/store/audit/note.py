@@ -1,0 +1,27 @@
+"""Which crawl the audit's tables hold, and how they were made."""
+
+from msgspec import Struct
+
+from crawler.settings.audit import Audit
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
+
+
+class CheckTally(Struct, frozen=True):
+    findings: int
+    pages: int  # distinct pages among their sources
+
+
+class AuditNote(Struct, kw_only=True):
+    crawl: int
+    settings: Audit  # without `report`
+    engines: tuple[str, ...]
+    version: str = ""  # of the sitecomb that filled the tables; empty until they are complete
+    columns: tuple[str, ...] = ()  # the names of --extract, in the user's order
+    tallies: dict[str, CheckTally] = {}  # for each check that ran, in the catalogue's order
+
+
+def current_note(store: Store) -> AuditNote | None:
+    """None unless the latest crawl has been, or is being, audited."""
+    crawl, note = store.load(CrawlNote), store.load(AuditNote)
+    return note if crawl and note and note.crawl == crawl.number else None

@@ -1,0 +1,42 @@
+"""The stored responses, unpacked."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from crawler.extras.audit import PageFacts
+from crawler.records import Facts
+from crawler.store.database import Store, unpack
+from crawler.store.frontier import decode_facts
+
+_decode_audit = msgspec.msgpack.Decoder(PageFacts).decode
+# A page in its grace period may rest on a response from an earlier crawl, audited or not.
+_RESPONSES = """
+    SELECT r.id, facts, audit, links, nofollow_links
+    FROM responses r CROSS JOIN visits v USING (id) WHERE answered
+"""
+
+
+class Stored(NamedTuple):
+    id: int
+    facts: Facts
+    audit: PageFacts | None
+    targets: Sequence[int]  # the links to follow, then the others
+    followed: int  # how many are to follow
+
+
+def responses(store: Store) -> Iterator[Stored]:
+    """Those that the latest crawl's verdicts rest on, by id."""
+    return map(_stored, store.sql.execute(f"{_RESPONSES} ORDER BY r.id"))
+
+
+def response(store: Store, url_id: int) -> Stored | None:
+    row = store.sql.execute(f"{_RESPONSES} AND r.id = ?", (url_id,)).fetchone()
+    return _stored(row) if row else None
+
+
+def _stored(row: tuple[int, str, bytes | None, bytes, bytes]) -> Stored:
+    url_id, facts, audit, links, nofollow = row
+    gathered = _decode_audit(audit) if audit else None
+    return Stored(url_id, decode_facts(facts), gathered, unpack(links + nofollow), len(links) // 4)
