@@ -20,8 +20,8 @@ from crawler.page.markup import (
     close_empty_elements,
     is_canonical,
     leads_to_page,
-    read_markup,
 )
+from crawler.page.menus import MenuCache, read_whole
 from crawler.page.parsed import ParsedPage
 from crawler.page.response import Response
 from crawler.page.shell import is_app_shell
@@ -57,6 +57,9 @@ class Extractor:
         self._recipe = recipe
         self._links = LinkResolver(site, recipe.reading.strip_param)
         self._has_extras = recipe.extensions.is_on or recipe.audit is not None
+        reading = recipe.reading
+        needs_whole_tree = self._has_extras or reading.content_selector or reading.ignore_selector
+        self._parse = read_whole if needs_whole_tree else MenuCache().read
 
     def __call__(self, job: Job, response: Response) -> Record:
         status, headers = response.status, response.headers
@@ -136,8 +139,7 @@ class Extractor:
         if too_deeply_nested(html):
             detail = f"elements are nested over {MAX_NESTING:,} deep"
             return _failed(job, response, Rule.TOO_LARGE, detail)
-        tree = LexborHTMLParser(html)
-        markup = read_markup(tree, html)
+        tree, markup = self._parse(html)
         if len(markup.hrefs) + len(markup.nofollow_hrefs) > MAX_LINKS:
             return _failed(job, response, Rule.TOO_LARGE, f"the page has over {MAX_LINKS:,} links")
 

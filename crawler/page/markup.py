@@ -65,28 +65,17 @@ def _is_in_head(node: LexborNode) -> bool:
 
 
 def read_markup(tree: LexborHTMLParser, html: bytes) -> Markup:
+    # One search for each tag's name is several times quicker than one for a list of selectors.
     markup = Markup()
-    _read_anchors(tree, markup)
-    canonicals = []
-    for node in tree.css("meta,link,base,area,iframe,frame"):
-        attributes = node.attributes
-        href = attributes.get("href")
-        match node.tag:
-            case "meta":
-                _read_meta(attributes, markup)
-            case "link" if href and leads_to_page(attributes):
-                markup.hrefs.append(href)
-                if is_canonical(attributes):
-                    canonicals.append(node)
-            case "base" if markup.base is None and "href" in attributes:
-                markup.base = href or ""
-            case "area" if href:
-                is_nofollow = "nofollow" in relations(attributes)
-                (markup.nofollow_hrefs if is_nofollow else markup.hrefs).append(href)
-            case "iframe" | "frame" if source := attributes.get("src"):
-                markup.hrefs.append(source)
-    if canonicals:
-        markup.canonicals = [link["href"] or "" for link in head_links(tree, html, canonicals)]
+    _read_anchors(tree.tags("a") + tree.tags("area"), markup)
+    for node in tree.tags("iframe") + (tree.tags("frame") if tree.body is None else []):
+        if source := node.attributes.get("src"):
+            markup.hrefs.append(source)
+    bases = (node.attributes for node in tree.tags("base"))
+    markup.base = next((base["href"] or "" for base in bases if "href" in base), None)
+    _read_link_elements(tree, html, markup)
+    for node in tree.tags("meta"):
+        _read_meta(node.attributes, markup)
     if markup.refreshes and tree.tags("noscript"):
         scripted = Markup()
         for node in LexborHTMLParser(html, scripting=True).tags("meta"):
@@ -95,14 +84,26 @@ def read_markup(tree: LexborHTMLParser, html: bytes) -> Markup:
     return markup
 
 
-def _read_anchors(tree: LexborHTMLParser, markup: Markup) -> None:
-    for node in tree.tags("a"):
+def _read_anchors(nodes: list[LexborNode], markup: Markup) -> None:
+    for node in nodes:
         attributes = node.attributes
         if href := attributes.get("href"):
             if "rel" in attributes and "nofollow" in relations(attributes):
                 markup.nofollow_hrefs.append(href)
             else:
                 markup.hrefs.append(href)
+
+
+def _read_link_elements(tree: LexborHTMLParser, html: bytes, markup: Markup) -> None:
+    canonicals = []
+    for node in tree.tags("link"):
+        attributes = node.attributes
+        if (href := attributes.get("href")) and leads_to_page(attributes):
+            markup.hrefs.append(href)
+            if is_canonical(attributes):
+                canonicals.append(node)
+    if canonicals:
+        markup.canonicals = [link["href"] or "" for link in head_links(tree, html, canonicals)]
 
 
 def _read_meta(attributes: Attributes, markup: Markup) -> None:

@@ -112,10 +112,9 @@ def _read_main(tree: LexborHTMLParser) -> tuple[str, bytes, list[LexborNode]]:
 
 
 def _main_landmark(tree: LexborHTMLParser) -> LexborNode | None:
-    main = tree.css_first("main,[role=main]:not(a)")
-    if main is not None and "hidden" in main.attributes:
-        return tree.css_first("main:not([hidden])") or main
-    return main
+    if mains := tree.tags("main"):
+        return next((main for main in mains if "hidden" not in main.attributes), mains[0])
+    return tree.css_first("[role=main]:not(a)")
 
 
 def _page_heading(tree: LexborHTMLParser) -> LexborNode | None:

@@ -53,9 +53,18 @@ def test_every_url_gets_its_verdict_and_evidence(serve, sitecomb):
         *("/dir/", "/closed", "/behind-not-google", "/twin"),
     }
     assert summary["left_out"] == {
-        "external": 2, "blocked_by_robots": 2, "redirected": 2, "client_error": 1,
-        "server_error": 1, "no_response": 1, "not_a_page": 1, "noindex": 2,
-        "canonicalised": 1, "duplicate": 1, "excluded": 3, "soft_404": 1,
+        "external": 2,
+        "blocked_by_robots": 2,
+        "redirected": 2,
+        "client_error": 1,
+        "server_error": 1,
+        "no_response": 1,
+        "not_a_page": 1,
+        "noindex": 2,
+        "canonicalised": 1,
+        "duplicate": 1,
+        "excluded": 3,
+        "soft_404": 1,
     }
     assert not other.hits
     assert not {"/private", "/x?add-to-cart=1", "/behind-closed"} & site.hits.keys()
