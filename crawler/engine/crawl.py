@@ -65,7 +65,10 @@ async def _crawl_site(
     if note.phase != "crawling":
         return note
     brief = Brief(
-        opening.site, plan.settings.network, replace(recipe, sign_pages=note.not_found is not None)
+        opening.site,
+        plan.settings.network,
+        replace(recipe, sign_pages=note.not_found is not None),
+        opening.robots_txt,
     )
     ledger = Ledger(store, note, _rulebook(plan, opening, brief, note), plan.settings)
     runner = await start_runner(plan.settings, brief, opening.worker.fetcher)

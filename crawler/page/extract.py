@@ -137,7 +137,7 @@ class Extractor:
         if response.media_type != "text/html":
             html = close_empty_elements(html)
         if too_deeply_nested(html):
-            detail = f"elements are nested over {MAX_NESTING:,} deep"
+            detail = f"its elements nest too deeply to parse (the limit is {MAX_NESTING:,})"
             return _failed(job, response, Rule.TOO_LARGE, detail)
         tree, markup = self._parse(html)
         if len(markup.hrefs) + len(markup.nofollow_hrefs) > MAX_LINKS:

@@ -12,7 +12,7 @@ from crawler.engine.plan import Plan
 from crawler.errors import Exit
 from crawler.publish.announce import check_robots_path
 from crawler.publish.baseline import adopt_published_files
-from crawler.publish.layout import make_layout
+from crawler.publish.layout import make_layout, with_news
 from crawler.publish.lock import lock_output, lock_state
 from crawler.publish.publisher import Publisher
 from crawler.publish.summary import Outcome, Summary
@@ -67,7 +67,7 @@ def crawl_and_publish(
     try:
         with while_crawling:
             note = runtime.run(
-                crawl(plan, store, progress, lambda url: _is_own(url, layout, published))
+                crawl(plan, store, progress, lambda url: _is_own(url, with_news(layout), published))
             )
     except UnfinishedError as error:
         summary.outcome, summary.exit_code = Outcome.UNFINISHED, Exit.HELD_BACK

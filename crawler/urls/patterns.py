@@ -39,7 +39,7 @@ class Patterns:
 
     def match(self, url: str) -> str | None:
         """The first pattern that matches, as it was written."""
-        if not self:
+        if not (self._matchers or self._pages):
             return None
         target = _target(url)
         for pattern, matches in self._matchers:

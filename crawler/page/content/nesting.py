@@ -17,6 +17,12 @@ _MAX_SEARCH_STEPS = 4 * MAX_NESTING**2
 _SHALLOW = 100
 # Whatever a smaller page nests, it parses in a fraction of a second.
 _MIN_CHECKED_BYTES = 50_000
+# Formatting tags left open are nested anew in every later paragraph, each copy a node in memory.
+_MAX_REOPENED = 1_000_000
+_MIN_REOPENING_BYTES = 8_000
+_FORMATTING = rb"(?i:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)"
+_FORMATTING_START = rb"<%s\s[^<>]*+" % _FORMATTING
+_FORMATTING_END = rb"</%s>" % _FORMATTING
 
 
 def _names(names: bytes) -> frozenset[bytes]:
@@ -79,8 +85,23 @@ _TOKEN = (
 
 def too_deeply_nested(html: bytes) -> bool:
     """Does this page nest elements beyond `MAX_NESTING`, or near it for most of a long page?"""
-    if len(html) < _MIN_CHECKED_BYTES or (tags := html.count(b"<")) <= MAX_NESTING:
+    if len(html) < _MIN_REOPENING_BYTES or (tags := html.count(b"<")) ** 2 <= 4 * _MAX_REOPENED:
         return False
+    if _left_open(html) * tags > _MAX_REOPENED:
+        return True
+    return len(html) >= _MIN_CHECKED_BYTES and tags > MAX_NESTING and _nests_deeply(html, tags)
+
+
+def _left_open(html: bytes) -> int:
+    """How many different formatting tags have no end tag, if that could be very many."""
+    starts = re.findall(_FORMATTING_START, html)
+    if len(distinct := set(starts)) <= _SHALLOW:
+        return 0
+    unclosed = len(starts) - len(re.findall(_FORMATTING_END, html))
+    return min(len(distinct), unclosed) if unclosed > _SHALLOW else 0
+
+
+def _nests_deeply(html: bytes, tags: int) -> bool:
     if tags <= 2 * MAX_NESTING and tags - html.count(b"</") <= MAX_NESTING:
         return False
     html = html.lower()

@@ -83,6 +83,11 @@ def test_raw_bytes_in_a_location_are_sent_back_escaped():
     assert extract("", status=301, Location=location).facts.redirect.url == f"{ORIGIN}/%9Elu%9D"
 
 
-@pytest.mark.parametrize("html", ["<div>" * 200_000, "<a href=x></a>" * (MAX_LINKS + 1)], ids=len)
+REOPENED = "<p>" + "".join(f"<b id={n}>" for n in range(2_000)) + "<p>x" * 4_000
+
+
+@pytest.mark.parametrize(
+    "html", [REOPENED, "<div>" * 200_000, "<a href=x></a>" * (MAX_LINKS + 1)], ids=len
+)
 def test_pages_past_a_limit_fail_alone(html):
     assert extract(html).failure.rule is Rule.TOO_LARGE
