@@ -28,6 +28,10 @@ class Crew:
         self._timer: asyncio.Handle | None = None
         self._reporting_soon = False
 
+    @property
+    def has_backlog(self) -> bool:
+        return bool(self._backlog)
+
     def send(self, order: Order) -> None:
         fetcher = self._worker.fetcher
         fetcher.accept_cookies(order.cookies)
@@ -38,14 +42,18 @@ class Crew:
         self._refused = self._refused and bool(self._records)
         self._backlog.extend(order.jobs)
         if not self._slots and self._backlog:
-            self._returned += [job.ticket for job in self._backlog]
-            self._backlog.clear()
+            self.hand_back()
             self._report_soon()
         while self._backlog and self._active < self._slots and not self._refused:
             self._active += 1
             task = self._loop.create_task(self._work(self._backlog.popleft()))
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
+
+    def hand_back(self) -> None:
+        """The next report returns the jobs that have not been begun."""
+        self._returned += [job.ticket for job in self._backlog]
+        self._backlog.clear()
 
     async def close(self) -> None:
         for task in self._tasks:
@@ -62,7 +70,7 @@ class Crew:
             if self._refused or len(self._backlog) < self._slots:
                 self._report_soon()
             elif self._timer is None:
-                self._timer = self._loop.call_later(_GATHER_SECONDS, self._report)
+                self._timer = self._loop.call_later(_GATHER_SECONDS, self.report)
             if self._refused or not self._backlog or self._active > self._slots:
                 self._active -= 1
                 self._report_soon()
@@ -72,9 +80,10 @@ class Crew:
     def _report_soon(self) -> None:
         if not self._reporting_soon:
             self._reporting_soon = True
-            self._loop.call_soon(self._report)
+            self._loop.call_soon(self.report)
 
-    def _report(self) -> None:
+    def report(self) -> None:
+        """Delivers what there is, now."""
         if self._timer:
             self._timer.cancel()
         self._timer, self._reporting_soon = None, False

@@ -1,0 +1,65 @@
+"""The worker's side of a cluster, called as a task would call it."""
+
+import pickle
+import threading
+
+from msgspec import msgpack
+
+from crawler.fetch.worker import Brief
+from crawler.page.extract import Recipe
+from crawler.records import Job
+from crawler.runners.cluster import wire
+from crawler.runners.cluster.station import serve as task
+from crawler.runners.messages import Order
+from crawler.settings.all import Settings
+from crawler.urls.site import Site
+from tests.support.command import wait_until
+from tests.support.site import Reply, page
+
+
+def call(message):
+    return msgpack.decode(task(wire.seal(message)).getvalue(), type=wire.Answer)
+
+
+def open_station(site, lease=60):
+    settings = Settings()
+    recipe = Recipe(settings.reading, settings.extensions, None, settings.render, keep_links=True)
+    brief = Brief(Site(site.url), settings.network, recipe)
+    assert call(wire.Open("crawl", pickle.dumps(brief), None, lease)) == wire.Answer()
+
+
+def batch(number, site, count):
+    jobs = [Job(n, f"{site.url}{n}") for n in range(count)]
+    return wire.Batch("crawl", number, Order(number, jobs, 1, 0, 0, []))
+
+
+def has_let_go():
+    return all(thread.name != "sitecomb-station" for thread in threading.enumerate())
+
+
+def test_a_worker_whose_command_vanishes_stops_and_lets_go(serve):
+    site = serve(fallback=page(delay=0.02))
+    open_station(site, lease=1)
+    assert call(batch(1, site, 500)).report.records
+    assert not has_let_go()
+    wait_until(has_let_go, 8)
+    assert len(site.requests) < 100
+    assert call(batch(2, site, 1)).problem == "it no longer knows this crawl"
+
+
+def test_a_task_that_is_run_twice_fetches_once(serve):
+    site = serve(fallback=page())
+    open_station(site)
+    assert call(batch(1, site, 1)).report
+    assert call(batch(1, site, 1)).problem == "its task came late or twice"
+    wait_until(has_let_go, 8)
+    assert len(site.requests) <= 1
+
+
+def test_a_refusal_ends_the_batch_and_the_fetching(serve):
+    site = serve({"/1": Reply(status=429)}, fallback=page())
+    open_station(site)
+    statuses = [record.status for record in call(batch(1, site, 50)).report.records]
+    call(wire.Close("crawl"))
+    assert statuses == [200, 429] and len(site.requests) == 2
+    assert has_let_go()
