@@ -2,27 +2,56 @@
 
 import io
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
+from urllib.parse import unquote
 
+from crawler.engine.address import web_address
 from crawler.errors import UsageError
 from crawler.settings.crawl import Network
 from crawler.urls.identity import Cleaner, join, split_origin
 from crawler.urls.site import Site, is_same_site
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading import Listing, Row, walk
+from sitemap_writer.reading.walking import DeclinedError
 
 log = logging.getLogger(__name__)
 
 STANDARD_INPUT = "-"
 _SHOWN_SKIPS = 5
+_HOST = re.compile(r"(?i)(localhost|\[[\da-f:]+\]|[\w-]+(\.[\w-]+)+)(:\d+)?")
+_FILE_ENDING = re.compile(r"(?i)\.(txt|csv|tsv|xlsx?|ods|xml|rss|atom|gz|zip|html?|json|bak|new)$")
 
 
 def is_url(source: str) -> bool:
     return re.match(r"(?i)https?://", source) is not None
+
+
+def names_file(text: str) -> bool:
+    """Whether the text ends as the name of a list does."""
+    return _FILE_ENDING.search(text) is not None
+
+
+def locate(source: str, inside: str | None = None) -> str:
+    """A source as `ListOpener` takes it: `example.com/a.xml` gets its scheme, a path stays one.
+
+    A folder stands for the file named `inside` in it.
+    """
+    if is_url(source):
+        return web_address(source, "The address")
+    host = source.partition("/")[0]
+    is_host = _HOST.fullmatch(host) is not None and not names_file(host)
+    if os.path.isdir(source):  # noqa: PTH112 (Path raises for a name that is too long)
+        # A folder named after the site, such as a mirror of it, does not hide the site.
+        if not is_host or source != host:
+            return str(Path(source, inside)) if inside else source
+    elif not is_host or os.path.exists(source):  # noqa: PTH110
+        return source
+    return web_address(source, "The address")
 
 
 class ListOpener:
@@ -36,6 +65,8 @@ class ListOpener:
         self._network = network
         self._named = Cleaner()(join(source, source)) if is_url(source) else ""
         self._site = site
+        self._landings: dict[str, str] = {}
+        self._folders_at_hand: set[str] = set()
 
     def __call__(self, name: str) -> BinaryIO:
         if name == STANDARD_INPUT:
@@ -43,10 +74,32 @@ class ListOpener:
         if not is_url(name):
             return _open_file(Path(name))
         if not self._named and self._source != STANDARD_INPUT:
-            beside = Path(self._source).parent / name.rpartition("/")[2][:200]
-            if beside.is_file():
+            if beside := self._beside(name):
                 return _open_file(beside)
+            is_own = not self._folders_at_hand or name.rpartition("/")[0] in self._folders_at_hand
+            if is_own and not self._site:
+                raise SitemapError(
+                    f"{name} is not beside {self._source}. Put it there, or give the index's"
+                    " address instead."
+                )
         return io.BytesIO(self._download(name))
+
+    def landing(self, name: str) -> str:
+        """Where the redirects ended for a file that has been opened."""
+        return self._landings.get(name, name)
+
+    def _beside(self, url: str) -> Path | None:
+        """The file under the index's folder that shares the most of the URL's path."""
+        index = Path(self._source)
+        steps = [unquote(step)[:200] for step in url.split("/")[3:]][-10:]
+        if any(step == ".." or re.search(r"[/\\:\0]", step) for step in steps):
+            return None
+        for first in range(len(steps)):
+            path = index.parent.joinpath(*steps[first:])
+            if path != index and os.path.isfile(path):  # noqa: PTH113
+                self._folders_at_hand.add(url.rpartition("/")[0])
+                return path
+        return None
 
     def _may_contact(self, url: str) -> bool:
         site = self._site
@@ -63,7 +116,7 @@ class ListOpener:
 
         url = Cleaner()(join(name, name))
         if not url or not self._may_contact(url):
-            raise SitemapError(
+            raise DeclinedError(
                 f"{name} was not read: it is neither at hand nor on a host that you named."
                 " Give its address directly."
             )
@@ -71,10 +124,15 @@ class ListOpener:
         if site.folder and not site.owns(url):
             site = Site(site.base)
 
+        def follows(target: str) -> bool:
+            if may := self._may_contact(target):
+                self._landings[name] = target
+            return may
+
         async def download() -> bytes:
             fetcher = open_fetcher(site, self._network)
             try:
-                return await download_sitemap(fetcher, url, self._may_contact)
+                return await download_sitemap(fetcher, url, follows)
             finally:
                 await fetcher.close()
 
@@ -95,13 +153,17 @@ def read_list(
     *,
     column: str | None = None,
     with_dates: bool = False,
+    base: str | None = None,
 ) -> Iterator[Row]:
-    """The pages in a list, and in any sitemaps that it indexes. Skipped rows are logged."""
+    """The pages in a list, and in any sitemaps that it indexes. Skipped rows are logged.
+
+    With no site, paths are resolved against `base`, which is never contacted.
+    """
     try:
         yield from walk(
             source,
             ListOpener(source, network, site),
-            base=site.base if site else None,
+            base=site.base if site else base,
             column=column,
             with_dates=with_dates,
             on_read=report_skips,

@@ -15,7 +15,7 @@ from sitemap_writer.errors import SitemapError
 from sitemap_writer.limits import MAX_FILES_PER_INDEX
 from sitemap_writer.reading.addresses import site_url
 from sitemap_writer.reading.rows import quote
-from sitemap_writer.reading.walking import MAX_NESTING
+from sitemap_writer.reading.walking import MAX_NESTING, DeclinedError
 
 
 class Checker:
@@ -25,6 +25,7 @@ class Checker:
     SitemapError for one that it cannot or will not open; the streams are closed here.
     Pages must be on `site`; by default that is the start's host or, for a local file, the one
     that most of the first pages have. `on_url(url, file, line)` gets each distinct page.
+    `landing` tells where the redirects of a start that has been opened ended.
     """
 
     def __init__(
@@ -35,11 +36,13 @@ class Checker:
         rules: Rules | None = None,
         max_per_code: int | None = 20,
         on_url: OnUrl | None = None,
+        landing: Callable[[str], str] | None = None,
         now: datetime | None = None,
     ) -> None:
         self.files = 0
         self.urls = 0
         self._open = open_
+        self._landing = landing
         self._site = site_url(site) if site else None
         self._rules = rules or Rules()
         self._now = now or datetime.now(UTC)
@@ -74,10 +77,14 @@ class Checker:
                 except SitemapError as error:
                     if len(starts) == 1:
                         raise
-                    log.add(start, None, "missing-sitemap", str(error))
+                    log.add(start, None, _unopened(error), str(error))
                     continue
-                pages.expect(self._site or url)
-                yield from self._file(start, stream, run, depth=0)
+                name = self._landing(start) if self._landing else start
+                if name in self._is_index:
+                    stream.close()
+                    continue
+                pages.expect(self._site or inspect_url(name)[0])
+                yield from self._file(name, stream, run, depth=0)
             pages.settle()
             for problem in alternates.one_way(pages.distinct):
                 log.add(*problem)
@@ -112,10 +119,14 @@ class Checker:
                 try:
                     stream = self._open(url)
                 except SitemapError as error:
-                    log.add(index, line, "missing-sitemap", str(error))
+                    log.add(index, line, _unopened(error), str(error))
                 else:
                     yield from self._file(url, stream, run, depth + 1)
             if self._is_index.get(url):
                 message = f"{quote(url)} is an index too. List its sitemaps here instead."
                 log.add(index, line, "nested-index", message)
             yield from log.take()
+
+
+def _unopened(error: SitemapError) -> str:
+    return "not-checked" if isinstance(error, DeclinedError) else "missing-sitemap"

@@ -38,6 +38,7 @@ SEVERITIES: dict[str, Severity] = {
     "duplicate-url": "warning",
     "duplicate-sitemap": "warning",
     "sitemap-elsewhere": "warning",
+    "not-checked": "warning",
     "unescaped-character": "warning",
     "double-escaped": "warning",
     "url-fragment": "warning",

@@ -1,0 +1,1 @@
+"""The three things that `sitecomb robots` does."""

@@ -1,0 +1,45 @@
+"""The results of `write` and `index` as text."""
+
+from collections.abc import Iterator
+
+from crawler.cli.summary import file_lines
+from crawler.cli.terminal import counted, plain, styled
+from crawler.cli.views.text import heading, wrapped
+from crawler.publish.lists.writing import Written
+from crawler.publish.summary import File, Summary
+
+_SHOWN_ROWS = 10
+
+
+def written_lines(written: Written) -> Iterator[str]:
+    yield heading(written.site)
+    yield ""
+    width = len(f"{max(written.listed, written.duplicates, written.skipped):,}") + 2
+    yield styled(f"{written.listed:>{width},} listed", "green")
+    if written.duplicates:
+        yield f"{written.duplicates:>{width},} repeated, and listed once"
+    if written.skipped:
+        yield styled(f"{written.skipped:>{width},} skipped", "yellow")
+    shown = written.skipped_rows[:_SHOWN_ROWS]
+    has_several_files = len({row.file for row in shown}) > 1
+    for row in shown:
+        where = f"{row.file}, " if has_several_files else ""
+        yield wrapped(f"{where}line {row.line}: {row.text} ({row.reason})", width + 3)
+    if written.skipped > len(shown):
+        yield f"{'':{width + 3}}and {written.skipped - len(shown):,} more"
+    yield ""
+    yield from file_lines(Summary(files=written.files))
+    yield from _announcement(written.sitemap_url)
+
+
+def index_lines(file: File, address: str) -> Iterator[str]:
+    facts = styled(f"({counted(file.urls, 'sitemap')})", "dim")
+    yield f"{'Wrote' if file.changed else 'Unchanged:'} {plain(file.path)} {facts}"
+    yield from _announcement(address)
+
+
+def _announcement(address: str) -> Iterator[str]:
+    if not address.endswith(".html"):
+        yield ""
+        yield "The line for robots.txt:"
+        yield f"  Sitemap: {address}"

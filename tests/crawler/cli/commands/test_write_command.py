@@ -1,0 +1,70 @@
+import os
+from datetime import UTC, datetime
+
+from crawler.publish.lock import lock_output
+from sitemap_writer import Alternate, Entry, Layout, News, Video, write
+from tests.support.command import read_sitemap
+
+SITE = "https://shop.example"
+EXPORT = f"""Address;Title 1;Indexability;Last Modified;changefreq
+https://other.example/;Stray;Indexable;;
+{SITE}/b;B & co;Indexable;31.5.2024;often
+{SITE}/%7Ea?utm_source=x;A;Non-Indexable;;
+to do;;;;
+{SITE}/~a#top;;Indexable;1.6.2024;
+{SITE}/{"x" * 2048};;Indexable;;
+"""
+
+
+def test_an_export_becomes_every_format_and_each_passes_the_check(sitecomb, tmp_path):
+    (tmp_path / "list.csv").write_text(EXPORT, "utf-16")
+    os.utime(tmp_path / "list.csv", (1_700_000_000, 1_700_000_000))
+    line = ("write", "list.csv", "--out", "out", "--format", "xml,txt,rss,atom,html")
+    result = sitecomb(*line, "--priority", "/b=0.8", "--json")
+    dates = read_sitemap(sitecomb.sitemap)
+    assert [*dates.items()] == [(f"{SITE}/b", "2024-05-31"), (f"{SITE}/%7Ea", "2024-06-01")]
+    assert [row["line"] for row in result.json["skipped_rows"]] == [2, 5, 7]
+    counts = [result.json[key] for key in ("listed", "duplicates", "skipped", "non_indexable")]
+    assert counts == [2, 1, 3, 1]
+    assert "non-indexable" in result.err
+    assert "invalid changefreq" in result.err
+    assert "<priority>0.8<" in sitecomb.sitemap.read_text()
+    assert "B &amp; co" in (sitecomb.out / "sitemap.html").read_text()
+    for ending in ("xml", "txt", "rss", "atom"):
+        report = sitecomb("check", f"out/sitemap.{ending}", "--json").json
+        assert (report["urls"], report["findings"]) == (2, [])
+
+
+def test_a_served_sitemap_keeps_its_extensions(serve, sitecomb, tmp_path):
+    site, now = serve(), datetime.now(UTC).replace(microsecond=0)
+    url = f"{site.url}a"
+    video = Video(title="T", description="D", thumbnail_url=url, player_url=f"{url}/p")
+    entry = Entry(url, now, alternates=(Alternate("en", url),), images=(f"{url}.png",))
+    entry.videos = (video,)
+    entry.news = News(publication="P", language="en", title="T", published=now)
+    write([entry], tmp_path / "first", Layout(base_url=site.url, news=True))
+    first = {path.name: path.read_bytes() for path in (tmp_path / "first").iterdir()}
+    site.routes |= {f"/{name}": lambda _, data=data: data for name, data in first.items()}
+    sitecomb("write", f"{site.url}sitemap.xml", "--out", "out")
+    assert {path.name: path.read_bytes() for path in sitecomb.out.iterdir()} == first
+
+
+def test_a_bad_list_or_a_held_lock_leaves_the_sitemap_alone(sitecomb):
+    line = ("write", "-", "--out", "out")
+    assert "1 listed" in sitecomb(*line, "--site", "shop.example", stdin="/a\n").out
+    assert "holds no URLs" in sitecomb(*line, stdin="\n", code=2).err
+    assert "--site" in sitecomb(*line, stdin="/b\n", code=2).err
+    with lock_output(sitecomb.out):
+        sitecomb(*line, stdin=f"{SITE}/b\n", code=75)
+    assert sitecomb.listed() == {"/a"}
+
+
+def test_an_index_joins_addresses_and_files_but_no_other_index(sitecomb):
+    write([Entry(f"{SITE}/a")], sitecomb.out / "blog", Layout(base_url=f"{SITE}/", name="posts"))
+    line = ("index", "out/blog/posts.xml", f"{SITE}/shop.xml", "--out", "out")
+    assert "--sitemap-url" in sitecomb(*line, code=2).err
+    result = sitecomb(*line, "--sitemap-url", f"{SITE}/maps/", "--json").json
+    assert (result["sitemaps"], result["sitemap_url"]) == (2, f"{SITE}/maps/sitemap.xml")
+    assert f"<loc>{SITE}/maps/blog/posts.xml<" in sitecomb.sitemap.read_text()
+    assert sitecomb("check", "out", "--json").json["urls"] == 1
+    assert "is an index" in sitecomb("index", "out/sitemap.xml", "--site", SITE, code=2).err
