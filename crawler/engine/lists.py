@@ -41,6 +41,8 @@ def locate(source: str, inside: str | None = None) -> str:
 
     A folder stands for the file named `inside` in it.
     """
+    if not source.strip():
+        raise UsageError("An argument is empty. Give a file or an address.")
     if is_url(source):
         return web_address(source, "The address")
     host = source.partition("/")[0]

@@ -1,17 +1,27 @@
 """Check, test or make a robots.txt, with the matcher that the crawl uses."""
 
 import argparse
+import importlib
 
-from crawler.cli.robots import check, make, test
+from crawler.cli.flags import Parser
 
-_ACTIONS = {"check": check, "test": test, "make": make}
+_ACTIONS = {
+    "check": "find the problems in a robots.txt, and show who may crawl",
+    "test": "say whether a crawler may fetch each URL",
+    "make": "print or write a robots.txt",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="check|test|make", required=True)
-    for name, action in _ACTIONS.items():
-        action.configure(actions.add_parser(name, help=action.__doc__, description=action.__doc__))
+    for name, purpose in _ACTIONS.items():
+        # A subparser cannot take flags between its URLs, so it only passes the words on.
+        passer = actions.add_parser(name, help=purpose, add_help=False, prefix_chars="\0")
+        passer.add_argument("words", nargs="*")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return int(_ACTIONS[arguments.action].run(arguments))
+    action = importlib.import_module(f"crawler.cli.robots.{arguments.action}")
+    parser = Parser(prog=f"sitecomb robots {arguments.action}", description=action.__doc__)
+    action.configure(parser)
+    return int(action.run(parser.parse(arguments.words)))

@@ -49,6 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "urls",
         nargs="*",
+        default=[],
         metavar="URL",
         help="A URL, a path such as /cart/, a file that lists URLs, or - for standard input.",
     )

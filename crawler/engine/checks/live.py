@@ -1,5 +1,6 @@
 """Fetching a sitemap's URLs with the crawl's own loop and rules, on a throwaway state file."""
 
+import logging
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -28,6 +29,8 @@ from crawler.store import results
 from crawler.store.database import Store, open_store
 from crawler.store.notes import CrawlNote
 from crawler.urls.site import Site
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -68,6 +71,8 @@ async def _visit_all(
     recipe = Recipe(settings.reading, settings.extensions, None, settings.render, keep_links=False)
     brief, rate = Brief(site, settings.network, recipe), settings.pace.rate
     interval = max(1 / rate if rate else 0.0, robots.crawl_delay)
+    if interval == robots.crawl_delay >= 1:
+        log.info("robots.txt asks for %g s between requests (Crawl-delay).", interval)
     known_to_answer = f"{site.base}robots.txt"
     opening = Opening(site, site.base, known_to_answer, robots_txt, robots, interval, Worker(brief))
     try:

@@ -235,6 +235,6 @@ def test_a_lone_start_that_is_missing_is_the_callers_error():
 
 
 def test_the_manual_lists_every_code_under_its_severity():
-    manual = (Path(__file__).parents[3] / "docs/url-lists.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/check.md").read_text(encoding="utf-8")
     listed = re.findall(r"^\| `([a-z-]+)` \| (error|warning) \|", manual, re.MULTILINE)
     assert dict(listed) == SEVERITIES

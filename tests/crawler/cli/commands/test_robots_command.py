@@ -26,8 +26,10 @@ def test_urls_come_from_arguments_and_lists_and_each_names_its_line(sitecomb, tm
 
 
 def test_a_site_without_the_file_allows_all_but_speaks_only_for_itself(serve, sitecomb):
-    site, other = serve(), serve()
-    document = sitecomb("robots", "test", site.url, "/a", other.url, "--json").json
+    other = serve()
+    site = serve({"/urls.txt": f"/a\n{other.url}\n"})
+    flags = ("--urls-from", f"{site.url}urls.txt", "--json")
+    document = sitecomb("robots", "test", site.url, *flags).json
     assert document["availability"] == "missing"
     assert [result["allowed"] for result in document["results"]] == [True, None]
     assert not other.requests
