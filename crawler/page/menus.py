@@ -1,23 +1,28 @@
 """Parsing a site's repeated menus once instead of on every page.
 
-A `<nav>`, `<header>` or `<aside>` before `<main>`, or a `<footer>` after it, cannot affect the
+A `<nav>`, `<header>`, `<aside>` or `<footer>` that stands outside `<main>` cannot affect the
 page's content; only its links matter. When the very same bytes come again, a marker link takes
 their place, and the links that the parser found in them the first time take the marker's.
 Whenever the parser does not confirm the cut, the page is parsed whole, so results never differ.
 """
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from crawler.page.markup import Markup, read_markup
 
-_BEFORE_MAIN = (b"header", b"nav", b"aside")
+_Search = Callable[[bytes, int, int], re.Match[bytes] | None]
+
+_BEFORE_MAIN = re.compile(rb"<(header|nav|aside)[\s>]").search
+_AFTER_MAIN = re.compile(rb"<(footer|nav|aside)[\s>]").search
 _MIN_BYTES = 1_000
 _MAX_CACHED_BYTES = 8 * 2**20
 _WRAPPER = "sitecomb-menu"
 _MARKER = f"{_WRAPPER}:"
+_STAND_IN = f'<%s><{_WRAPPER}><a href="{_MARKER}%d"></a></{_WRAPPER}></%s>'.encode()
 # What could mean something to the rest of the page, or make its order of links differ.
 _NOT_JUST_LINKS = re.compile(
     rb"(?i)<(?:meta|link|base|area|i?frame|title|main|h1|html|head\b|body|t[abdrhfe]|col|caption)"
@@ -39,6 +44,7 @@ class MenuCache:
     def __init__(self) -> None:
         self._seen_once: set[int] = set()
         self._menus: dict[bytes, _Menu | None] = {}  # None: not fit to be cut out
+        self._latest: dict[bytes, tuple[bytes, _Menu | None]] = {}  # by tag
         self._cached_bytes = 0
 
     def read(self, html: bytes) -> tuple[LexborHTMLParser, Markup]:
@@ -54,12 +60,25 @@ class MenuCache:
         pieces: list[bytes] = []
         menus: list[_Menu] = []
         done = 0
-        for start, end, name in _blocks(html):
-            if start >= done and (menu := self._known(html[start:end])):
-                marker = f'<{_WRAPPER}><a href="{_MARKER}{len(menus)}"></a></{_WRAPPER}>'.encode()
-                pieces += html[done:start], b"<%s>%s</%s>" % (name, marker, name)
-                menus.append(menu)
-                done = end
+        for find_start, position, limit in _margins(html):
+            while limit - position >= _MIN_BYTES and (start := find_start(html, position, limit)):
+                name, position = start[1], start.end()
+                block, menu = self._latest.get(name, (b"", None))
+                if menu is None or not html.startswith(block, start.start(), limit):
+                    end = html.find(b"</%s>" % name, position, limit)
+                    if end < 0:
+                        break
+                    block = html[start.start() : end + len(name) + 3]
+                    menu = self._known(block) if len(block) >= _MIN_BYTES else None
+                if menu:
+                    self._latest[name] = block, menu
+                    pieces += html[done : start.start()], _STAND_IN % (name, len(menus), name)
+                    menus.append(menu)
+                    position = done = start.start() + len(block)
+                elif len(block) < _MIN_BYTES or name != b"header":  # which may hold a menu
+                    position = start.start() + len(block)
+                elif (position := html.find(b"<nav", position, limit)) < 0:
+                    break
         return [*pieces, html[done:]] if menus else [], menus
 
     def _known(self, block: bytes) -> _Menu | None:
@@ -80,25 +99,13 @@ class MenuCache:
         return menu
 
 
-def _blocks(html: bytes) -> list[tuple[int, int, bytes]]:
-    """Where the candidates start and end, in order."""
-    main = html.find(b"<main")
-    if main < 0:
+def _margins(html: bytes) -> list[tuple[_Search, int, int]]:
+    """The stretches before and after `<main>`, each with what to look for in it."""
+    start = html.find(b"<main")
+    if start < 0:
         return []
-    spans = [(name, 0, main) for name in _BEFORE_MAIN] if main > _MIN_BYTES else []
-    if (after := html.rfind(b"</main>")) > 0 and len(html) - after > _MIN_BYTES:
-        spans.append((b"footer", after, len(html)))
-    blocks = []
-    for name, start, limit in spans:
-        while (start := html.find(b"<" + name, start, limit)) >= 0:
-            end = html.find(b"</%s>" % name, start, limit)
-            if end < 0:
-                break
-            end += len(name) + 3
-            if end - start >= _MIN_BYTES:
-                blocks.append((start, end, name))
-            start = end
-    return sorted(blocks)
+    end = html.rfind(b"</main>", start)
+    return [(_BEFORE_MAIN, 0, start), (_AFTER_MAIN, len(html) if end < 0 else end, len(html))]
 
 
 def _read_menu(block: bytes) -> _Menu | None:

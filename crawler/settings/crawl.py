@@ -19,8 +19,8 @@ ACTION_LINKS = (
     "*?currency=",
     "*?action=logout",
     "*?logout=",
-    "re:(?i)^[^?]*/(cart/add|add-to-cart|log[-_]?out|sign[-_]?out)(\\.php|\\.aspx)?/?(\\?|$)",
-    "re:^[^?]*/(cart/add|add-to-cart|currency/switch)/",
+    r"re:/(cart/add|add-to-cart|currency/switch)(/|\?|$)",
+    r"re:/(?i:log[-_]?out|sign[-_]?out)(\.php|\.aspx)?/?(\?|$)",
 )
 
 _PATTERNS = many(kinds.text("PATTERN", ".+", "a pattern such as /private/"))

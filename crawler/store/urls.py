@@ -1,8 +1,8 @@
 """Numbering URLs. A bounded cache stands in front of the exact table."""
 
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Iterable
 
+from crawler.memo import Memo
 from crawler.store.database import Store
 from crawler.urls.identity import identity
 
@@ -13,22 +13,20 @@ _ENTRY_OVERHEAD = 130
 class UrlIds:
     def __init__(self, store: Store) -> None:
         self._cursor = store.sql.cursor()
-        self._cache: dict[str, int] = {}
+        self._cache = Memo(self._look_up)
         self._cache_bytes = 0
         self.highest: int = store.value("SELECT max(id) FROM urls") or 0
         # URLs that were numbered a moment ago, and are about to be asked for.
         self._latest: dict[int, str] = {}
 
-    def ids(self, urls: Sequence[str]) -> list[int]:
-        ids = list(map(self._cache.get, urls))
-        if None in ids:
-            self._latest.clear()
-            return [known or self.id(url) for known, url in zip(ids, urls, strict=True)]
-        return cast("list[int]", ids)
+    def ids(self, urls: Iterable[str]) -> list[int]:
+        self._latest.clear()
+        return list(map(self._cache.__getitem__, urls))
 
     def id(self, url: str) -> int:
-        if known := self._cache.get(url):
-            return known
+        return self._cache[url]
+
+    def _look_up(self, url: str) -> int:
         key = identity(url)
         row = self._cursor.execute("SELECT id FROM urls WHERE key = ?", (key,)).fetchone()
         if row:

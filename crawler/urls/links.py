@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from crawler.memo import Memo
 from crawler.urls.identity import Cleaner, join, split_origin
 from crawler.urls.site import Site
 
@@ -19,7 +20,8 @@ class LinkResolver:
         self._site = site
         self._origin = site.origin
         self._clean = Cleaner(strip_parameters)
-        self._site_wide: dict[str, str] = {}
+        self._page = "", "", ""  # the base, folder and encoding of the page in hand
+        self._site_wide = Memo(self._learn)
         self._by_folder: dict[tuple[str, str], str] = {}
 
     def resolve(self, base: str, href: str, encoding: str = "utf-8") -> str:
@@ -31,21 +33,18 @@ class LinkResolver:
     def resolve_all(self, base: str, hrefs: list[str], encoding: str) -> tuple[str, ...]:
         """The distinct URLs, in the page's order."""
         if self._site.owns(base):
-            urls = list(map(self._site_wide.get, hrefs))
-            if None in urls:
-                origin, target = split_origin(base)
-                folder = origin + target.partition("?")[0].rpartition("/")[0]
-                urls = [
-                    self._learn(base, folder, href, encoding) if url is None else url
-                    for url, href in zip(urls, hrefs, strict=True)
-                ]
+            origin, target = split_origin(base)
+            self._page = base, origin + target.partition("?")[0].rpartition("/")[0], encoding
+            urls = dict.fromkeys(map(self._site_wide.__getitem__, hrefs))
         else:
-            urls = [self.resolve(base, href, encoding) for href in hrefs]
-        return tuple(filter(None, dict.fromkeys(urls)))
+            urls = dict.fromkeys(self.resolve(base, href, encoding) for href in hrefs)
+        urls.pop("", None)
+        return tuple(urls)
 
-    def _learn(self, base: str, folder: str, href: str, encoding: str) -> str:
+    def _learn(self, href: str) -> str:
         if href.startswith("#"):
             return ""  # a place on the page, not a way to it
+        base, folder, encoding = self._page
         if not href.isascii() or len(href) > _LONGEST_CACHED:
             return self.resolve(base, href, encoding)
         if _IGNORES_PATH(href):

@@ -33,6 +33,10 @@ class Patterns:
                 self._pages[_target(url)] = pattern
             else:
                 self._matchers.append((pattern, _compile(pattern)))
+        # A plain pattern with a ? needs a query, and most URLs have none.
+        self._matchers_of_paths = [
+            pair for pair in self._matchers if "?" not in pair[0] or pair[0].startswith("re:")
+        ]
 
     def __bool__(self) -> bool:
         return bool(self._pages or self._matchers)
@@ -42,7 +46,7 @@ class Patterns:
         if not (self._matchers or self._pages):
             return None
         target = _target(url)
-        for pattern, matches in self._matchers:
+        for pattern, matches in self._matchers if "?" in target else self._matchers_of_paths:
             if matches(target):
                 return pattern
         return self._pages.get(target)
