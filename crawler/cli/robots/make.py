@@ -1,6 +1,7 @@
 """Print or write a robots.txt, from a preset and your own paths."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from crawler.cli.flags import add_json
@@ -61,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif path:
         print(plain(f"{'Wrote' if changed else 'Unchanged:'} {path}"))
     else:
-        print(text, end="")
+        sys.stdout.buffer.write(text.encode())  # robots.txt is UTF-8, whatever the locale
     return Exit.DONE
 
 

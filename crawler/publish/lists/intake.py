@@ -56,7 +56,7 @@ class Intake:
         for row, file in chain(first, rows):
             if reason := _why_unfit(row.url, home):
                 self.skipped += 1
-                if self.skipped <= _KEPT or len(self.skipped_rows) < _KEPT:
+                if len(self.skipped_rows) < _KEPT:
                     self.skipped_rows.append(SkippedRow(file, row.line, row.url[:200], reason))
                 continue
             self.non_indexable += bool(row.cells) and _is_non_indexable(row)

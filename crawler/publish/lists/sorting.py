@@ -65,14 +65,14 @@ def _merge(entry: Entry, repeat: Entry) -> None:
 
 
 def _unpack(packed: bytes) -> Entry:
-    entry: Any = Entry(*msgspec.json.decode(packed))
-    entry.lastmod = _date(entry.lastmod)
-    entry.alternates = tuple([Alternate(**each) for each in entry.alternates])
-    entry.images = tuple(entry.images)
-    entry.videos = tuple([Video(**_dated(each)) for each in entry.videos])
-    entry.news = entry.news and News(**_dated(entry.news))
-    unpacked: Entry = entry
-    return unpacked
+    raw: Any = Entry(*msgspec.json.decode(packed))
+    entry: Entry = raw
+    entry.lastmod = _date(raw.lastmod)
+    entry.alternates = tuple([Alternate(**each) for each in raw.alternates])
+    entry.images = tuple(raw.images)
+    entry.videos = tuple([Video(**_dated(each)) for each in raw.videos])
+    entry.news = raw.news and News(**_dated(raw.news))
+    return entry
 
 
 def _dated(values: dict[str, Any]) -> dict[str, Any]:

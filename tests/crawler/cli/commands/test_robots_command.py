@@ -104,6 +104,8 @@ def test_what_is_made_passes_the_check_and_replaces_nothing_unasked(sitecomb, tm
     staging = sitecomb("robots", "make", "--preset", "staging", "-o", ".", "--force", "--json")
     assert (tmp_path / "robots.txt").read_text() == staging.json["text"] != made
     assert "staging" in sitecomb("robots", "make", "--disallow", "/", code=2).err
+    printed = sitecomb("robots", "make", "--disallow", "/é", env={"PYTHONIOENCODING": "ascii"})
+    assert printed.out == "User-agent: *\nDisallow: /é\n"
 
 
 def test_a_crawl_corrects_its_own_sitemap_line_and_no_other_byte(serve, sitecomb, tmp_path):
