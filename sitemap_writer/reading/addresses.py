@@ -12,7 +12,10 @@ from sitemap_writer.reading.rows import Reading, Skipped, quote
 # "loose" is a path with no leading slash, which much else resembles: `text/html`, `a/b`.
 Form = Literal["absolute", "host", "path", "loose"]
 
-_FILE_TYPES = "s?html?|xhtml|php|aspx?|jsp|cfm|pdf|xml|txt|gz|csv|docx?|xlsx?|jpe?g|png|gif|css|js"
+_FILE_TYPES = (
+    "s?html?|xhtml|php|aspx?|jsp|cfm|pdf|xml|txt|gz|csv|docx?|xlsx?|pptx?|json|css|js"
+    "|jpe?g|png|gif|svg|webp|avif|ico"
+)
 _ABSOLUTE = re.compile(r"https?:[/\\]", re.I)
 _HOST = re.compile(
     rf"(?:localhost|\d{{1,3}}(?:\.\d{{1,3}}){{3}}|\[[\da-f:]+\]|(?:[\w-]{{1,63}}\.){{1,20}}"

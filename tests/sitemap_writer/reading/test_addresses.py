@@ -2,7 +2,7 @@ from itertools import product
 
 from ada_url import normalize_url
 
-from sitemap_writer.reading.addresses import PLAIN_URL
+from sitemap_writer.reading.addresses import PLAIN_URL, form_of
 
 
 def test_the_shortcut_passes_only_what_the_parser_leaves_alone():
@@ -13,3 +13,7 @@ def test_the_shortcut_passes_only_what_the_parser_leaves_alone():
     ]
     assert len(passed) > 50
     assert [normalize_url(url) for url in passed] == passed
+
+
+def test_a_picture_s_name_is_a_path_and_no_host():
+    assert {form_of(name) for name in ("plan.svg", "photo.webp")} == {"loose"}
