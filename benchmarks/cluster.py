@@ -63,6 +63,7 @@ def crawl(origin: str, expected: set[str], address: str) -> float:
     """The CPU seconds of a first crawl, which must list exactly the expected URLs."""
     command = [sys.executable, "-m", "crawler", "crawl", origin, "--cluster", address, "--quiet"]
     command += ["--out", "out", "--state", "state.db", "--concurrency", "32"]
+    command += ["--allow", "/page/*"]  # the generated pages are alike enough to pass for a trap
     with scratch_folder() as folder:
         before = os.times()
         status = subprocess.run(command, cwd=folder, env=environment(), check=False).returncode
