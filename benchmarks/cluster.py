@@ -96,7 +96,7 @@ def cost(
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.cluster", description=__doc__)
-    parser.add_argument("--pages", type=int, default=10_000, help="from 2,000 to 40,000")
+    parser.add_argument("--pages", type=int, default=5_000, help="from 2,000 to 40,000")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     if not 2_000 <= options.pages <= 40_000 or options.runs < 1:
