@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from crawler.audit.catalogue import CHECKS
-from crawler.audit.check import Audited, Check, Hit
+from crawler.audit.check import AUDIT, CHECK_EXTERNAL, Audited, Check, Hit, is_content
 from crawler.audit.tabulate import tabulate
 from crawler.errors import UsageError
 from crawler.page.audit.columns import parse_column
+from crawler.records import Verdict
 from crawler.settings.audit import Audit
 from crawler.settings.crawl import Scope
 from crawler.store.audit import filling
@@ -79,15 +80,15 @@ def _run_checks(site: Audited) -> dict[str, CheckTally]:
 
 
 def _applies(check: Check, site: Audited) -> bool:
-    is_given = {"--audit": site.crawl.is_audited, "--check-external": site.settings.check_external}
+    is_given = {AUDIT: site.crawl.is_audited, CHECK_EXTERNAL: site.settings.check_external}
     return is_given.get(check.needs, True) and check.id not in site.settings.skip_check
 
 
 def _hits(site: Audited, checks: list[Check]) -> Iterator[tuple[Check, Hit]]:
     tests = [(check, check.on_page) for check in checks if check.on_page]
     settings = site.settings
-    for page in pages(site.store):
-        if page.status == 200 and page.content_type:
+    for page in pages(site.store, [Verdict.LISTED]):
+        if is_content(page):
             for check, test in tests:
                 if (detail := test(page, settings)) is not None:
                     yield check, Hit(page.id, detail, (page.id,))

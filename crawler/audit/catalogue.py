@@ -1,9 +1,21 @@
 """Every check. An id never changes its meaning."""
 
-from crawler.audit.checks import responses
+from crawler.audit.checks import (
+    assets,
+    content,
+    headings,
+    hreflang,
+    indexing,
+    responses,
+    robots,
+    sitemap,
+)
 from crawler.extras.audit import Severity
 
-SECTIONS = (responses.section,)
+SECTIONS = tuple(
+    theme.section
+    for theme in (responses, assets, indexing, sitemap, robots, headings, content, hreflang)
+)
 
 # By id, the gravest first.
 CHECKS = {

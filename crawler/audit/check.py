@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from crawler.extras.audit import Severity
+from crawler.page.headers import HTML_TYPES
+from crawler.records import VERDICT_LABELS, Verdict
 from crawler.settings.audit import Audit
 from crawler.store.audit.pages import Page
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Audited:
     store: Store
     crawl: CrawlNote
@@ -27,13 +29,16 @@ class Hit(NamedTuple):
     sources: Sequence[int] = ()  # the pages to edit
 
 
+ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
+AUDIT, CHECK_EXTERNAL = "--audit", "--check-external"
+
 PageTest = Callable[[Page, Audit], str | None]
 SiteTest = Callable[[Audited], Iterable[Hit]]
 
 
 @dataclass(frozen=True)
 class Check:
-    """It has one of the two tests. `on_page` is shown each page that answered 200."""
+    """It has one of the two tests. `on_page` is shown each page for which `is_content`."""
 
     id: str
     severity: Severity
@@ -43,6 +48,18 @@ class Check:
     needs: str = ""  # the flag without which it has nothing to go by
     on_page: PageTest | None = None
     on_site: SiteTest | None = None
+
+
+def is_content(page: Page) -> bool:
+    """Whether search engines will judge the page by the HTML that we read."""
+    is_listed = page.verdict is Verdict.LISTED and page.status == 200
+    return is_listed and page.content_type in HTML_TYPES and not page.is_app_shell
+
+
+def fate(page: Page) -> str:
+    """What became of a URL, in words."""
+    leads = f" to {page.target}" if page.target else ""
+    return f"{VERDICT_LABELS[page.verdict]}{leads} ({page.evidence})"
 
 
 class Section:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from crawler.audit.catalogue import CHECKS
+from crawler.audit.check import CHECK_EXTERNAL
 from crawler.errors import UsageError
 from crawler.extras.audit import Severity
 from crawler.page.audit.columns import parse_column
@@ -19,7 +20,7 @@ def check_options(settings: Audit) -> None:
     for name in filter(CHECKS.__contains__, settings.fail_on):
         if name in settings.skip_check:
             raise UsageError(f"--fail-on and --skip-check both name '{name}'. Keep one.")
-        if CHECKS[name].needs == "--check-external" and not settings.check_external:
+        if CHECKS[name].needs == CHECK_EXTERNAL and not settings.check_external:
             raise UsageError(f"--fail-on: '{name}' runs only with --check-external. Add that.")
     for what, low, high in (
         ("title", settings.min_title_length, settings.max_title_length),

@@ -16,8 +16,11 @@ from crawler.store.audit.filling import PageRow
 from crawler.store.audit.responses import Stored, responses
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
+from crawler.urls.identity import identity
 from sitemap_writer.engines import ENGINES
 
+# With fewer words than this, pages count as exact duplicates only if all their bytes agree.
+_TELLING_WORDS = 20
 _encode = msgspec.json.Encoder().encode
 
 
@@ -28,6 +31,9 @@ class Topic(StrEnum):
     INSECURE = "insecure"
     FRAGMENT = "fragment"  # the subject is a URL's id, "#" and a place
     DEAD_FRAGMENT = "dead_fragment"
+    CANONICAL = "canonical"  # other than the page itself
+    HREFLANG = "hreflang"  # likewise
+    HREFLANG_CODE = "hreflang_code"
 
 
 def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
@@ -46,7 +52,10 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
         wished = wishes_of(stored.facts.directives)
         links, followed = _links(stored)
         targets = set(links)
-        followed = set() if wished.nofollow else targets if followed is None else followed
+        if wished.nofollow and not stored.is_followed:
+            followed = set()
+        elif followed is None:
+            followed = targets
         inlinks.add(
             stored.id, links, followed, set() if followed is targets else targets - followed
         )
@@ -55,9 +64,12 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
         outward = sum(map(leaving.__contains__, links)) if leaving else 0
         counts = len(links) - outward, len(targets) - len(leaving), outward, len(leaving)
         rows.add(_row(stored, counts, is_noindex=wished.noindex is not None))
+        named = {identity(each.url) for each in stored.facts.canonicals}
+        if len(named) == 1 and stored.key not in named:
+            groups.add(stored.id, [(Topic.CANONICAL, named.pop())])
         if stored.audit:
             groups.add(stored.id, _subjects(stored, stored.audit))
-            if stored.audit.sketch:
+            if stored.audit.sketch and stored.is_listed:
                 sketches.add((stored.id, stored.audit.sketch))
     for writer in (rows, sketches, inlinks, groups):
         writer.flush()
@@ -111,7 +123,7 @@ def _row(stored: Stored, counts: tuple[int, int, int, int], *, is_noindex: bool)
         _encode(details).decode(),
         is_noindex,
         facts.is_app_shell and facts.rendering is None,
-        audit.text_hash,
+        audit.text_hash if (audit.words or 0) >= _TELLING_WORDS else facts.body_hash or None,
     )
 
 
@@ -125,6 +137,10 @@ def _subjects(stored: Stored, audit: PageFacts) -> Collection[tuple[str, str]]:
     if not stored.facts.is_app_shell or stored.facts.rendering:
         for place in audit.dead_fragments:
             subjects.add((Topic.DEAD_FRAGMENT, f"#{place}"))
+    for code, url in audit.details.hreflang if stored.is_listed else ():
+        subjects.add((Topic.HREFLANG_CODE, code))
+        if (key := identity(url)) != stored.key:
+            subjects.add((Topic.HREFLANG, key))
     return subjects
 
 

@@ -1,5 +1,7 @@
 """The audit's part in `sitecomb crawl`."""
 
+import math
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,12 +10,14 @@ from crawler.audit.analysis import make_audit, remember_settings
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import Audited
 from crawler.audit.options import check_options, failing_checks
+from crawler.audit.probing.survey import probe_all
 from crawler.cli.terminal import counted, plain, styled
 from crawler.engine.plan import Plan
 from crawler.errors import Exit, SitecombError
 from crawler.extras.audit import Severity
 from crawler.publish.run import locked_store
 from crawler.publish.summary import AuditResult, CheckResult, Outcome, Summary
+from crawler.runners import runtime
 from crawler.store.audit.note import AuditNote
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
@@ -25,18 +29,19 @@ _STYLES: dict[str, str] = {Severity.ERROR: "red", Severity.WARNING: "yellow", Se
 def audited_store(plan: Plan, summary: Summary) -> Iterator[Store]:
     """The locked store. A crawl that finishes inside the block is audited, published or not."""
     check_options(plan.settings.audit)
+    deadline = time.monotonic() + (plan.settings.pace.max_time or math.inf)
     with locked_store(plan) as store:
         earlier = store.load(CrawlNote)
         try:
             yield store
         except SitecombError:
             if store.load(CrawlNote) != earlier:
-                _audit(plan, store, summary)
+                _audit(plan, store, summary, deadline)
             raise
-        _audit(plan, store, summary)
+        _audit(plan, store, summary, deadline)
 
 
-def _audit(plan: Plan, store: Store, summary: Summary) -> None:
+def _audit(plan: Plan, store: Store, summary: Summary, deadline: float) -> None:
     crawl, settings = store.load(CrawlNote), plan.settings.audit
     if crawl is None or crawl.phase != "closed" or summary.outcome is Outcome.UNFINISHED:
         return
@@ -44,7 +49,7 @@ def _audit(plan: Plan, store: Store, summary: Summary) -> None:
     if settings.gathering is None:
         remember_settings(site)
         return
-    summary.audit = _result(make_audit(site))
+    summary.audit = _result(make_audit(site, lambda: runtime.run(probe_all(site, plan, deadline))))
     if summary.audit.failed_on and summary.exit_code is Exit.DONE:
         summary.exit_code = Exit.FINDINGS
 

@@ -31,7 +31,8 @@ CREATE TABLE visits (
     status INTEGER,                -- NULL if never requested, 0 if nothing answered
     seconds REAL,
     answered INTEGER NOT NULL DEFAULT 0,  -- the verdict rests on this URL's row in `responses`
-    followed INTEGER NOT NULL DEFAULT 0   -- and so were its links
+    followed INTEGER NOT NULL DEFAULT 0,  -- and so were its links
+    was_remembered INTEGER         -- before this crawl; NULL if `remembered` still tells
 );
 
 -- The last proper answer for each URL, kept between crawls for 304s and for the grace period.
@@ -53,6 +54,13 @@ CREATE TABLE failing (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawl INTE
 
 -- Pages that only another tool's sitemap led to.
 CREATE TABLE remembered (id INTEGER PRIMARY KEY);
+-- They are seeded like a sitemap's entries, and the audit must tell the two apart afterwards.
+CREATE TRIGGER remembering AFTER INSERT ON remembered BEGIN
+    UPDATE visits SET was_remembered = coalesce(was_remembered, 0) WHERE id = new.id;
+END;
+CREATE TRIGGER forgetting AFTER DELETE ON remembered BEGIN
+    UPDATE visits SET was_remembered = coalesce(was_remembered, 1) WHERE id = old.id;
+END;
 
 -- What is published, and for a while what was. Only a publish changes it.
 CREATE TABLE history (
@@ -118,7 +126,7 @@ CREATE TABLE audit_pages (
     details TEXT NOT NULL,         -- JSON
     is_noindex INTEGER NOT NULL,
     is_app_shell INTEGER NOT NULL, -- empty until its scripts run, and they were not run
-    text_hash INTEGER
+    text_hash INTEGER              -- equal for exact duplicates
 );
 
 -- The pages that link to each URL.

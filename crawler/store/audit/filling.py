@@ -40,14 +40,6 @@ class PageRow(NamedTuple):
     text_hash: int | None
 
 
-class Probe(NamedTuple):
-    status: int | None
-    content_type: str = ""
-    size: int | None = None
-    rule: Rule = Rule.NONE
-    evidence: str = ""
-
-
 @contextmanager
 def writing(store: Store) -> Iterator[None]:
     """Saves what the block wrote. A reader keeps its one view of the file afterwards."""

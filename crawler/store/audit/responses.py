@@ -13,8 +13,8 @@ from crawler.store.frontier import decode_facts
 _decode_audit = msgspec.msgpack.Decoder(PageFacts).decode
 # A page in its grace period may rest on a response from an earlier crawl, audited or not.
 _RESPONSES = """
-    SELECT r.id, facts, audit, links, nofollow_links
-    FROM responses r CROSS JOIN visits v USING (id) WHERE answered
+    SELECT r.id, facts, audit, links, nofollow_links, key, verdict = 'listed', followed
+    FROM responses r CROSS JOIN visits v USING (id) CROSS JOIN urls USING (id) WHERE answered
 """
 
 
@@ -24,6 +24,9 @@ class Stored(NamedTuple):
     audit: PageFacts | None
     targets: Sequence[int]  # the links to follow, then the others
     followed: int  # how many are to follow
+    key: str  # the identity of its URL
+    is_listed: bool
+    is_followed: bool
 
 
 def responses(store: Store) -> Iterator[Stored]:
@@ -36,7 +39,10 @@ def response(store: Store, url_id: int) -> Stored | None:
     return _stored(row) if row else None
 
 
-def _stored(row: tuple[int, str, bytes | None, bytes, bytes]) -> Stored:
-    url_id, facts, audit, links, nofollow = row
+def _stored(row: tuple[int, str, bytes | None, bytes, bytes, str, bool, bool]) -> Stored:
+    url_id, facts, audit, links, nofollow, key, is_listed, is_followed = row
     gathered = _decode_audit(audit) if audit else None
-    return Stored(url_id, decode_facts(facts), gathered, unpack(links + nofollow), len(links) // 4)
+    targets, followed = unpack(links + nofollow), len(links) // 4
+    return Stored(
+        url_id, decode_facts(facts), gathered, targets, followed, key, is_listed, is_followed
+    )

@@ -1,0 +1,79 @@
+"""The text, images and structured data of pages."""
+
+from collections.abc import Iterator
+
+from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, Audited, Hit, Section
+from crawler.audit.similar import near_duplicates
+from crawler.audit.tabulate import Topic
+from crawler.settings.audit import Audit
+from crawler.store.audit import suspects
+from crawler.store.audit.pages import Page
+
+section = Section("Content")
+
+
+@section.page(
+    "thin-page",
+    NOTE,
+    "Thin page",
+    why="Its main content has fewer than --min-words words, which gives engines little to rank.",
+    fix="Add to it, merge it with another page, or mark it noindex.",
+    needs=AUDIT,
+)
+def thin_page(page: Page, limits: Audit) -> str | None:
+    is_thin = page.words is not None and page.words < limits.min_words
+    return f"{page.words} word{'' if page.words == 1 else 's'}" if is_thin else None
+
+
+@section.site(
+    "duplicate-page",
+    WARNING,
+    "Duplicate pages",
+    why="Their main text is the same (without --audit, all their bytes), so engines show only one.",
+    fix="Choose one address. Redirect the others to it, or name it as their canonical.",
+)
+def duplicate_page(site: Audited) -> Iterator[Hit]:
+    for _, sources in suspects.sharing(site.store, "text_hash"):
+        yield Hit(sources[0], f"{len(sources):,} pages have the same content", sources)
+
+
+@section.site(
+    "near-duplicate-page",
+    NOTE,
+    "Nearly duplicate pages",
+    why="They share at least --duplicate-similarity of their main text, and compete in search.",
+    fix="Merge them, name one as the canonical, or write what sets each apart.",
+    needs=AUDIT,
+)
+def near_duplicate_page(site: Audited) -> Iterator[Hit]:
+    at_least = site.settings.duplicate_similarity / 100
+    for leader, others in near_duplicates(suspects.sketches(site.store), at_least).items():
+        lowest = min(share for _, share in others)
+        detail = f"{len(others) + 1:,} pages share about {lowest:.0%} of this one's text or more"
+        yield Hit(leader, detail, [leader, *(page_id for page_id, _ in others)])
+
+
+@section.site(
+    "alt-missing",
+    WARNING,
+    "Image without alt text",
+    why="Screen readers and image search cannot tell what it shows.",
+    fix='Describe it in an alt attribute, or write alt="" if it is only decoration.',
+    needs=AUDIT,
+)
+def alt_missing(site: Audited) -> Iterator[Hit]:
+    for url, sources in suspects.groups(site.store, Topic.NO_ALT):
+        yield Hit(url, "No alt attribute", sources)
+
+
+@section.site(
+    "json-ld-invalid",
+    ERROR,
+    "JSON-LD that does not parse",
+    why="Engines drop the whole block, and with it any rich result.",
+    fix="Write the block with a JSON encoder. Look for a last comma or an unescaped quote.",
+    needs=AUDIT,
+)
+def json_ld_invalid(site: Audited) -> Iterator[Hit]:
+    for page in suspects.with_detail(site.store, "json_ld_errors"):
+        yield Hit(page.id, "; ".join(page.details.json_ld_errors), [page.id])

@@ -1,0 +1,82 @@
+"""What `sitecomb robots check` finds in the robots.txt that the crawl obeyed."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from crawler.audit.check import ERROR, NOTE, WARNING, Audited, Hit, Section
+from crawler.extras.audit import AssetKind, Severity
+from crawler.robots.file import parse_robots
+from crawler.robots.impact import KnownUrl, UrlKind, measure_impact
+from crawler.robots.lint.context import Context
+from crawler.robots.lint.problems import Finding
+from crawler.robots.lint.report import check_robots
+from crawler.store.audit import suspects
+from crawler.urls.identity import split_origin
+from sitemap_writer.engines import ENGINES
+
+section = Section("robots.txt")
+
+_FIX = "Each finding says what to change. `sitecomb robots check` tries out a draft."
+
+
+def _address(site: Audited) -> str:
+    return f"{split_origin(site.crawl.site)[0]}/robots.txt"
+
+
+def _known_urls(site: Audited) -> Iterator[KnownUrl]:
+    yield from map(KnownUrl, suspects.own_urls(site.store))
+    for kind in (AssetKind.STYLE, AssetKind.SCRIPT):
+        for url, _ in suspects.groups(site.store, kind):
+            if url.startswith(site.crawl.site):
+                yield KnownUrl(url, UrlKind(kind))
+
+
+@lru_cache(1)  # the three checks share one pass over the URLs
+def _lint(site: Audited) -> tuple[Finding, ...]:
+    if not (data := site.crawl.robots_txt):
+        return ()
+    agent = ENGINES[site.engines[0]].robots_token
+    impact = measure_impact(parse_robots(data), _known_urls(site), agent=agent)
+    return check_robots(data, Context(url=_address(site)), impact).findings
+
+
+def _hits(site: Audited, severity: Severity) -> Iterator[Hit]:
+    for each in _lint(site):
+        if each.severity.value == severity.value:
+            line = f"Line {each.line}: " if each.line else ""
+            yield Hit(
+                _address(site), f"{line}{each.message} {each.effect} {each.fix} ({each.code})"
+            )
+
+
+@section.site(
+    "robots-error",
+    ERROR,
+    "Error in robots.txt",
+    why="The site is hidden, or a rule does not do what it says.",
+    fix=_FIX,
+)
+def robots_error(site: Audited) -> Iterator[Hit]:
+    return _hits(site, ERROR)
+
+
+@section.site(
+    "robots-warning",
+    WARNING,
+    "Likely mistake in robots.txt",
+    why="The file works, but probably not as meant: it may block styles, or miss by letter case.",
+    fix=_FIX,
+)
+def robots_warning(site: Audited) -> Iterator[Hit]:
+    return _hits(site, WARNING)
+
+
+@section.site(
+    "robots-note",
+    NOTE,
+    "Remark on robots.txt",
+    why="A line is needless, or only some crawlers obey it.",
+    fix=_FIX,
+)
+def robots_note(site: Audited) -> Iterator[Hit]:
+    return _hits(site, NOTE)

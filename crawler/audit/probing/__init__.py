@@ -1,0 +1,1 @@
+"""Requesting assets and outbound links, to learn only how they answer."""

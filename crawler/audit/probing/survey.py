@@ -1,0 +1,140 @@
+"""Requesting each asset once, and under --check-external each outbound link."""
+
+import asyncio
+import logging
+import math
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from crawler.audit.check import Audited
+from crawler.audit.probing.asking import Answer, Host, not_requested
+from crawler.audit.probing.elsewhere import Elsewhere
+from crawler.engine.plan import Plan
+from crawler.fetch.worker import open_fetcher
+from crawler.records import Rule, Seed, Verdict
+from crawler.robots.file import parse_robots
+from crawler.rules.admission import Admission
+from crawler.rules.robots import RobotsRules
+from crawler.store.audit.filling import Rows
+from crawler.store.audit.pages import page_by_url
+from crawler.store.audit.probes import Probe, urls_to_probe
+from crawler.urls.identity import split_origin
+from crawler.urls.links import LinkResolver
+
+log = logging.getLogger(__name__)
+
+_MOST_REDIRECTS = 10
+_HOSTS_AT_ONCE = 20
+_REMEMBERED_ANSWERS = 20_000
+_WORTH_A_WORD = 500  # so many requests take a while
+
+
+async def probe_all(audited: Audited, plan: Plan, deadline: float) -> None:
+    """`deadline` is on the monotonic clock."""
+    survey = _Survey(audited, plan)
+    try:
+        async with asyncio.timeout(None if deadline == math.inf else deadline - time.monotonic()):
+            await survey.run()
+    except TimeoutError:
+        log.warning("--max-time is up, so the audit has not tested every asset and link.")
+    finally:
+        await survey.close()
+    if private := survey.rules[Rule.PRIVATE]:
+        log.warning(
+            "URLs that were not tested, as they are or may be on private addresses: %d."
+            " --allow-private-addresses tests them.",
+            private,
+        )
+    if unproxied := survey.rules[Rule.PROXY]:
+        log.warning("URLs that were not tested, as the proxy failed: %d.", unproxied)
+
+
+class _Survey:
+    def __init__(self, audited: Audited, plan: Plan) -> None:
+        crawl, network, pace = audited.crawl, plan.settings.network, plan.settings.pace
+        site = self._site = replace(plan.site, base=crawl.site, copy=crawl.copy)
+        robots = RobotsRules(parse_robots(crawl.robots_txt), ())
+        interval = (
+            0.0 if site.folder else max(1 / pace.rate if pace.rate else 0, robots.crawl_delay)
+        )
+        self.rules: Counter[Rule] = Counter()
+        self._store, self._crawl = audited.store, crawl.number
+        self._rows = Rows(audited.store, "probes")
+        self._admission = Admission(site, robots, plan.patterns, None)
+        self._resolver = LinkResolver(site)
+        self._concurrency = pace.concurrency
+        self._fetcher = open_fetcher(site, network)
+        self._home = Host(self._fetcher, pace.concurrency, interval, min(pace.retries, 2))
+        self._home.pacer.pause(interval)  # the crawl's last request counts
+        self._answers: dict[str, asyncio.Task[Answer]] = {}
+        self._elsewhere = None
+        if audited.settings.check_external:
+            allowed = audited.settings.allow_private_addresses
+            self._elsewhere = Elsewhere(site, network, allow_private=allowed)
+
+    async def run(self) -> None:
+        by_origin: defaultdict[str, list[str]] = defaultdict(list)
+        for url in urls_to_probe(self._store, with_outbound=self._elsewhere is not None):
+            if self._elsewhere or self._site.owns(url):
+                by_origin["" if self._site.owns(url) else split_origin(url)[0]].append(url)
+        if (total := sum(map(len, by_origin.values()))) >= _WORTH_A_WORD:
+            log.info("Testing %s assets and links for the audit.", f"{total:,}")
+        own = iter(by_origin.pop("", []))
+        # The longest queues first, as each moves at its host's pace.
+        queues = iter(sorted(by_origin.values(), key=len, reverse=True))
+        await asyncio.gather(
+            *(self._work(own) for _ in range(self._concurrency)),
+            *(self._work(_each_url(queues)) for _ in range(_HOSTS_AT_ONCE)),
+        )
+
+    async def close(self) -> None:
+        self._rows.flush()
+        await self._fetcher.close()
+        if self._elsewhere:
+            await self._elsewhere.close()
+
+    async def _work(self, urls: Iterable[str]) -> None:
+        for url in urls:
+            probe = await self._follow(url)
+            self.rules[probe.rule] += 1
+            self._rows.add((url, self._crawl, *probe))
+
+    async def _follow(self, first: str) -> Probe:
+        """Every hop passes the same gates as the first URL."""
+        url = first
+        for _ in range(_MOST_REDIRECTS):
+            if url not in self._answers:
+                if len(self._answers) >= _REMEMBERED_ANSWERS:
+                    self._answers.clear()
+                self._answers[url] = asyncio.create_task(self._ask(url))
+            probe, location = await self._answers[url]
+            target = location and self._resolver.resolve(self._site.to_source(url), location)
+            if not target:
+                is_told = probe.evidence and url != first
+                return probe._replace(evidence=f"{probe.evidence}, at {url}") if is_told else probe
+            url = target
+        return Probe(0, rule=Rule.REDIRECT_LIMIT, evidence="it redirects without end")
+
+    async def _ask(self, url: str) -> Answer:
+        if not self._site.owns(url):
+            if self._elsewhere is None:
+                return not_requested("on another host")
+            return await self._elsewhere.ask(url)
+        if refusal := self._admission.refusal(url, Seed.NONE):
+            return not_requested(refusal.evidence)
+        page = page_by_url(self._store, url)
+        if page is None or not page.status:
+            return await self._home.ask(url)
+        # The crawl has asked already.
+        if page.status < 300:
+            return Answer(Probe(page.status, page.content_type, page.size))
+        location = page.target if page.verdict is Verdict.REDIRECTED else None
+        return Answer(Probe(page.status, evidence=f"HTTP {page.status}"), location or "")
+
+
+def _each_url(queues: Iterator[list[str]]) -> Iterator[str]:
+    """Takes a whole queue at a time from those that the workers share."""
+    for queue in queues:
+        yield from queue
