@@ -1,0 +1,77 @@
+"use strict";
+
+/** Loads the data files, which are scripts that call `Data.receive`. A URL is named by its row. */
+const Data = (() => {
+  const rules = { createScriptURL: (name) => `sitecomb-files/data/${encodeURIComponent(name)}.js` };
+  const policy = window.trustedTypes?.createPolicy("data-files", rules) ?? rules;
+  const requested = new Map();
+  const arrived = new Map();
+  let firstStamp;
+
+  function receive(name, stamp, json) {
+    firstStamp ??= stamp;
+    if (stamp === firstStamp) arrived.set(name, JSON.parse(json));
+  }
+
+  function request(name) {
+    return new Promise((resolve, reject) => {
+      const script = document.createElement("script");
+      const fail = (message) => reject(new Error(message));
+      script.src = policy.createScriptURL(name);
+      script.onload = () =>
+        arrived.has(name)
+          ? resolve(arrived.get(name))
+          : fail("This report has been written anew since it was opened. Reload the page.");
+      script.onerror = () =>
+        fail(`sitecomb-files/data/${name}.js is missing. Copy the report's whole folder, then reload.`);
+      document.head.append(script);
+    });
+  }
+
+  function load(name) {
+    if (!requested.has(name)) requested.set(name, request(name));
+    return requested.get(name);
+  }
+
+  async function loadSummary() {
+    Data.summary = await load("summary");
+  }
+
+  /** Afterwards `Data.urls.title[row]` is a row's title, and so for each column. */
+  async function loadUrls() {
+    const { columns, values } = await load("urls");
+    if (Data.urls) return;
+    for (const [name, distinct] of Object.entries(values)) {
+      columns[name] = (columns[name] ?? []).map((number) => distinct[number]);
+    }
+    Data.urls = columns;
+  }
+
+  function url(row) {
+    const path = Data.urls.path[row];
+    return path.startsWith("/") ? Data.summary.origin + path : path;
+  }
+
+  async function shardOf(row) {
+    const size = Data.summary.shard_rows;
+    const { pages, texts } = await load(`details-${Math.floor(row / size)}`);
+    return { page: pages[row % size], texts };
+  }
+
+  const details = async (row) => (await shardOf(row)).page;
+
+  /** A page's links to other URLs in the table. */
+  async function outlinks(row) {
+    const { page, texts } = await shardOf(row);
+    return (page.targets ?? [])
+      .map((target, n) => ({ target, text: texts[page.texts?.[n]], rel: page.rels[n] }))
+      .filter(({ target }) => target >= 0 && target !== row);
+  }
+
+  const findings = (check) => load(`findings-${Data.summary.checks.indexOf(check)}`);
+
+  /** How many URLs the crawl met, with the external ones. */
+  const total = () => Object.values(Data.summary.verdicts).reduce((sum, count) => sum + count, 0);
+
+  return { summary: null, urls: null, receive, loadSummary, loadUrls, url, details, outlinks, findings, total };
+})();
