@@ -63,8 +63,10 @@ def _prepare(store: Store, *, write: bool) -> None:
     sql, path = store.sql, store.path
     is_empty = not store.value("SELECT count(*) FROM sqlite_master")
     if is_empty and write and path.stat().st_size != 1:  # SQLite takes any one byte for empty
+        from crawler.store.views import VIEWS
+
         sql.executescript(
-            f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN; {TABLES}"
+            f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN; {TABLES}{VIEWS}"
             f"PRAGMA application_id = {APPLICATION_ID};"
             f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
         )

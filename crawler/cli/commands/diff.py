@@ -1,36 +1,57 @@
-"""Show what the latest finished crawl added to, removed from and changed in the sitemap."""
+"""Show what the latest finished crawl added to, removed from and changed in the sitemap.
+
+With --against, compare that crawl with a Screaming Frog export, a sitemap or any list of URLs.
+"""
 
 import argparse
 import json
-from datetime import UTC, datetime
+import sys
+from collections.abc import Iterable, Mapping
 
-from crawler.cli.flags import add_json
+from crawler.audit.exports.table import timestamp
+from crawler.cli.flags import add_json, add_settings, settings_from
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.summary import change_line
-from crawler.cli.terminal import note
+from crawler.cli.terminal import counted, note, plain, styled
 from crawler.errors import Exit, UsageError
 from crawler.publish.summary import Outcome
 from crawler.records import ChangeKind
+from crawler.settings.crawl import Network, Start
 from crawler.store import history
 from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
 
 _KINDS = (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
 _WAS_PUBLISHED = (Outcome.PUBLISHED, Outcome.UNCHANGED)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--against",
+        metavar="FILE",
+        help="Explain how the crawl differs from this export, sitemap or list: a file, a URL, or -"
+        " for standard input.",
+    )
     add_json(parser)
     add_state_flags(parser)
+    add_settings(parser, Start, only=["column"])
+    add_settings(
+        parser, Network, only=["user-agent", "header", "auth", "ca-file", "insecure", "timeout"]
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     with stored_crawl(arguments) as (store, crawl):
+        if arguments.against is not None:
+            _compare(store, crawl, arguments)
+            return Exit.DONE
         last_run = history.last_run(store)
         if last_run is None:
             raise UsageError("No crawl has finished yet. Run `sitecomb crawl` to its end first.")
-        finished, outcome = _timestamp(last_run[0]), last_run[1]
+        finished, outcome = timestamp(last_run[0]), last_run[1]
         if arguments.json:
-            _print_json(store, {"site": crawl.site, "finished": finished, "outcome": outcome})
+            about = {"site": crawl.site, "finished": finished, "outcome": outcome}
+            _print_json(about, {kind: map(_item, history.changes(store, kind)) for kind in _KINDS})
             return Exit.DONE
         counts = history.count_changes(store)
         totals = ", ".join(f"{counts[kind]:,} {kind}" for kind in _KINDS)
@@ -42,19 +63,60 @@ def run(arguments: argparse.Namespace) -> int:
     return Exit.DONE
 
 
-def _print_json(store: Store, about: dict[str, str | None]) -> None:
-    """Streamed, as a first crawl adds every URL."""
+def _item(change: history.Change) -> dict[str, object]:
+    if change.kind is ChangeKind.REMOVED:
+        return {"url": change.url, "verdict": change.verdict, "reason": change.reason}
+    return {"url": change.url, "lastmod": timestamp(change.lastmod)}
+
+
+def _compare(store: Store, crawl: CrawlNote, arguments: argparse.Namespace) -> None:
+    from crawler.audit.exports.comparison import Comparison
+    from crawler.engine.lists import read_list
+    from crawler.urls.identity import Cleaner
+    from crawler.urls.site import Site
+
+    if crawl.phase == "crawling":
+        raise UsageError(
+            "The latest crawl has not finished. Wait for it, or run `sitecomb crawl` to its end."
+        )
+    settings, source = settings_from(arguments), arguments.against
+    site = Site(crawl.site, copy=crawl.copy)
+    rows = read_list(source, settings.network, site, column=settings.start.column)
+    compared = Comparison(store, site, Cleaner(crawl.stripped), rows)
+    if not compared.page_rows:
+        raise UsageError(
+            f"{source} holds no pages of {crawl.site}, the site that was crawled. Check the file,"
+            " or name that site's crawl with --state."
+        )
+    sides = {"only_ours": compared.only_ours(), "only_theirs": compared.only_theirs()}
+    if arguments.json:
+        ignored = {"assets": compared.asset_rows, "external": compared.external_rows}
+        about = {"site": crawl.site, "in_both": compared.in_both, "ignored_rows": ignored}
+        _print_json(about, {key: (each._asdict() for each in side) for key, side in sides.items()})
+        return
+    counts = dict.fromkeys(sides, 0)
+    for key, mark in zip(sides, (styled("+", "green"), styled("-", "red")), strict=True):
+        for difference in sides[key]:
+            print(f"{mark} {plain(difference.url)}  {styled(plain(difference.reason), 'dim')}")
+            counts[key] += 1
+    sys.stdout.flush()
+    note(
+        f"{crawl.site} against {source}: {compared.in_both:,} in both,"
+        f" {counts['only_ours']:,} only ours (+), {counts['only_theirs']:,} only theirs (-)"
+    )
+    if compared.asset_rows or compared.external_rows:
+        note(
+            f"Not compared: {counted(compared.asset_rows, 'row')} for images, scripts and other"
+            f" files, {counted(compared.external_rows, 'row')} for other sites"
+        )
+
+
+def _print_json(about: Mapping[str, object], lists: Mapping[str, Iterable[object]]) -> None:
+    """Streamed, as a list may hold every URL."""
     print(json.dumps(about).removesuffix("}"), end="")
-    for kind in _KINDS:
-        print(f',\n"{kind}": [', end="")
-        for count, change in enumerate(history.changes(store, kind)):
-            item = {"url": change.url, "lastmod": _timestamp(change.lastmod)}
-            if kind is ChangeKind.REMOVED:
-                item = {"url": change.url, "verdict": change.verdict, "reason": change.reason}
+    for key, items in lists.items():
+        print(f',\n"{key}": [', end="")
+        for count, item in enumerate(items):
             print(f"{',' if count else ''}\n  {json.dumps(item)}", end="")
         print("]", end="")
     print("}")
-
-
-def _timestamp(seconds: int | None) -> str | None:
-    return None if seconds is None else f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
