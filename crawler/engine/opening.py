@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from crawler.engine.plan import Plan
 from crawler.errors import SitecombError
-from crawler.fetch.fetcher import Cookie
+from crawler.fetch.fetcher import Cookie, Fetcher
 from crawler.fetch.files import download_robots
-from crawler.fetch.worker import Brief, Worker
+from crawler.fetch.worker import Brief, Worker, open_fetcher
 from crawler.guesses import soft404
 from crawler.page.extract import Recipe
 from crawler.records import Failure, Job, Record, Rule, Ruling, Verdict
@@ -52,21 +52,28 @@ async def open_site(plan: Plan, recipe: Recipe) -> Opening:
 
     The caller closes the opening's worker.
     """
+    if recipe.render.is_on:
+        from crawler.fetch.render.setup import check_rendering
+
+        check_rendering(recipe.render)
     site, start = plan.site, plan.start
     cookies: list[Cookie] = []
     for _ in range(MAX_REDIRECTS // 4):
-        worker = Worker(Brief(site, plan.settings.network, replace(recipe, sign_pages=True)))
+        fetcher = open_fetcher(site, plan.settings.network, for_browser=recipe.render.is_on)
+        opening = None
         try:
-            worker.fetcher.accept_cookies(cookies)
-            opening = await _open(plan, site, start, worker)
+            fetcher.accept_cookies(cookies)
+            opening = await _open(plan, site, start, fetcher, replace(recipe, sign_pages=True))
+            if opening.worker.renderer:
+                await opening.worker.renderer.browser.start()  # or say now why it cannot
             elsewhere = await _follow_start(plan, opening)
         except BaseException:
-            await worker.close()
+            await (opening.worker if opening else fetcher).close()
             raise
         if elsewhere is None:
             return opening
-        cookies += worker.fetcher.new_cookies()
-        await worker.close()
+        cookies += fetcher.new_cookies()
+        await opening.worker.close()
         await asyncio.sleep(opening.interval)
         site, start = _moved(site, elsewhere)
     raise SitecombError(
@@ -75,24 +82,25 @@ async def open_site(plan: Plan, recipe: Recipe) -> Opening:
     )
 
 
-async def _open(plan: Plan, site: Site, start: str, worker: Worker) -> Opening:
+async def _open(plan: Plan, site: Site, start: str, fetcher: Fetcher, recipe: Recipe) -> Opening:
     rate = plan.settings.pace.rate
-    worker.fetcher.pacer.interval = 1 / rate if rate else 0.0
+    fetcher.pacer.interval = 1 / rate if rate else 0.0
     robots_txt = plan.robots_txt
     if robots_txt is None:
-        robots_txt = await _fetch_robots(plan, site, worker)
+        robots_txt = await _fetch_robots(plan, site, fetcher)
     robots = RobotsRules(parse_robots(robots_txt), plan.settings.scope.engine)
-    interval = 0.0 if site.folder else max(worker.fetcher.pacer.interval, robots.crawl_delay)
+    interval = 0.0 if site.folder else max(fetcher.pacer.interval, robots.crawl_delay)
     if interval == robots.crawl_delay >= 1:
         log.info("robots.txt asks for %g s between requests (Crawl-delay).", interval)
-    worker.fetcher.pacer.interval = interval
+    fetcher.pacer.interval = interval
+    worker = Worker(Brief(site, plan.settings.network, recipe, robots_txt), fetcher)
     return Opening(site, start, start, robots_txt, robots, interval, worker)
 
 
-async def _fetch_robots(plan: Plan, site: Site, worker: Worker) -> bytes:
+async def _fetch_robots(plan: Plan, site: Site, fetcher: Fetcher) -> bytes:
     settings = plan.settings
     url, answer = await download_robots(
-        worker.fetcher, site, settings.network, settings.pace.retries
+        fetcher, site, settings.network, settings.pace.retries
     )
     url = site.to_source(url)
     if isinstance(answer, Failure):
@@ -150,6 +158,13 @@ def _moved(site: Site, url: str) -> tuple[Site, str]:
 
 async def probe_missing_pages(plan: Plan, opening: Opening, earlier: int | None) -> int | None:
     """The signature of the page that the site serves, with 200, for addresses that cannot exist."""
+    signature = await _probe(plan, opening, earlier)
+    if opening.worker.renderer:
+        await opening.worker.renderer.browser.close()  # the crawl's workers bring their own
+    return signature
+
+
+async def _probe(plan: Plan, opening: Opening, earlier: int | None) -> int | None:
     landing = opening.records.get(opening.landing)
     if plan.settings.start.list or opening.site.folder or not landing:
         return None

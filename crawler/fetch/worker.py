@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -14,6 +15,9 @@ from crawler.settings.crawl import Network
 from crawler.urls.identity import identity
 from crawler.urls.site import Site
 
+if TYPE_CHECKING:
+    from crawler.fetch.render.renderer import Renderer
+
 
 @dataclass(frozen=True)
 class Brief:
@@ -25,16 +29,28 @@ class Brief:
     robots_txt: bytes = b""  # for the requests that a rendered page makes
 
 
-def open_fetcher(site: Site, network: Network) -> Fetcher:
+def open_fetcher(site: Site, network: Network, *, for_browser: bool = False) -> Fetcher:
     if site.folder:
         return FolderFetcher(site.base, site.folder, network.max_page_bytes)
+    if for_browser:
+        from crawler.fetch.render.relay import RelayFetcher
+
+        return RelayFetcher(site, network)
     return HttpFetcher(site, network)
 
 
 class Worker:
     def __init__(self, brief: Brief, fetcher: Fetcher | None = None) -> None:
-        self.fetcher = fetcher or open_fetcher(brief.site, brief.network)
+        renders = brief.recipe.render.is_on
+        self.fetcher = fetcher or open_fetcher(brief.site, brief.network, for_browser=renders)
         self._extract = Extractor(brief.site, brief.recipe)
+        self.renderer: Renderer | None = None
+        if renders:
+            from crawler.fetch.render import renderer
+
+            self.renderer = renderer.Renderer(
+                brief.site, brief.network, brief.recipe, brief.robots_txt, self.fetcher
+            )
 
     async def visit(self, job: Job) -> Record:
         try:
@@ -50,7 +66,11 @@ class Worker:
         return record
 
     async def close(self) -> None:
-        await self.fetcher.close()
+        try:
+            if self.renderer:
+                await self.renderer.close()
+        finally:
+            await self.fetcher.close()
 
     async def _visit(self, job: Job) -> Record:
         started = time.monotonic()
@@ -59,4 +79,5 @@ class Worker:
             return Record(job.ticket, seconds=time.monotonic() - started, failure=response)
         if response.status == 304 and (job.etag or job.last_modified):
             return Record(job.ticket, 304, response.seconds)
-        return self._extract(job, response)
+        record = self._extract(job, response)
+        return await self.renderer.revise(job, response, record) if self.renderer else record

@@ -1,0 +1,1 @@
+"""Running pages in Chromium, whose every request goes through our own fetchers."""
