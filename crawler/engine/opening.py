@@ -99,9 +99,7 @@ async def _open(plan: Plan, site: Site, start: str, fetcher: Fetcher, recipe: Re
 
 async def _fetch_robots(plan: Plan, site: Site, fetcher: Fetcher) -> bytes:
     settings = plan.settings
-    url, answer = await download_robots(
-        fetcher, site, settings.network, settings.pace.retries
-    )
+    url, answer = await download_robots(fetcher, site, settings.network, settings.pace.retries)
     url = site.to_source(url)
     if isinstance(answer, Failure):
         if answer.rule is Rule.PRIVATE:

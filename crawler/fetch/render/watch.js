@@ -17,6 +17,10 @@
   }
   window.open = () => null;
   window.print = () => {};
+  // A download would look like a redirect.
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (event.downloadRequest !== null) event.preventDefault();
+  });
 
   window.setTimeout = (action, delay, ...rest) => {
     if (typeof action !== "function" || delay > LONGEST_TIMER_MS) {

@@ -131,7 +131,7 @@ def test_a_folder_is_rendered_only_where_it_needs_it(serve, sitecomb, tmp_path):
     for name, text in {
         "index.html": f'<script src="{private.url}x.js"></script><div id="app"></div>'
         '<script type="module" src="/main.js"></script>',
-        "main.js": link_script("/whole.html"),
+        "main.js": f"app.textContent = '{prose}'; {link_script('/whole.html')}",
         "whole.html": scripted(link_script("/leak.html"), prose),
         "leak.html": page().body,
     }.items():
@@ -178,7 +178,8 @@ def test_what_pages_may_load_and_with_which_credentials(serve):
                     "<iframe src=/no/frame></iframe><link rel=prefetch href=/no/next>"
                     f"<link rel=preconnect href=http://{address}/>"
                     "<style>@font-face{font-family:f;src:url(/no/font)}*{font-family:f}</style>"
-                    + "Some words. " * 20,
+                    + "Some words. "
+                    * 20,
                 ),
             }
         )
