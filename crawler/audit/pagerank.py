@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 
 _DAMPING = 0.85
-_MOST_ROUNDS = 40
+_MOST_ROUNDS = 30
 # Scores are whole numbers on a logarithmic scale, so a rank need not be known any closer.
-_SETTLED = 0.002
+_SETTLED = 0.01
 
 
 def link_scores(
@@ -17,27 +17,31 @@ def link_scores(
 ) -> Iterator[tuple[int, int]]:
     """Each node with its score: 1 for one that nothing links to, and 100 for the strongest.
 
-    `graph` gives each node with its sources, anew for each round. A forwarding (a redirect or a
-    canonical) counts as one more link.
+    `graph` gives each node with its sources, anew for each round, and `out_degrees` counts those
+    links. A forwarding (a redirect or a canonical) counts as one more.
     """
     forwarded: defaultdict[int, list[int]] = defaultdict(list)
     for source, target in forwardings:
         forwarded[target].append(source)
         out_degrees[source] += 1
     # The unit is what each node is given for nothing. New ranks count at once (Gauss-Seidel).
-    ranks, shares = [0.0] * len(out_degrees), [0.0] * len(out_degrees)
-    share_of = shares.__getitem__
+    ranks = [0.0] * len(out_degrees)
+    shares = [_DAMPING / (1 - _DAMPING) / (degree or 1) for degree in out_degrees]
     for _ in range(_MOST_ROUNDS):
-        is_settled = True
+        is_settled, given, lost, share_of = True, 0, 0.0, shares.__getitem__
         for node, sources in graph():
             rank = sum(map(share_of, sources), 1.0)
             if node in forwarded:
                 rank += sum(map(share_of, forwarded[node]))
-            if rank - ranks[node] > _SETTLED * rank:
+            if is_settled and abs(rank - ranks[node]) > _SETTLED * rank:
                 is_settled = False
-            ranks[node], shares[node] = rank, _DAMPING * rank / (out_degrees[node] or 1)
+            degree = out_degrees[node]
+            ranks[node], shares[node] = rank, degree and _DAMPING * rank / degree
+            given, lost = given + 1, lost + (rank * (1 - _DAMPING) if degree else rank)
         if is_settled:
             break
+        # In the end as much is lost as is given. Scaling to that now saves most of the rounds.
+        shares = list(map((given / lost).__mul__, shares))
     span = math.log(max(*ranks, 1.0)) or 1.0
     return (
         (node, 1 + round(99 * math.log(rank) / span)) for node, rank in enumerate(ranks) if rank

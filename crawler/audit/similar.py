@@ -8,7 +8,6 @@ from crawler.page.audit.wording import SKETCH_BYTES, similarity
 
 # Pages from one template fill a bucket without being alike, so a bucket has only so many leaders.
 _MOST_LEADERS = 4
-_FEWEST_USED_BINS = 3
 
 
 def near_duplicates(
@@ -16,7 +15,7 @@ def near_duplicates(
 ) -> dict[int, list[tuple[int, float]]]:
     """For each group's leader, the others with their similarity to it. No page is in two groups.
 
-    Pages are compared only if a band of their sketches is the same.
+    Pages are compared only if they share a band: the first few used bins from some offset on.
     """
     ids, packed = array("I"), bytearray()
     for page_id, sketch in sketches:
@@ -29,16 +28,18 @@ def near_duplicates(
 
     groups: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
     has_joined = bytearray(len(ids))
-    width = 16 if at_least >= 0.9 else 8 if at_least >= 0.7 else 4
-    for offset in range(0, SKETCH_BYTES, width):
+    # The lower the threshold, the narrower a band must be for such a pair to share one.
+    width, step = (8, 32) if at_least >= 0.9 else (5, 16) if at_least >= 0.75 else (2, 16)
+    for offset in range(0, SKETCH_BYTES, step):
         buckets: dict[bytes, tuple[int, ...]] = {}
-        for number, start in enumerate(range(offset, len(packed), SKETCH_BYTES)):
-            band = bytes(view[start : start + width])
-            if has_joined[number] or width - band.count(0) < _FEWEST_USED_BINS:
+        for number in range(len(ids)):
+            if has_joined[number]:
                 continue
+            sketch = sketch_of(number)
+            band = (sketch[offset:] + sketch[:offset]).replace(b"\0", b"")[:width]
             leaders = buckets.get(band, ())
             for leader in leaders if ids[number] not in groups else ():
-                if (share := similarity(sketch_of(leader), sketch_of(number))) >= at_least:
+                if (share := similarity(sketch_of(leader), sketch)) >= at_least:
                     groups[ids[leader]].append((ids[number], share))
                     has_joined[number] = True
                     break

@@ -59,8 +59,8 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
         inlinks.add(
             stored.id, links, followed, set() if followed is targets else targets - followed
         )
-        out_degrees[stored.id] = len(followed)
         leaving = targets & external
+        out_degrees[stored.id] = len(followed) - len(followed & leaving)
         outward = sum(map(leaving.__contains__, links)) if leaving else 0
         counts = len(links) - outward, len(targets) - len(leaving), outward, len(leaving)
         rows.add(_row(stored, counts, is_noindex=wished.noindex is not None))
@@ -91,7 +91,7 @@ def _links(stored: Stored) -> tuple[list[int], set[int] | None]:
         links = list(map(targets.__getitem__, anchors.positions))
         if barred := {n for n, rel in anchors.rels.items() if "nofollow" in rel.split()}:
             followed = {target for n, target in enumerate(links) if n not in barred}
-    if stored.id in targets:
+    if stored.id in links:
         links = list(filter(stored.id.__ne__, links))
     return links, followed and followed - {stored.id}
 

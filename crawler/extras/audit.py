@@ -46,7 +46,7 @@ class Details(Struct, omit_defaults=True, gc=False):
 
 
 class Anchors(Struct, frozen=True, array_like=True, gc=False):
-    """A page's links in its own order, column by column, as there are many."""
+    """A page's links, column by column: its anchors in order, then the others."""
 
     positions: list[int] = []  # of each target in the record's links, then its nofollow links
     texts: str = ""  # separated by NUL, and with the page's own whitespace

@@ -1,4 +1,4 @@
-"""Reading a page's titles, headings, metadata and assets in one walk."""
+"""Reading a page's titles, headings, metadata and assets."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from crawler.page.headers import parse_links
 from crawler.page.markup import Attributes, head_links, is_canonical, leads_to_page, relations
 from crawler.page.parsed import ParsedPage
 
-_ELEMENTS = "title,meta,link,script,h1,h2,img,source,video,audio,iframe,frame,area"
+_PERMALINK_SIGNS = "¶🔗\u200b \t\r\n"
 _MAX_TEXT = 1_001  # just past the longest length that a threshold can be set to
 _MAX_OF_A_KIND = 20
 _MAX_EMBEDS = 5_000
@@ -48,8 +48,9 @@ class ElementReader:
     def read(self, tree: LexborHTMLParser) -> list[Written]:
         """Fills in the facts, and returns the links that are not anchors."""
         page, details = self._page, self._details
-        for node in tree.css(_ELEMENTS):
-            _READERS[node.tag or ""](self, node)
+        for tag, read in _READERS.items():
+            for node in tree.tags(tag):
+                read(self, node)
         if tree.root is not None:
             root = tree.root.attributes
             details.language = _tidy(root.get("lang") or root.get("xml:lang"))
@@ -81,10 +82,10 @@ class ElementReader:
         text = node.text_lexbor()
         if not text.strip() and (image := node.css_first("img[alt]")):
             text = image.attributes["alt"] or ""
-        self._details.h1s = _with(self._details.h1s, text)
+        self._details.h1s = _with(self._details.h1s, text.rstrip(_PERMALINK_SIGNS))
 
     def _h2(self, node: LexborNode) -> None:
-        self._details.h2s = _with(self._details.h2s, node.text_lexbor())
+        self._details.h2s = _with(self._details.h2s, node.text_lexbor().rstrip(_PERMALINK_SIGNS))
 
     def _link(self, node: LexborNode) -> None:
         attributes = node.attributes
@@ -99,7 +100,7 @@ class ElementReader:
             if url := self._page.resolve(href):
                 self._alternates.append((_tidy(attributes["hreflang"]), url))
         elif not _PAGING.isdisjoint(names):
-            self._links.append((href, "", " ".join(names)))
+            self._links.append((attributes, ""))
 
     def _script(self, node: LexborNode) -> None:
         attributes = node.attributes
@@ -128,12 +129,11 @@ class ElementReader:
     def _frame(self, node: LexborNode) -> None:
         if source := node.attributes.get("src"):
             self._load(source)
-            self._links.append((source, node.attributes.get("title") or "", ""))
+            self._links.append(({"href": source}, node.attributes.get("title") or ""))
 
     def _area(self, node: LexborNode) -> None:
         attributes = node.attributes
-        if href := attributes.get("href"):
-            self._links.append((href, attributes.get("alt") or "", " ".join(relations(attributes))))
+        self._links.append((attributes, attributes.get("alt") or ""))
 
     def _srcset(self, attributes: Attributes, alt: str | None) -> None:
         if candidates := attributes.get("srcset"):

@@ -1,11 +1,13 @@
 """Counting a page's words, and sketching them so that pages can be compared without their text.
 
-A sketch is a one-permutation MinHash of the page's runs of three words: each run falls into one
-of 256 bins by its hash, and a bin keeps one byte of its highest hash, or 0 if it is empty.
+The text is cut into phrases of about four words, after each word that ends in one of a quarter
+of all letters; so an edit changes only the phrase that it falls in. A sketch is a one-permutation
+MinHash of the phrases: each falls into one of 256 bins by its hash, and a bin keeps one byte of
+its highest hash, or 0 if it is empty. No step runs Python code for each word.
 """
 
 import re
-from itertools import repeat
+import struct
 
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
@@ -13,28 +15,35 @@ SKETCH_BYTES = 256
 _FEWEST_SKETCHED = 50
 # Kana and ideographs, which are written without spaces. Each counts as a word.
 _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")
-_BINS = range(SKETCH_BYTES)
+_TO_SPACES = bytes.maketrans(b"\t\n\r\f", b"    ")
+_MARK_ENDINGS = bytes(0 if byte % 4 == 3 else byte for byte in range(256))
+_NEVER_ZERO = bytes.maketrans(b"\0", b"\1")
+_BINS, _EMPTY = bytes(range(SKETCH_BYTES)), bytes(SKETCH_BYTES)
 
 
 def read_wording(text: str) -> tuple[int, int | None, bytes]:
     """The number of words, a hash of them, and their sketch if there are enough."""
     if not text.isascii():
-        text = _UNSPACED.sub(r" \1 ", text.replace("\xa0", " "))
-    words = text.encode(errors="replace").split()
-    if not words:
+        text = " ".join(_UNSPACED.split(text.replace("\xa0", " ")))
+    spaced = text.encode(errors="replace").translate(_TO_SPACES).strip()
+    if not spaced:
         return 0, None, b""
-    sketch = _sketch(words) if len(words) >= _FEWEST_SKETCHED else b""
-    return len(words), xxh3_64_intdigest(b" ".join(words)) >> 1, sketch
+    while len(closer := spaced.replace(b"  ", b" ")) < len(spaced):
+        spaced = closer
+    words = spaced.count(b" ") + 1
+    sketch = _sketch(spaced) if words >= _FEWEST_SKETCHED else b""
+    return words, xxh3_64_intdigest(spaced) >> 1, sketch
 
 
-def _sketch(words: list[bytes]) -> bytes:
-    runs = map(b" ".join, zip(words, words[1:], words[2:], strict=False))
-    highest = {value & 255: value for value in sorted(map(xxh32_intdigest, runs))}
-    return bytes([value and (value >> 8) % 255 + 1 for value in map(highest.get, _BINS, repeat(0))])
+def _sketch(spaced: bytes) -> bytes:
+    hashes = sorted(map(xxh32_intdigest, spaced.translate(_MARK_ENDINGS).split(b"\0 ")))
+    packed = struct.pack(f"<{len(hashes)}I", *hashes)
+    # A translation table is just this: 256 bins, in which the last value given for each stays.
+    return bytes.maketrans(_BINS + packed[::4], _EMPTY + packed[1::4].translate(_NEVER_ZERO))
 
 
 def similarity(first: bytes, second: bytes) -> float:
-    """An estimate of the share of runs that two sketched texts have in common."""
+    """An estimate of the share of phrases that two sketched texts have in common."""
     one, other = int.from_bytes(first), int.from_bytes(second)
     unused = (one | other).to_bytes(SKETCH_BYTES).count(0)
     equal = (one ^ other).to_bytes(SKETCH_BYTES).count(0)

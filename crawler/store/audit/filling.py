@@ -1,10 +1,8 @@
 """Writing the audit's tables, in batches of bounded size."""
 
-from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
@@ -13,10 +11,8 @@ from crawler.store.database import Store, pack, unpack
 
 _BATCH_ROWS = 2_000
 _MOST_KEYS = 200_000
-_MOST_SOURCES = 20_000_000
+_MOST_SOURCES = 10_000_000
 _DERIVED = ("pages", "inlinks", "scores", "sketches", "groups", "findings")
-
-_new_ids = partial(array, "I")
 
 
 class PageRow(NamedTuple):
@@ -82,7 +78,7 @@ class Groups:
 
     def __init__(self, store: Store) -> None:
         self._sql = store.sql
-        self._sources: defaultdict[tuple[str, str], array[int]] = defaultdict(_new_ids)
+        self._sources: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._count = 0
 
     def add(self, page_id: int, keys: Collection[tuple[str, str]]) -> None:
@@ -108,8 +104,8 @@ class Inlinks:
 
     def __init__(self, store: Store) -> None:
         self._sql = store.sql
-        self._followed: defaultdict[int, array[int]] = defaultdict(_new_ids)
-        self._nofollow: defaultdict[int, array[int]] = defaultdict(_new_ids)
+        self._followed: defaultdict[int, list[int]] = defaultdict(list)
+        self._nofollow: defaultdict[int, list[int]] = defaultdict(list)
         self._links: Counter[int] = Counter()
         self._count = 0
 
@@ -118,7 +114,7 @@ class Inlinks:
         self._links.update(links)
         for sources, targets in ((self._followed, followed), (self._nofollow, nofollow)):
             # This runs for every link of the site, and `map` keeps the loop out of Python.
-            deque(map(array.append, map(sources.__getitem__, targets), repeat(source)), 0)
+            deque(map(list.append, map(sources.__getitem__, targets), repeat(source)), 0)
         self._count += len(links)
         if len(self._links) > _MOST_KEYS or self._count > _MOST_SOURCES:
             self.flush()
@@ -152,7 +148,11 @@ def external_ids(store: Store) -> set[int]:
 
 def forwardings(store: Store) -> Iterator[tuple[int, int]]:
     """Each URL that stands for another, by a redirect, a canonical or as its twin; and that one."""
-    return store.sql.execute("SELECT id, target FROM visits WHERE target NOT NULL AND target != id")
+    return store.sql.execute(
+        """SELECT v.id, t.id FROM visits v CROSS JOIN visits t ON t.id = v.target
+           WHERE t.id != v.id AND (t.verdict != ? OR t.rule = ?)""",
+        (Verdict.EXTERNAL, Rule.OTHER_SCHEME),
+    )
 
 
 def followed_sources(store: Store) -> Iterator[tuple[int, Sequence[int]]]:
