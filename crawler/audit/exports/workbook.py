@@ -1,5 +1,6 @@
 """Tables as Excel workbooks, written a row at a time."""
 
+import io
 import logging
 import tempfile
 from typing import Any, BinaryIO
@@ -22,7 +23,8 @@ _WIDE_KEYS = frozenset(
 def write_workbook(table: Table, file: BinaryIO, sheet_rows: int = EXCEL_ROWS) -> int:
     """Returns how many rows it wrote. Those that a sheet has no room for go on to another."""
     with tempfile.TemporaryDirectory(prefix="sitecomb-", ignore_cleanup_errors=True) as scratch:
-        book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        outlet = _Outlet(file)
+        book = Workbook(outlet, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = _Sheet(book, table, table.name)
         sheets = [sheet]
         for row in table.rows:
@@ -35,6 +37,8 @@ def write_workbook(table: Table, file: BinaryIO, sheet_rows: int = EXCEL_ROWS) -
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None  # the OSError behind it
+        finally:
+            outlet.file = io.BytesIO()
     if len(sheets) > 1:
         log.warning(
             "A sheet holds %s rows, so the table runs over %s sheets.",
@@ -47,6 +51,16 @@ def write_workbook(table: Table, file: BinaryIO, sheet_rows: int = EXCEL_ROWS) -
             *(f"{_CELL_UNITS:,}", f"{cut:,}", _CUT_MARK),
         )
     return sum(sheet.rows - 1 for sheet in sheets)
+
+
+class _Outlet:
+    """A file that can be taken away: a zip that failed tries to write again when it is freed."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.file = file
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.file, name)
 
 
 class _Sheet:

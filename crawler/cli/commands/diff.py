@@ -71,7 +71,7 @@ def _item(change: history.Change) -> dict[str, object]:
 
 def _compare(store: Store, crawl: CrawlNote, arguments: argparse.Namespace) -> None:
     from crawler.audit.exports.comparison import Comparison
-    from crawler.engine.lists import read_list
+    from crawler.engine.lists import locate, read_list
     from crawler.urls.identity import Cleaner
     from crawler.urls.site import Site
 
@@ -79,7 +79,7 @@ def _compare(store: Store, crawl: CrawlNote, arguments: argparse.Namespace) -> N
         raise UsageError(
             "The latest crawl has not finished. Wait for it, or run `sitecomb crawl` to its end."
         )
-    settings, source = settings_from(arguments), arguments.against
+    settings, source = settings_from(arguments), locate(arguments.against)
     site = Site(crawl.site, copy=crawl.copy)
     rows = read_list(source, settings.network, site, column=settings.start.column)
     compared = Comparison(store, site, Cleaner(crawl.stripped), rows)

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import pty
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -165,3 +166,9 @@ def test_crawled_text_cannot_steer_a_terminal(serve, sitecomb):
 )
 def test_mistakes_are_named(audited, arguments, message):
     assert message in export(audited, *arguments, code=2).err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_under_a_workbook_is_one_clear_error(audited):
+    error = export(audited, "pages", "-o", "/dev/full", "--format", "xlsx", code=1).err
+    assert "No space left" in error
