@@ -29,7 +29,15 @@ const Charts = (() => {
       h(
         `a.column.${tone}`,
         { href: count > 0 && href, "aria-label": count > 0 && `${name}: ${counted(count, "URL")}` },
-        h("span.plot", {}, h("span", { style: { height: share(count, most) } }, h("b", {}, count ? number(count) : ""))),
+        h(
+          "span.plot",
+          {},
+          h(
+            "span",
+            { style: { height: share(count, most) } },
+            h("b", {}, count ? number(count) : ""),
+          ),
+        ),
         h("span.label", {}, label),
       );
     return h("div.columns", {}, items.map(column));

@@ -17,7 +17,8 @@ const Csv = (() => {
     "Word Count": column("words"),
     "Size (bytes)": column("size"),
     "Response Time": (row) => Data.urls.time[row] && Data.urls.time[row] / 1000,
-    Findings: (row) => Data.urls.checks[row].map((number) => Data.summary.checks[number].id).join(" "),
+    Findings: (row) =>
+      Data.urls.checks[row].map((number) => Data.summary.checks[number].id).join(" "),
   };
 
   function cell(value) {
@@ -30,7 +31,9 @@ const Csv = (() => {
     const line = (values) => `${values.map(cell).join(",")}\r\n`;
     const readers = Object.values(COLUMNS);
     const body = rows.map((row) => line(readers.map((read) => read(row)))).join("");
-    const file = new Blob([BYTE_ORDER_MARK, line(Object.keys(COLUMNS)), body], { type: "text/csv" });
+    const file = new Blob([BYTE_ORDER_MARK, line(Object.keys(COLUMNS)), body], {
+      type: "text/csv",
+    });
     const href = URL.createObjectURL(file);
     Dom.h("a", { href, download: `${new URL(Data.summary.site).hostname}-urls.csv` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -23,7 +23,9 @@ const Data = (() => {
           ? resolve(arrived.get(name))
           : fail("This report has been written anew since it was opened. Reload the page.");
       script.onerror = () =>
-        fail(`sitecomb-files/data/${name}.js is missing. Copy the report's whole folder, then reload.`);
+        fail(
+          `sitecomb-files/data/${name}.js is missing. Copy the report's whole folder, then reload.`,
+        );
       document.head.append(script);
     });
   }
@@ -73,5 +75,16 @@ const Data = (() => {
   /** How many URLs the crawl met, with the external ones. */
   const total = () => Object.values(Data.summary.verdicts).reduce((sum, count) => sum + count, 0);
 
-  return { summary: null, urls: null, receive, loadSummary, loadUrls, url, details, outlinks, findings, total };
+  return {
+    summary: null,
+    urls: null,
+    receive,
+    loadSummary,
+    loadUrls,
+    url,
+    details,
+    outlinks,
+    findings,
+    total,
+  };
 })();

@@ -4,7 +4,8 @@
 const Format = (() => {
   const whole = new Intl.NumberFormat("en");
   const known = (format) => (value) => (value === null || value === undefined ? "" : format(value));
-  const dated = (options) => known((seconds) => new Date(seconds * 1000).toLocaleString("en-GB", options));
+  const dated = (options) =>
+    known((seconds) => new Date(seconds * 1000).toLocaleString("en-GB", options));
 
   const number = known(whole.format);
   const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
@@ -27,7 +28,10 @@ const Format = (() => {
   function address(url) {
     if (!url.includes("%")) return url;
     try {
-      return decodeURI(url.replaceAll("%25", "%2525")).replace(/[\p{C}\p{Z}]/gu, encodeURIComponent);
+      return decodeURI(url.replaceAll("%25", "%2525")).replace(
+        /[\p{C}\p{Z}]/gu,
+        encodeURIComponent,
+      );
     } catch {
       return url;
     }

@@ -14,11 +14,20 @@ const Grid = (() => {
     const cellOf = (column) => `div.cell.is-${column.key}${column.isNumber ? ".number" : ""}`;
 
     const headings = columns.map((column) =>
-      h(cellOf(column), { role: "columnheader" }, h("button", { type: "button", onclick: () => onSort(column) }, column.name)),
+      h(
+        cellOf(column),
+        { role: "columnheader" },
+        h("button", { type: "button", onclick: () => onSort(column) }, column.name),
+      ),
     );
     const head = h("div.row.head", { role: "row", "aria-rowindex": 1 }, headings);
     const body = h("div.body", { role: "rowgroup" });
-    const element = h("div.grid", { role: "grid", tabindex: 0, "aria-label": label, onscroll: draw, onkeydown }, head, body);
+    const element = h(
+      "div.grid",
+      { role: "grid", tabindex: 0, "aria-label": label, onscroll: draw, onkeydown },
+      head,
+      body,
+    );
     const pageHeight = () => element.clientHeight - head.offsetHeight;
 
     function drawRow(index) {
@@ -27,8 +36,14 @@ const Grid = (() => {
         onOpen(rows[index]);
       };
       const style = { top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` };
-      const cells = columns.map((column) => h(cellOf(column), { role: "gridcell" }, column.cell(rows[index])));
-      return h("div.row", { role: "row", id: `row-${index}`, "aria-rowindex": index + 2, style, onclick }, cells);
+      const cells = columns.map((column) =>
+        h(cellOf(column), { role: "gridcell" }, column.cell(rows[index])),
+      );
+      return h(
+        "div.row",
+        { role: "row", id: `row-${index}`, "aria-rowindex": index + 2, style, onclick },
+        cells,
+      );
     }
 
     function draw() {
@@ -41,7 +56,8 @@ const Grid = (() => {
         drawn.delete(index);
       }
       for (let index = end - 1; index >= first; index--) {
-        if (!drawn.has(index)) drawn.set(index, body.insertBefore(drawRow(index), drawn.get(index + 1) ?? null));
+        if (!drawn.has(index))
+          drawn.set(index, body.insertBefore(drawRow(index), drawn.get(index + 1) ?? null));
         drawn.get(index).setAttribute("aria-selected", index === active);
       }
       if (drawn.has(active)) element.setAttribute("aria-activedescendant", `row-${active}`);
@@ -51,14 +67,24 @@ const Grid = (() => {
     function activate(index) {
       active = Math.max(0, Math.min(rows.length - 1, index));
       const top = active * ROW_HEIGHT;
-      element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + ROW_HEIGHT - pageHeight()));
+      element.scrollTop = Math.min(
+        top,
+        Math.max(element.scrollTop, top + ROW_HEIGHT - pageHeight()),
+      );
       draw();
     }
 
     function onkeydown(event) {
       if (event.target !== element || !rows.length) return;
       const page = Math.floor(pageHeight() / ROW_HEIGHT);
-      const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity };
+      const steps = {
+        ArrowDown: 1,
+        ArrowUp: -1,
+        PageDown: page,
+        PageUp: -page,
+        End: Infinity,
+        Home: -Infinity,
+      };
       if (event.key in steps) activate(active + steps[event.key]);
       else if (event.key === "Enter" || event.key === " ") onOpen(rows[active]);
       else return;

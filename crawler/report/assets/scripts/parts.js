@@ -12,7 +12,7 @@ const Parts = (() => {
   };
   const HEALTH = {
     healthy: { name: "Healthy", tone: "good" },
-    "needs-work": { name: "Needs work", tone: "warn" },
+    "needs-work": { name: "To fix", tone: "warn" },
     broken: { name: "Broken", tone: "bad" },
     "left-out": { name: "Left out", tone: "quiet" },
   };
@@ -54,10 +54,17 @@ const Parts = (() => {
 
   /** A line of a list: what it is, a remark below, and something at its end. */
   const line = (subject, remark, end) =>
-    h("div.line", {}, h("div", {}, h("div.subject", {}, subject), remark && h("div.remark", {}, remark)), end);
+    h(
+      "div.line",
+      {},
+      h("div", {}, h("div.subject", {}, subject), remark && h("div.remark", {}, remark)),
+      end,
+    );
 
   const anchorText = ({ text, rel }) =>
-    [text === undefined ? "" : text ? `“${text}”` : "No anchor text", rel].filter(Boolean).join(" · ");
+    [text === undefined ? "" : text ? `“${text}”` : "No anchor text", rel]
+      .filter(Boolean)
+      .join(" · ");
 
   /** A page, with the text of its links to `target`, or else its title. */
   function source(row, target) {
@@ -75,7 +82,12 @@ const Parts = (() => {
   function paged(items, draw, total = items.length, table = "") {
     const list = h("ul.lines");
     const more = h("button.more", { type: "button", onclick: () => extend()?.focus() });
-    const rest = h("p.rest", {}, `${Format.number(total - items.length)} more are left to `, exportCommand(table));
+    const rest = h(
+      "p.rest",
+      {},
+      `${Format.number(total - items.length)} more left to `,
+      exportCommand(table),
+    );
 
     function extend() {
       const start = list.children.length;
@@ -102,13 +114,17 @@ const Parts = (() => {
   }
 
   function limitNotice() {
-    const { rows } = Data.summary;
-    if (rows === Data.total()) return null;
-    return notice(
-      `The table and the structure hold the first ${Format.number(rows)} of ${Format.number(Data.total())} URLs. `,
-      "The overview counts them all, and the rest are left to ",
-      exportCommand("pages"),
-    );
+    const { rows, pages_without_links: linkless } = Data.summary;
+    const ofLinks = `The outlinks of ${Format.counted(linkless, "page")} are left to `;
+    return [
+      rows < Data.total() &&
+        notice(
+          `The table and the structure hold the first ${Format.number(rows)} of ${Format.number(Data.total())} URLs. `,
+          "The overview counts them all, and the rest are left to ",
+          exportCommand("pages"),
+        ),
+      linkless > 0 && notice(ofLinks, exportCommand("links")),
+    ];
   }
 
   function auditNotice() {
@@ -124,7 +140,25 @@ const Parts = (() => {
   const countFindings = (checks) => checks.reduce((sum, check) => sum + check.findings, 0);
 
   return {
-    SEVERITIES, HEALTH, verdictTone, statusTone, tag, dot, code, notice, verdictTag, card, reference, line,
-    anchorText, source, paged, disclosure, limitNotice, auditNotice, checksOf, countFindings,
+    SEVERITIES,
+    HEALTH,
+    verdictTone,
+    statusTone,
+    tag,
+    dot,
+    code,
+    notice,
+    verdictTag,
+    card,
+    reference,
+    line,
+    anchorText,
+    source,
+    paged,
+    disclosure,
+    limitNotice,
+    auditNotice,
+    checksOf,
+    countFindings,
   };
 })();

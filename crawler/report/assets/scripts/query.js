@@ -11,12 +11,15 @@ const Query = (() => {
   }
 
   const rangeOf = (band) =>
-    band.below === band.from + 1 ? `${band.from}` : `${band.from}-${band.below ? band.below - 1 : ""}`;
+    band.below === band.from + 1
+      ? `${band.from}`
+      : `${band.from}-${band.below ? band.below - 1 : ""}`;
 
   function withVerdict(wanted) {
     const { verdict } = Data.urls;
     if (wanted === "all") return () => true;
-    if (wanted === "left-out") return (row) => verdict[row] !== "listed" && verdict[row] !== "external";
+    if (wanted === "left-out")
+      return (row) => verdict[row] !== "listed" && verdict[row] !== "external";
     return wanted ? (row) => verdict[row] === wanted : (row) => verdict[row] !== "external";
   }
 
@@ -65,7 +68,10 @@ const Query = (() => {
       .filter((name) => params[name])
       .map((name) => FILTERS[name](params[name]));
     const all = Array.from({ length: Data.summary.rows }, (_, row) => row);
-    const found = [withVerdict(params.verdict), ...tests].reduce((kept, test) => kept.filter(test), all);
+    const found = [withVerdict(params.verdict), ...tests].reduce(
+      (kept, test) => kept.filter(test),
+      all,
+    );
     return params.sort ? sort(found, params.sort) : found;
   }
 

@@ -10,7 +10,7 @@ const Route = (() => {
 
   function to(view, params = {}) {
     const given = Object.entries(params).filter(([, value]) => value !== "" && value !== undefined);
-    return `#${view}${given.length ? "?" : ""}${new URLSearchParams(given)}`;
+    return `#${view}${given.length ? "?" : ""}${String(new URLSearchParams(given)).replaceAll("%2F", "/")}`;
   }
 
   const Route = {
@@ -18,7 +18,7 @@ const Route = (() => {
     shown: null,
     current,
     to,
-    toRow: (row) => to(current().view, { ...current().params, open: row }),
+    toRow: (row) => to(current().view, { ...current().params, open: Data.urls.path[row] }),
 
     /** Records a change that the view has already made, and that no row is open. */
     note(params) {

@@ -3,7 +3,7 @@
 /** One URL in a dialog: its verdict and evidence, findings, click path, facts and links. */
 const Detail = (() => {
   const { h } = Dom;
-  const { number } = Format;
+  const { number, counted } = Format;
   const MOST_STEPS = 30;
   const MOST_FINDINGS = 3;
   const SEEDS = {
@@ -15,16 +15,22 @@ const Detail = (() => {
   };
   const dialog = document.getElementById("detail");
 
-  const section = (title, count, ...content) =>
-    h("section", {}, h("h3", {}, title, count !== null && h("span", {}, number(count))), content);
+  const section = (title, aside, ...content) =>
+    h("section", {}, h("h3", {}, title, aside && h("span", {}, aside)), content);
 
   function verdict(row, page) {
     const isListed = Data.urls.verdict[row] === "listed";
-    const evidence = Data.urls.evidence[row] || (isListed ? "HTTP 200, and every listing rule holds" : "");
+    const evidence =
+      Data.urls.evidence[row] || (isListed ? "HTTP 200, and every listing rule holds" : "");
     return h(
       `div.verdict.${Parts.verdictTone(Data.urls.verdict[row])}`,
       {},
-      h("p", {}, h("b", {}, Data.summary.labels[Data.urls.verdict[row]]), isListed ? " in the sitemap" : ", so not in the sitemap"),
+      h(
+        "p",
+        {},
+        h("b", {}, Data.summary.labels[Data.urls.verdict[row]]),
+        isListed ? " in the sitemap" : ", so not in the sitemap",
+      ),
       h("p", {}, evidence, page.target !== null && [" → ", Parts.reference(page.target)]),
     );
   }
@@ -39,21 +45,35 @@ const Detail = (() => {
       Size: Format.size(size[row]),
       Time: Format.time(time[row]),
     };
-    return h("dl.measures", {}, Object.entries(all).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value || "–"))));
+    return h(
+      "dl.measures",
+      {},
+      Object.entries(all).map(([name, value]) =>
+        h("div", {}, h("dt", {}, name), h("dd", {}, value || "–")),
+      ),
+    );
   }
 
   function findings(row) {
     const checks = Data.urls.checks[row].map((index) => Data.summary.checks[index]);
-    const describe = ({ subject, detail }) => h("div", {}, subject !== row && [Parts.reference(subject), detail && " · "], detail);
+    const describe = ({ subject, detail }) =>
+      h("div", {}, subject !== row && [Parts.reference(subject), detail && " · "], detail);
     const item = (check) => {
       const own = Data.findings(check).then((all) => {
         const found = all.filter((finding) => finding.sources.includes(row));
-        return [found.slice(0, MOST_FINDINGS).map(describe), found.length > MOST_FINDINGS && "and more"];
+        return [
+          found.slice(0, MOST_FINDINGS).map(describe),
+          found.length > MOST_FINDINGS && "and more",
+        ];
       });
       const title = h("a", { href: Route.to("findings", { check: check.id }) }, check.title);
-      return Parts.line(title, Dom.later("div", own), Parts.tag(Parts.SEVERITIES[check.severity].tone, check.severity));
+      return Parts.line(
+        title,
+        Dom.later("div", own),
+        Parts.tag(Parts.SEVERITIES[check.severity].tone, check.severity),
+      );
     };
-    return checks.length > 0 && section("To fix on this page", checks.length, Parts.paged(checks, item));
+    return checks.length > 0 && section("To fix on this page", null, Parts.paged(checks, item));
   }
 
   async function clickPath(row) {
@@ -61,14 +81,18 @@ const Detail = (() => {
     const steps = [row];
     while (parentOf(steps[0]) >= 0 && steps.length < MOST_STEPS) steps.unshift(parentOf(steps[0]));
     const isWhole = Data.urls.parent[steps[0]] === null;
-    const origin = isWhole ? SEEDS[(await Data.details(steps[0])).seed] : "Earlier steps are left to sitecomb why";
-    const step = (each, index) => h("li", {}, Parts.reference(each), index === 0 && h("span.remark", {}, origin));
+    const origin = isWhole
+      ? SEEDS[(await Data.details(steps[0])).seed]
+      : "Earlier steps are left to sitecomb why";
+    const step = (each, index) =>
+      h("li", {}, Parts.reference(each), index === 0 && h("span.remark", {}, origin));
     return section("Click path", null, h("ol.steps", {}, steps.map(step)));
   }
 
   function facts(row, page) {
     const { says } = page;
-    const measured = (texts) => texts?.map((text) => [text, h("span.remark", {}, Format.counted([...text].length, "character"))]);
+    const measured = (texts) =>
+      texts?.map((text) => [text, h("span.remark", {}, counted([...text].length, "character"))]);
     const all = [
       ["Title", measured(says.titles ?? [Data.urls.title[row]].filter(Boolean))],
       ["Description", measured(says.descriptions)],
@@ -84,40 +108,74 @@ const Detail = (() => {
       ["In this run", [Data.urls.change[row]]],
       ...Object.entries(says.extracted ?? {}).map(([name, text]) => [name, [text]]),
     ];
-    const fact = ([name, values]) => h("div", {}, h("dt", {}, name), values.filter(Boolean).map((value) => h("dd", {}, value)));
+    const fact = ([name, values]) =>
+      h(
+        "div",
+        {},
+        h("dt", {}, name),
+        values.filter(Boolean).map((value) => h("dd", {}, value)),
+      );
     const known = all.filter(([, values]) => values?.some(Boolean));
     return known.length > 0 && section("Facts", null, h("dl.facts", {}, known.map(fact)));
   }
 
   function inlinks(row, page) {
     const count = Data.urls.inlinks[row];
-    return section("Inlinks", count, Parts.paged(page.sources, (source) => Parts.source(source, row), count, "links"));
+    return section(
+      "Inlinks",
+      `from ${counted(count, "page")}`,
+      Parts.paged(page.sources, (source) => Parts.source(source, row), count, "links"),
+    );
   }
 
   /** The broken ones first. */
   async function outlinks(row, page) {
     const isBroken = (link) => Data.urls.health[link.target] === "broken";
     const links = (await Data.outlinks(row)).sort((a, b) => isBroken(b) - isBroken(a));
-    const item = (link) => Parts.line(Parts.reference(link.target), Parts.anchorText(link), Parts.verdictTag(link.target));
+    const item = (link) =>
+      Parts.line(
+        Parts.reference(link.target),
+        Parts.anchorText(link),
+        Parts.verdictTag(link.target),
+      );
     const count = Math.max(links.length, page.outlinks ?? 0);
-    return count > 0 && section("Outlinks", count, Parts.paged(links, item, count, "links"));
+    return (
+      count > 0 &&
+      section("Outlinks", counted(count, "link"), Parts.paged(links, item, count, "links"))
+    );
   }
 
   async function content(row) {
     const page = await Data.details(row);
     const [path, links] = await Promise.all([clickPath(row), outlinks(row, page)]);
-    return [verdict(row, page), measures(row), findings(row), path, facts(row, page), inlinks(row, page), links];
+    return [
+      verdict(row, page),
+      measures(row),
+      findings(row),
+      path,
+      facts(row, page),
+      inlinks(row, page),
+      links,
+    ];
   }
 
-  /** `open` is a row's number from the address. Anything else closes the dialog. */
+  /** `open` is a row's path, which unlike its number outlasts a run. Else the dialog closes. */
   function show(open) {
-    if (!/^\d+$/.test(open) || Number(open) >= Data.summary.rows) return dialog.close();
-    const row = Number(open);
+    const row = open ? Data.urls.path.indexOf(open) : -1;
+    if (row < 0) return dialog.close();
     const url = Data.url(row);
-    const title = h("h2", { id: "detail-title" }, Data.urls.title[row] || Format.address(Data.urls.path[row]));
+    const title = h(
+      "h2",
+      { id: "detail-title" },
+      Data.urls.title[row] || Format.address(Data.urls.path[row]),
+    );
     const close = h("button", { type: "button", onclick: () => dialog.close() }, "Close");
     const body = Dom.later("div.content", content(row));
-    Dom.fill(dialog, h("header", {}, h("div", {}, title, Dom.outward(url, Format.address(url))), close), body);
+    Dom.fill(
+      dialog,
+      h("header", {}, h("div", {}, title, Dom.outward(url, Format.address(url))), close),
+      body,
+    );
     if (!dialog.open) dialog.showModal();
     dialog.scrollTop = 0;
     close.focus();

@@ -8,12 +8,15 @@ const Findings = (() => {
   function finding({ subject, detail, count, sources }) {
     const line = Parts.line(Parts.reference(subject), detail);
     if (count === 0 || (count === 1 && sources[0] === subject)) return line;
-    const pages = () => Parts.paged(sources, (row) => Parts.source(row, subject), count, "findings");
+    const pages = () =>
+      Parts.paged(sources, (row) => Parts.source(row, subject), count, "findings");
     return [line, Parts.disclosure(".sources", `${counted(count, "page")} to edit`, pages)];
   }
 
   function explanation(check) {
-    const found = Data.findings(check).then((all) => Parts.paged(all, finding, check.findings, "findings"));
+    const found = Data.findings(check).then((all) =>
+      Parts.paged(all, finding, check.findings, "findings"),
+    );
     const toTable = Route.to("urls", { check: check.id });
     return h(
       "div.explanation",
@@ -24,7 +27,12 @@ const Findings = (() => {
         h("div", {}, h("h3", {}, "Why it matters"), h("p", {}, check.why)),
         h("div", {}, h("h3", {}, "How to fix it"), h("p", {}, check.fix)),
       ),
-      h("p.ends", {}, Parts.code(check.id), check.pages > 0 && h("a", { href: toTable }, "Show the pages to edit in the table")),
+      h(
+        "p.ends",
+        {},
+        Parts.code(check.id),
+        check.pages > 0 && h("a", { href: toTable }, "Show the pages to edit in the table"),
+      ),
       Dom.later("div", found),
     );
   }
@@ -44,14 +52,26 @@ const Findings = (() => {
         check.id === openId,
       );
     if (!checks.length) return Parts.card([Parts.dot(tone), name], "None found");
-    return Parts.card([Parts.dot(tone), name], `${advice} · ${counted(Parts.countFindings(checks), "finding")}`, checks.map(item));
+    return Parts.card(
+      [Parts.dot(tone), name],
+      `${advice} · ${counted(Parts.countFindings(checks), "finding")}`,
+      checks.map(item),
+    );
   }
 
   function passed() {
     const titles = Data.summary.passed;
-    const list = () => h("ul.passed", {}, titles.map((title) => h("li", {}, title)));
+    const list = () =>
+      h(
+        "ul.passed",
+        {},
+        titles.map((title) => h("li", {}, title)),
+      );
     const summary = h("span.label", {}, `${counted(titles.length, "check")} found nothing`);
-    return titles.length > 0 && Parts.card([Parts.dot("good"), "Passed"], "", Parts.disclosure(".check", summary, list));
+    return (
+      titles.length > 0 &&
+      Parts.card([Parts.dot("good"), "Passed"], "", Parts.disclosure(".check", summary, list))
+    );
   }
 
   function draw({ check, severity }) {

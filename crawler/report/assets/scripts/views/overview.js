@@ -7,9 +7,22 @@ const Overview = (() => {
   const { card } = Parts;
   const TOP_CHECKS = 6;
   const STATUS_NAMES = {
-    200: "OK", 301: "Moved", 302: "Found", 303: "See other", 304: "Not modified", 307: "Temporary",
-    308: "Permanent", 401: "Unauthorised", 403: "Forbidden", 404: "Not found", 410: "Gone",
-    429: "Too many", 500: "Server error", 502: "Bad gateway", 503: "Unavailable", 504: "Timed out",
+    200: "OK",
+    301: "Moved",
+    302: "Found",
+    303: "See other",
+    304: "Not modified",
+    307: "Temporary",
+    308: "Permanent",
+    401: "Unauthorised",
+    403: "Forbidden",
+    404: "Not found",
+    410: "Gone",
+    429: "Too many",
+    500: "Server error",
+    502: "Bad gateway",
+    503: "Unavailable",
+    504: "Timed out",
   };
   const UNPUBLISHED = { held_back: "held back", dry_run: "a dry run", failed: "failed" };
 
@@ -18,18 +31,43 @@ const Overview = (() => {
   const listedCount = () => Data.summary.verdicts.listed ?? 0;
 
   function figures() {
+    const { external } = Data.summary.verdicts;
     const figure = (href, tone, name, count, remark) =>
-      h("a.figure", { href }, h("span.name", {}, tone && Parts.dot(tone), name), h("b", {}, number(count)), h("span.remark", {}, remark));
+      h(
+        "a.figure",
+        { href },
+        h("span.name", {}, tone && Parts.dot(tone), name),
+        h("b", {}, number(count)),
+        h("span.remark", {}, remark),
+      );
     const ofSeverity = ([severity, { name, tone }]) => {
       const checks = Parts.checksOf(severity);
       const remark = checks.length ? `from ${counted(checks.length, "check")}` : "none found";
-      return figure(Route.to("findings", { severity }), tone, name, Parts.countFindings(checks), remark);
+      return figure(
+        Route.to("findings", { severity }),
+        tone,
+        name,
+        Parts.countFindings(checks),
+        remark,
+      );
     };
     return h(
       "div.figures",
       {},
-      figure(toUrls(), null, "URLs on the site", ownCount(), `and ${number(Data.total() - ownCount())} external`),
-      figure(toUrls({ verdict: "listed" }), "good", "Listed", listedCount(), `${percent(listedCount(), ownCount())} are indexable`),
+      figure(
+        toUrls(),
+        null,
+        "URLs on the site",
+        ownCount(),
+        external ? `and ${number(external)} external` : "met in this crawl",
+      ),
+      figure(
+        toUrls({ verdict: "listed" }),
+        "good",
+        "Listed in the sitemap",
+        listedCount(),
+        `${percent(listedCount(), ownCount())} of the site`,
+      ),
       Object.entries(Parts.SEVERITIES).map(ofSeverity),
     );
   }
@@ -45,11 +83,20 @@ const Overview = (() => {
         h("span.remark", {}, check.pages ? `on ${counted(check.pages, "page")}` : ""),
         h("span.count", {}, number(check.findings)),
       );
-    if (!checks.length) return card("What to fix first", "", h("p.empty", {}, `Nothing: all ${passed.length} checks passed.`));
+    if (!checks.length)
+      return card(
+        "What to fix first",
+        "",
+        h("p.empty", {}, `Nothing: all ${passed.length} checks passed.`),
+      );
     const ranked = Object.keys(Parts.SEVERITIES).flatMap((severity) =>
       Parts.checksOf(severity).sort((a, b) => b.pages - a.pages),
     );
-    return card("What to fix first", h("a", { href: "#findings" }, "All findings"), ranked.slice(0, TOP_CHECKS).map(item));
+    return card(
+      "What to fix first",
+      h("a", { href: "#findings" }, "All findings"),
+      ranked.slice(0, TOP_CHECKS).map(item),
+    );
   }
 
   function verdicts() {
@@ -60,7 +107,9 @@ const Overview = (() => {
       tone: Parts.verdictTone(verdict),
       href: toUrls({ verdict }),
     });
-    const reasons = Object.keys(counts).filter((verdict) => verdict !== "listed" && verdict !== "external").map(item);
+    const reasons = Object.keys(counts)
+      .filter((verdict) => verdict !== "listed" && verdict !== "external")
+      .map(item);
     return card(
       "Listed and left out",
       "",
@@ -68,18 +117,40 @@ const Overview = (() => {
       h(
         "p.ends",
         {},
-        h("a", { href: toUrls({ verdict: "listed" }) }, h("b", {}, number(listedCount())), " listed"),
-        h("a", { href: toUrls({ verdict: "left-out" }) }, h("b", {}, number(ownCount() - listedCount())), " left out"),
+        h(
+          "a",
+          { href: toUrls({ verdict: "listed" }) },
+          h("b", {}, number(listedCount())),
+          " listed",
+        ),
+        h(
+          "a",
+          { href: toUrls({ verdict: "left-out" }) },
+          h("b", {}, number(ownCount() - listedCount())),
+          " left out",
+        ),
       ),
-      reasons.length ? Charts.bars(reasons, ownCount()) : h("p.empty", {}, "Every URL on the site is listed."),
+      reasons.length
+        ? Charts.bars(reasons, ownCount())
+        : h("p.empty", {}, "Every URL on the site is listed."),
     );
   }
 
   function statuses() {
-    const name = (status) => (status ? `${status} ${STATUS_NAMES[status] ?? ""}` : status === 0 ? "No response" : "Not requested");
+    const name = (status) =>
+      status
+        ? `${status} ${STATUS_NAMES[status] ?? ""}`
+        : status === 0
+          ? "No response"
+          : "Not requested";
     const items = [...Data.summary.statuses]
       .sort(([a], [b]) => (a || 1000) - (b || 1000))
-      .map(([status, count]) => ({ label: name(status), count, tone: Parts.statusTone(status), href: toUrls({ status: status ?? "none" }) }));
+      .map(([status, count]) => ({
+        label: name(status),
+        count,
+        tone: Parts.statusTone(status),
+        href: toUrls({ status: status ?? "none" }),
+      }));
     return card("Status codes", "", Charts.bars(items));
   }
 
@@ -87,9 +158,17 @@ const Overview = (() => {
     const { depths: bands, unlinked } = Data.summary;
     const item = (band) => {
       const label = `${band.from}${band.below ? "" : "+"}`;
-      return { label, name: `Depth ${label}`, count: band.count, tone: "info", href: toUrls({ depth: Query.rangeOf(band) }) };
+      return {
+        label,
+        name: `Depth ${label}`,
+        count: band.count,
+        tone: "info",
+        href: toUrls({ depth: Query.rangeOf(band) }),
+      };
     };
-    const aside = unlinked ? h("a", { href: toUrls({ depth: "none" }) }, `${number(unlinked)} with no path`) : "Clicks from the start";
+    const aside = unlinked
+      ? h("a", { href: toUrls({ depth: "none" }) }, `${number(unlinked)} with no path`)
+      : "Clicks from the start";
     return card("Depth", aside, Charts.columns(bands.map(item)));
   }
 
@@ -116,14 +195,22 @@ const Overview = (() => {
       count: run.listed,
       tone: run.outcome in UNPUBLISHED ? "warn" : "good",
     });
-    return card("Listed URLs over time", h("a", { href: toUrls({ verdict: "listed" }) }, counted(runs.length, "run")), Charts.trend(runs.map(point)));
+    return card(
+      "Listed URLs over time",
+      h("a", { href: toUrls({ verdict: "listed" }) }, counted(runs.length, "run")),
+      Charts.trend(runs.map(point)),
+    );
   }
 
   function changes() {
     const { runs, changes: named, origin } = Data.summary;
     const tones = { added: "good", removed: "bad", changed: "info" };
     const example = ({ url, reason }) =>
-      h("li", { title: reason }, Format.address(url.startsWith(`${origin}/`) ? url.slice(origin.length) : url));
+      h(
+        "li",
+        { title: reason },
+        Format.address(url.startsWith(`${origin}/`) ? url.slice(origin.length) : url),
+      );
     const group = ([kind, tone]) =>
       h(
         "a.change",
@@ -132,14 +219,21 @@ const Overview = (() => {
         h("b", {}, number(runs.at(-1)[kind])),
         h("ul", {}, named[kind].map(example)),
       );
-    return card("Changes to the sitemap", "In this run", h("div.changes", {}, Object.entries(tones).map(group)));
+    return card(
+      "Changes to the sitemap",
+      "In this run",
+      h("div.changes", {}, Object.entries(tones).map(group)),
+    );
   }
 
   function draw() {
     const { runs } = Data.summary;
     const unpublished = UNPUBLISHED[runs.at(-1)?.outcome];
     return [
-      unpublished && Parts.notice(`This run published no sitemap (${unpublished}). The figures show what it found.`),
+      unpublished &&
+        Parts.notice(
+          `This run published no sitemap (${unpublished}). The figures show what it found.`,
+        ),
       Parts.auditNotice(),
       Parts.limitNotice(),
       figures(),
@@ -147,7 +241,11 @@ const Overview = (() => {
       h("div.cards.three", {}, statuses(), depths(), times()),
       runs.length > 1
         ? h("div.cards.two", {}, trend(), changes())
-        : h("p.empty", {}, "This is the first run. From the next one on, the trend and the changes appear here."),
+        : h(
+            "p.empty",
+            {},
+            "This is the first run. From the next one on, the trend and the changes appear here.",
+          ),
     ];
   }
 

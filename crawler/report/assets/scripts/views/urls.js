@@ -5,7 +5,12 @@ const Urls = (() => {
   const { h } = Dom;
   const { number, counted } = Format;
 
-  const figure = (key, name, format = number) => ({ key, name, isNumber: true, cell: (row) => format(Data.urls[key][row]) });
+  const figure = (key, name, format = number) => ({
+    key,
+    name,
+    isNumber: true,
+    cell: (row) => format(Data.urls[key][row]),
+  });
   const COLUMNS = [
     {
       key: "path",
@@ -35,21 +40,40 @@ const Urls = (() => {
   /** For each menu: its name, and its values with their labels. */
   function menus() {
     const { verdicts, labels, statuses, depths, checks } = Data.summary;
-    const status = ([code]) => [code ?? "none", code === null ? "Not requested" : code || "No response"];
+    const status = ([code]) => [
+      code ?? "none",
+      code === null ? "Not requested" : code || "No response",
+    ];
     const depth = (band) => [Query.rangeOf(band), `Depth ${band.from}${band.below ? "" : "+"}`];
-    const orders = ({ key, name }) => [[key, `${name}, ascending`], [`-${key}`, `${name}, descending`]];
+    const orders = ({ key, name }) => [
+      [key, `${name}, ascending`],
+      [`-${key}`, `${name}, descending`],
+    ];
     return {
       verdict: [
         "Verdict",
-        ["", "All on the site"],
-        ["all", "All, with external"],
+        ["", "Internal"],
+        ["all", "Internal and external"],
         ["left-out", "All left out"],
         ...Object.keys(verdicts).map((verdict) => [verdict, labels[verdict]]),
       ],
-      status: ["Status", ["", "Any status"], ...statuses.map(status)],
-      depth: ["Depth", ["", "Any depth"], ...depths.filter((band) => band.count).map(depth), ["none", "No path"]],
-      check: ["Finding", ["", "Any finding or none"], ...checks.filter((check) => check.pages).map(({ id, title }) => [id, title])],
-      sort: ["Order", ["", "In crawl order"], ...[...COLUMNS, { key: "title", name: "Title" }].flatMap(orders)],
+      status: ["Status", ["", "Status: all"], ...statuses.map(status)],
+      depth: [
+        "Depth",
+        ["", "Depth: all"],
+        ...depths.filter((band) => band.count).map(depth),
+        ["none", "No path"],
+      ],
+      check: [
+        "Finding",
+        ["", "Findings: all"],
+        ...checks.filter((check) => check.pages).map(({ id, title }) => [id, title]),
+      ],
+      sort: [
+        "Order",
+        ["", "In crawl order"],
+        ...[...COLUMNS, { key: "title", name: "Title" }].flatMap(orders),
+      ],
     };
   }
 
@@ -96,7 +120,8 @@ const Urls = (() => {
       count.textContent = counted(rows.length, "URL");
       nothing.hidden = rows.length > 0;
       for (const control of [search, ...selects]) {
-        if (control.value !== (params[control.name] ?? "")) control.value = params[control.name] ?? "";
+        if (control.value !== (params[control.name] ?? ""))
+          control.value = params[control.name] ?? "";
         control.classList.toggle("is-set", control.value !== "");
       }
       const active = Object.keys(params).filter((name) => params[name] && name !== "sort");
@@ -109,13 +134,19 @@ const Urls = (() => {
       };
       Dom.fill(
         chips,
-        Object.keys(CHIPS).filter((name) => params[name]).map((name) => button("button.chip", CHIPS[name](params[name]), [name])),
+        Object.keys(CHIPS)
+          .filter((name) => params[name])
+          .map((name) => button("button.chip", CHIPS[name](params[name]), [name])),
         active.length > 0 && button("button.plain", "Clear filters", active),
       );
     }
 
     refresh();
-    const download = h("button", { type: "button", onclick: () => Csv.download(rows) }, "Download CSV");
+    const download = h(
+      "button",
+      { type: "button", onclick: () => Csv.download(rows) },
+      "Download CSV",
+    );
     return [
       Parts.limitNotice(),
       h("div.toolbar", { role: "search" }, search, selects),
