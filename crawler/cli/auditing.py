@@ -29,6 +29,10 @@ _STYLES: dict[str, str] = {Severity.ERROR: "red", Severity.WARNING: "yellow", Se
 def audited_store(plan: Plan, summary: Summary) -> Iterator[Store]:
     """The locked store. A crawl that finishes inside the block is audited, published or not."""
     check_options(plan.settings.audit)
+    if plan.settings.audit.report:
+        from crawler.report.write import check_report_folder
+
+        check_report_folder(plan.settings.audit.report)
     deadline = time.monotonic() + (plan.settings.pace.max_time or math.inf)
     with locked_store(plan) as store:
         earlier = store.load(CrawlNote)
@@ -50,6 +54,10 @@ def _audit(plan: Plan, store: Store, summary: Summary, deadline: float) -> None:
         remember_settings(site)
         return
     summary.audit = _result(make_audit(site, lambda: runtime.run(probe_all(site, plan, deadline))))
+    if settings.report:
+        from crawler.report.write import write_report
+
+        summary.audit.report = str(write_report(store, crawl, settings.report))
     if summary.audit.failed_on and summary.exit_code is Exit.DONE:
         summary.exit_code = Exit.FINDINGS
 

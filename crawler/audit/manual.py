@@ -1,0 +1,36 @@
+"""The text of docs/checks.md. Refresh it with `python -m crawler.audit.manual`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from crawler.audit.catalogue import SECTIONS
+
+_HEADER = """\
+# The audit's checks
+
+[The audit](audit.md) runs these. `--fail-on` and `--skip-check` take their ids. A check that names
+no flag under "Needs" also runs on a crawl made without `--audit`.
+
+This page is made from the catalogue in `crawler/audit/checks/`, by
+`python -m crawler.audit.manual`.
+"""
+
+
+def checks_page() -> str:
+    return "\n".join(_lines()) + "\n"
+
+
+def _lines() -> Iterator[str]:
+    yield _HEADER.rstrip()
+    for section in SECTIONS:
+        yield f"\n## {section.heading}\n"
+        yield "| Check | Severity | Why it matters | Fix | Needs |\n|---|---|---|---|---|"
+        for check in section.checks:
+            name = f"**{check.title}**<br>`{check.id}`"
+            row = " | ".join((name, check.severity, check.why, check.fix, check.needs))
+            yield "| " + re.sub(r"(?<= )--[a-z][a-z0-9-]+", r"`\g<0>`", row) + " |"
+
+
+if __name__ == "__main__":
+    Path("docs/checks.md").write_text(checks_page(), encoding="utf-8")
