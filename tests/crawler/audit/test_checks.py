@@ -268,7 +268,7 @@ def test_a_trap_names_the_page_that_leads_into_it(serve, sitecomb):
     sitecomb.crawl(site, "--audit")
     [(pattern, sources)] = found(sitecomb.state, site.origin)["crawler-trap"].items()
     assert "page=" in pattern
-    assert sources in ({"/"}, {"/list?page=1"})
+    assert sources == {"/"}
 
 
 def test_the_docs_page_is_up_to_date():
