@@ -74,6 +74,8 @@ def test_every_mark_of_a_chart_leads_to_the_rows_that_it_counts(visit):
     tab = visit()
     expect(tab.locator(".trend .point")).to_have_count(2)
     expect(tab.locator(".change", has_text="removed")).to_contain_text("/leaving")
+    tab.get_by_text("Each run's changes").click()
+    expect(tab.locator(".runs li").first).to_contain_text("305 listed, 0 added, 1 removed")
     marks = tab.locator(":is(.bar, .column, .change, .figure)[href^='#urls']").evaluate_all(
         "marks => marks.map(mark => [mark.href, mark.querySelector('b, .count').textContent])"
     )

@@ -53,8 +53,10 @@ const Charts = (() => {
   /** A line through two or more points. Its axis spans their range, and names both ends. */
   function trend(points) {
     const counts = points.map((point) => point.count);
-    const margin = Math.max(1, Math.ceil((Math.max(...counts) - Math.min(...counts)) / 4));
-    const [low, high] = [Math.max(0, Math.min(...counts) - margin), Math.max(...counts) + margin];
+    const [least, most] = [Math.min(...counts), Math.max(...counts)];
+    const step = 10 ** Math.floor(Math.log10(Math.max(1, (most - least) / 2)));
+    const low = Math.max(0, Math.ceil(least / step - 1) * step);
+    const high = Math.floor(most / step + 1) * step;
     const x = (index) => (100 * index) / (points.length - 1);
     const y = (count) => (100 * (high - count)) / (high - low);
     const path = counts.map((count, index) => `${x(index)},${y(count)}`).join(" ");

@@ -181,17 +181,23 @@ const Overview = (() => {
       tone: band.from >= 1000 ? "warn" : "info",
       href: toUrls({ time: Query.rangeOf(band) }),
     });
-    const aside = median_time === null ? "" : `Seconds · median ${Format.time(median_time)}`;
+    const aside = median_time === null ? "" : `In seconds · median ${Format.time(median_time)}`;
     return card("Response time", aside, Charts.columns(bands.map(item)));
   }
 
   function trend() {
     const { runs } = Data.summary;
+    const when = (run) =>
+      Format.moment(run.finished_at) +
+      (run.outcome in UNPUBLISHED ? ` (${UNPUBLISHED[run.outcome]})` : "");
+    const tally = (run) =>
+      ["listed", "added", "removed", "changed"]
+        .map((kind) => `${number(run[kind])} ${kind}`)
+        .join(", ");
+    const line = (run) => Parts.line(when(run), tally(run));
     const point = (run) => ({
       label: Format.day(run.finished_at),
-      name:
-        `${Format.moment(run.finished_at)}: ${number(run.listed)} listed, ${number(run.added)} added, ` +
-        `${number(run.removed)} removed, ${number(run.changed)} changed. ${UNPUBLISHED[run.outcome] ?? ""}`,
+      name: `${when(run)}: ${tally(run)}`,
       count: run.listed,
       tone: run.outcome in UNPUBLISHED ? "warn" : "good",
     });
@@ -199,6 +205,7 @@ const Overview = (() => {
       "Listed URLs over time",
       h("a", { href: toUrls({ verdict: "listed" }) }, counted(runs.length, "run")),
       Charts.trend(runs.map(point)),
+      Parts.disclosure(".runs", "Each run's changes", () => Parts.paged(runs.toReversed(), line)),
     );
   }
 
