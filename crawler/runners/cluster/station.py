@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from msgspec import msgpack
 
 from crawler.errors import SitecombError
+from crawler.fetch.render.setup import check_rendering
 from crawler.fetch.worker import Brief, Worker
 from crawler.rules.throttle import REFUSALS
 from crawler.runners.cluster.wire import LEASE_SECONDS, Answer, Batch, Call, Open, join_orders, seal
@@ -60,7 +61,7 @@ class _Station:
         self._thread = threading.Thread(target=self._live, name="sitecomb-station", daemon=True)
         self._opened: Future[None] = Future()
         self._closing, self._news = asyncio.Event(), asyncio.Event()
-        self._expires = time.monotonic() + call.lease
+        self._expires = 0.0
         self._number = 0
         self._order: Order | None = None
         self._outbox = Report(0, 0, [], [], [])
@@ -102,7 +103,8 @@ class _Station:
 
     async def _stay(self, brief: Brief) -> None:
         self._loop = asyncio.get_running_loop()
-        self._crew = Crew(Worker(brief), self._gather)
+        self._crew = Crew(await _ready_worker(brief), self._gather)
+        self._expires = time.monotonic() + self._call.lease
         _stations[self._call.station] = self
         self._opened.set_result(None)
         try:
@@ -151,6 +153,19 @@ class _Station:
         outbox.cookies += report.cookies
         self._is_refused |= any(record.status in REFUSALS for record in report.records)
         self._news.set()
+
+
+async def _ready_worker(brief: Brief) -> Worker:
+    """A machine that cannot render says so now, rather than by failing its share of the pages."""
+    check_rendering(brief.recipe.render)
+    worker = Worker(brief)
+    try:
+        if worker.renderer:
+            await worker.renderer.browser.start()
+    except BaseException:
+        await worker.close()
+        raise
+    return worker
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

@@ -6,9 +6,13 @@ import subprocess
 import sys
 from base64 import b64encode
 
+import psutil
 import pytest
 import trustme
 
+from crawler.errors import UsageError
+from crawler.fetch.render.setup import check_rendering
+from crawler.settings.render import Render
 from tests.support.cluster import Cluster, sockets
 from tests.support.command import wait_until
 from tests.support.shared import SHARED, needs_shared
@@ -148,6 +152,22 @@ def test_workers_share_the_rate_and_cookies_and_pass_a_slow_page(pair, sitecomb,
     times = [request.at for request in site.requests]
     # A little slack for the time between a request's start and its arrival.
     assert min(later - first for first, later in zip(times, times[25:], strict=False)) > 0.9
+
+
+def test_workers_render_and_then_close_their_browsers(pair, sitecomb, serve):
+    try:
+        check_rendering(Render(render=True))
+    except UsageError as error:
+        pytest.skip(str(error))
+
+    def linking_by_script(path):
+        link = f"Object.assign(document.createElement('a'), {{href: '{path}'}})"
+        return page(title=f"To {path}", text=f"<script>document.body.append({link})</script>")
+
+    site = serve({"/": linking_by_script("/a"), "/a": linking_by_script("/b"), "/b": page()})
+    finish(start_on(pair, sitecomb, site, "--render"))
+    assert sitecomb.listed() == {"/", "/a", "/b"}
+    wait_until(lambda: not any(psutil.Process(node.pid).children() for node in pair.nodes), 15)
 
 
 def test_unfit_workers_then_a_late_one_then_a_lost_scheduler(new_cluster, sitecomb, serve):

@@ -12,6 +12,7 @@ from crawler.runners.cluster import wire
 from crawler.runners.cluster.station import serve as task
 from crawler.runners.messages import Order
 from crawler.settings.all import Settings
+from crawler.settings.render import Render
 from crawler.urls.site import Site
 from tests.support.command import wait_until
 from tests.support.site import Reply, page
@@ -21,11 +22,15 @@ def call(message):
     return msgpack.decode(task(wire.seal(message)).getvalue(), type=wire.Answer)
 
 
-def open_station(site, lease=60):
-    settings = Settings()
+def opening(site, lease=60, **render):
+    settings = Settings(render=Render(**render))
     recipe = Recipe(settings.reading, settings.extensions, None, settings.render, keep_links=True)
     brief = Brief(Site(site.url), settings.network, recipe)
-    assert call(wire.Open("crawl", pickle.dumps(brief), None, lease)) == wire.Answer()
+    return wire.Open("crawl", pickle.dumps(brief), None, lease)
+
+
+def open_station(site, lease=60):
+    assert call(opening(site, lease)) == wire.Answer()
 
 
 def batch(number, site, count):
@@ -45,6 +50,12 @@ def test_a_worker_whose_command_vanishes_stops_and_lets_go(serve):
     wait_until(has_let_go, 8)
     assert len(site.requests) < 100
     assert call(batch(2, site, 1)).problem == "it no longer knows this crawl"
+
+
+def test_a_worker_that_cannot_render_says_so_at_once(serve, tmp_path):
+    answer = call(opening(serve(), render=True, render_browser=tmp_path / "chromium"))
+    assert "is not a program" in answer.problem or "sitecomb[render]" in answer.problem
+    wait_until(has_let_go, 8)
 
 
 def test_a_task_that_is_run_twice_fetches_once(serve):
