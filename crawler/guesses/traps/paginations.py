@@ -14,6 +14,7 @@ _EMPTY_PAGES = 25
 _EMPTY_ITEMS = 1000
 # Pages that differ only in their numbers may be real, so a long pagination must fit.
 _LOOKALIKE_PAGES = 2050
+_LONGEST_STEP = 1000  # ten pages ahead, where the number counts items
 _LIMIT = 50_000
 _LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,15})(?=\D*$)")
 
@@ -22,6 +23,7 @@ class _Seen(NamedTuple):
     digest: int
     gist: int
     fertile: bool
+    is_next_step: bool  # from the page that led to it
 
 
 @dataclass(slots=True)
@@ -49,6 +51,8 @@ class _Sequence:
         is_list = self.paginated and not (self.may_be_items and self._lists_nothing(top))
         copies = self._run(numbers, exact=not says_empty(top.gist), unbroken=not is_list)
         alike = self._run(numbers, exact=False, unbroken=False) if is_list else 0
+        # Lookalikes that hang from a list or a tree are a catalogue; only a chain has no end.
+        alike = next((n for n in range(alike) if not self.pages[numbers[n]].is_next_step), alike)
         if copies >= (_EMPTY_PAGES if is_list else _EMPTY_ITEMS):
             self._end_at(numbers[copies - 1 - self._copies_last_page(numbers, copies)])
         elif alike >= _LOOKALIKE_PAGES:
@@ -102,7 +106,9 @@ class Paginations:
                 return False
         key = _key(match)
         sequence = self._sequence(key, paginated)
-        sequence.pages[int(match[1])] = _Seen(page.digest, page.gist, _is_fertile(page, key))
+        sequence.pages[int(match[1])] = _Seen(
+            page.digest, page.gist, _is_fertile(page, key), _is_next_step(page, match)
+        )
         if len(sequence.pages) >= sequence.next_check:
             sequence.find_end()
             if sequence.end is not None:
@@ -134,6 +140,13 @@ def _key(number: re.Match[str] | None) -> str:
     if number is None:
         return ""
     return f"{number.string[: number.start(1)]}*{number.string[number.end(1) :]}"
+
+
+def _is_next_step(page: Page, number: re.Match[str]) -> bool:
+    before = PAGE_NUMBER.search(page.found_on)
+    if before is None or _key(before) != _key(number):
+        return int(number[1]) <= _LONGEST_STEP
+    return 0 < int(number[1]) - int(before[1]) <= _LONGEST_STEP
 
 
 def _is_fertile(page: Page, key: str) -> bool:

@@ -100,3 +100,11 @@ def test_shop(crawl_whole):
         return target[::-1], ["/c/0/"]
 
     crawl_whole(site, *(f"/c/{c}/" for c in range(40)), pages=2040)
+
+
+def test_a_tree_of_lookalikes_whose_path_says_page(crawl_whole):
+    def site(target):
+        n = int(target.removeprefix("/page/"))
+        return f"Item {n}", [f"/page/{child % 5000}" for child in range(10 * n + 1, 10 * n + 11)]
+
+    crawl_whole(site, "/page/0", pages=5000)
