@@ -11,6 +11,7 @@ _NEVER_SMALL_PRINT = tag_ids("h1 h2 h3 h4 h5 h6 pre ul ol dl")
 _MAX_LENGTH = 300
 _NODES_FROM_EACH_END = 3
 _MAX_WORDS = 60
+_FEW_WORDS = 15
 # How much of either end is looked at, with room for indentation.
 _WINDOW = 600
 _FIGURES = r"\b[^.]{0,30}\d[-:./]?\d"
@@ -30,9 +31,9 @@ _PATTERNS = (
 
 def remove_small_print(root: LexborNode, text: str, *, is_main: bool) -> bool:
     """Remove small print from `root`, whose text is `text`, and say whether there was any."""
-    removed = _is_small_print(text.rstrip()[-_WINDOW:]) and _trim(root, from_end=True)
+    removed = _is_small_print(text.rstrip()[-_WINDOW:]) and _trim(root, text, from_end=True)
     if not is_main and _is_small_print(text.lstrip()[:_WINDOW]):
-        removed = _trim(root, from_end=False) or removed
+        removed = _trim(root, text, from_end=False) or removed
     return removed
 
 
@@ -44,7 +45,8 @@ def _is_small_print(text: str) -> bool:
     return False
 
 
-def _trim(root: LexborNode, *, from_end: bool) -> bool:
+def _trim(root: LexborNode, whole: str, *, from_end: bool) -> bool:
+    page_words = len(whole.split(None, 2 * _MAX_WORDS))
     removed = False
     remaining = _NODES_FROM_EACH_END
     descents = 0
@@ -54,7 +56,9 @@ def _trim(root: LexborNode, *, from_end: bool) -> bool:
         words = [] if node.is_comment_node else node.text_lexbor().split(None, _MAX_WORDS)
         text = " ".join(words)
         is_short = len(words) <= _MAX_WORDS and len(text) <= _MAX_LENGTH
-        if node.tag_id in _BOXES and (not is_short or node.css_first("h1") is not None):
+        # On a very short page, a box with most of the words is the content and its small print.
+        is_content = not is_short or (len(words) > _FEW_WORDS and 2 * len(words) > page_words)
+        if node.tag_id in _BOXES and (is_content or node.css_first("h1") is not None):
             following = node.last_child if from_end else node.first_child
             descents += 1
         elif is_short and node.tag_id not in _NEVER_SMALL_PRINT and _is_small_print(text):

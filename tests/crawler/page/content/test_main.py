@@ -250,3 +250,8 @@ PIECES += " <frameset> <svg> <title> <noscript> </a> words ©2024 Related <h2> <
 @given(st.lists(st.sampled_from([*PIECES.split(), "<a href=/x>", "<div class=ad>"]), max_size=60))
 def test_any_markup_has_a_digest(pieces):
     assert -(2**63) <= digest("".join(pieces)) < 2**63
+
+
+def test_a_short_page_keeps_the_words_that_share_a_box_with_its_small_print():
+    html = f"<div><p>{PROSE}</p><p>This page last modified on 2020-02-10 20:33</p></div>"
+    assert read(html).text.strip() == PROSE.strip()
