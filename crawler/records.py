@@ -78,6 +78,7 @@ class Rule(StrEnum):
     TOO_LARGE = "too_large"
     CHALLENGE = "challenge"
     CRASH = "crash"
+    RENDER = "render"
 
 
 class Ruling(Struct, frozen=True, gc=False):

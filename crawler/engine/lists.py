@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import unquote
 
 from crawler.engine.address import web_address
@@ -16,7 +16,9 @@ from crawler.settings.crawl import Network
 from crawler.urls.identity import Cleaner, join, split_origin
 from crawler.urls.site import Site, is_same_site
 from sitemap_writer.errors import SitemapError
-from sitemap_writer.reading import Listing, Row, walk
+
+if TYPE_CHECKING:
+    from sitemap_writer.reading import Listing, Row
 from sitemap_writer.reading.walking import DeclinedError
 
 log = logging.getLogger(__name__)
@@ -156,11 +158,13 @@ def read_list(
     column: str | None = None,
     with_dates: bool = False,
     base: str | None = None,
-) -> Iterator[Row]:
+) -> Iterator["Row"]:
     """The pages in a list, and in any sitemaps that it indexes. Skipped rows are logged.
 
     With no site, paths are resolved against `base`, which is never contacted.
     """
+    from sitemap_writer.reading import walk
+
     try:
         yield from walk(
             source,
@@ -174,7 +178,7 @@ def read_list(
         raise UsageError(str(error)) from None
 
 
-def report_skips(listing: Listing) -> None:
+def report_skips(listing: "Listing") -> None:
     for note in listing.notes:
         log.warning("%s", note)
     if count := listing.skipped_count:

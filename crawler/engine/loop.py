@@ -86,6 +86,8 @@ class CrawlLoop:
                 tick = loop.call_later(_TICK_SECONDS, pool.news.set)
                 await pool.news.wait()
                 tick.cancel()
+            else:
+                await asyncio.sleep(0)
             now = time.monotonic()
             for record in pool.collect():
                 self._receive(record, now)

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from crawler.engine.address import first_address, seed_url
 from crawler.engine.lists import STANDARD_INPUT, is_url, read_list, report_skips
+from crawler.engine.runner import check_runner
 from crawler.errors import UsageError
 from crawler.page.content.main import check_selector
 from crawler.rules.admission import UserPatterns
@@ -36,6 +37,7 @@ class Plan:
 
 
 def make_plan(settings: Settings) -> Plan:
+    check_runner(settings)
     start, scope, reading = settings.start, settings.scope, settings.reading
     clean = Cleaner(reading.strip_param)
     lists = [given for given in start.url if start.list and _is_list(given)]

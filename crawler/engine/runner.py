@@ -27,7 +27,6 @@ async def start_runner(settings: Settings, brief: Brief, fetcher: Fetcher) -> Ru
     """`fetcher` made the first requests, and holds their connection and cookies."""
     pace = settings.pace
     if settings.cluster.cluster is not None:
-        check_runner(settings)
         from crawler.runners.cluster.runner import ClusterRunner
 
         return await ClusterRunner.start(settings.cluster, brief, pace.concurrency)

@@ -10,6 +10,7 @@ _MOST_RETRIES = {
     Rule.PRIVATE: 0,
     Rule.TLS: 1,
     Rule.CRASH: 1,
+    Rule.RENDER: 1,
     Rule.MALFORMED: 1,
     Rule.CHALLENGE: 1,
     Rule.DNS: 2,

@@ -85,12 +85,12 @@ class Renderer:
                 return await self._run_once(url, document)
             except StuckError:
                 detail = f"its scripts were still running after {seconds:g} s (--render-timeout)"
-                return Failure(Rule.CRASH, detail)
+                return Failure(Rule.RENDER, detail)
             except UsageError as error:
-                return Failure(Rule.CRASH, str(error))
+                return Failure(Rule.RENDER, str(error))
             except (Error, TimeoutError):
                 continue
-        return Failure(Rule.CRASH, "the browser crashed on this page")
+        return Failure(Rule.RENDER, "the browser crashed on this page")
 
     async def _run_once(self, url: str, document: Response) -> Visit:
         settings = self._settings
@@ -135,7 +135,7 @@ class Renderer:
         if not (visit.has_selector or has_moved or _rules_itself_out(rendered.facts)):
             selector, seconds = self._settings.render_wait_for, self._settings.render_timeout
             detail = f"nothing matched --render-wait-for {selector} within {seconds:g} s"
-            return _failed(raw, Failure(Rule.CRASH, detail))
+            return _failed(raw, Failure(Rule.RENDER, detail))
         return rendered
 
     def _reconcile(self, visit: Visit, raw: Record, rendered: Record, facts: Facts) -> None:
@@ -165,7 +165,7 @@ def _failed(raw: Record, failure: Failure) -> Record:
 
 def _failed_by(raw: Record, fault: Fault) -> Record:
     detail = f"the page needs {fault.url[:300]}, which {fault.reason}"
-    record = _failed(raw, Failure(Rule.DROPPED if fault.may_pass else Rule.CRASH, detail))
+    record = _failed(raw, Failure(Rule.DROPPED if fault.may_pass else Rule.RENDER, detail))
     if fault.is_on_site and fault.status in REFUSALS:  # so that the crawl slows down
         return replace(record, status=fault.status, retry_after=fault.retry_after)
     return record
