@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import re
-import ssl
 import time
 import urllib.request
 from collections.abc import Mapping
@@ -11,10 +10,10 @@ from collections.abc import Mapping
 import aiohttp
 from yarl import URL
 
-from crawler.errors import UsageError
 from crawler.fetch.failures import describe
 from crawler.fetch.fetcher import Cookie, Pacer
 from crawler.fetch.private import PublicOnlyConnector
+from crawler.fetch.tls import tls_context
 from crawler.page.codings import ACCEPT_ENCODING, decode_body, too_large
 from crawler.page.headers import HTML_TYPES, parse_content_type
 from crawler.page.response import Response
@@ -155,20 +154,6 @@ def secret_headers(network: Network) -> dict[str, str]:
     if network.auth:
         headers["Authorization"] = f"Basic {base64.b64encode(network.auth.encode()).decode()}"
     return headers
-
-
-def tls_context(network: Network) -> ssl.SSLContext | bool:
-    if network.insecure or network.ca_file is None:
-        return not network.insecure
-    context = ssl.create_default_context()
-    try:
-        context.load_verify_locations(network.ca_file)
-    except OSError as error:
-        reason = (
-            "it holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
-        )
-        raise UsageError(f"--ca-file: cannot use {network.ca_file}: {reason}.") from None
-    return context
 
 
 async def _read_up_to(response: aiohttp.ClientResponse, limit: int) -> bytes:

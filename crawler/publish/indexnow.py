@@ -8,7 +8,8 @@ from pathlib import Path
 import aiohttp
 
 from crawler.fetch.failures import describe
-from crawler.fetch.http import proxy_for, tls_context
+from crawler.fetch.http import proxy_for
+from crawler.fetch.tls import tls_context
 from crawler.publish.files import replace_file
 from crawler.settings.crawl import Network
 from crawler.store import history

@@ -24,9 +24,11 @@ _BUSY_SHARE = 0.5  # of one core
 _SILENT_BEATS = 15
 _MAX_RESTARTS = 20
 # A fresh interpreter on every platform, which finds this code exactly where the parent did.
-_BOOTSTRAP = (
-    "import sys; sys.path[:] = sys.argv[1:]; from crawler.runners.child import main; main()"
-)
+_BOOTSTRAP = """
+import sys; sys.path[:] = sys.argv[1:]
+from crawler.fetch.tls import import_aiohttp_quickly; import_aiohttp_quickly()
+from crawler.runners.child import main; main()
+"""
 
 
 def spare_cores() -> int:

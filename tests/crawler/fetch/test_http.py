@@ -123,6 +123,9 @@ def test_tls_is_verified_and_a_redirect_to_it_moves_the_site(serve, sitecomb):
     assert "TLS certificate was rejected" in refusal
     assert "--ca-file" in refusal
     assert fetch(site.url, insecure=True).status == 200
+    by_other_name = site.url.replace("127.0.0.1", "localhost")
+    assert fetch(by_other_name, ca_file=sitecomb.folder / "ca.pem").rule is Rule.TLS
+    sitecomb.crawl(site, "--dry-run", env={"SSL_CERT_FILE": "ca.pem"})  # the system's own trust
     result = sitecomb.crawl(plain, "--ca-file", "ca.pem", "--seed", "/seeded")
     assert sitecomb.listed() == {"/", "/a", "/seeded"}
     assert f"<loc>{site.url}</loc>" in sitecomb.sitemap.read_text()
