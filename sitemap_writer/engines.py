@@ -21,7 +21,7 @@ ENGINES = {
             "google", "Googlebot", "googlebot", frozenset({"xml", "txt", "rss", "mrss", "atom"})
         ),
         Engine("bing", "bingbot", "bingbot", frozenset({"xml", "txt", "rss", "mrss", "atom"})),
-        Engine("yandex", "Yandex", "yandex", frozenset({"xml", "txt"})),
+        Engine("yandex", "YandexBot", "yandex", frozenset({"xml", "txt"})),
         Engine("seznam", "SeznamBot", "seznambot", frozenset({"xml"})),
     )
 }

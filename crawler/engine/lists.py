@@ -11,15 +11,16 @@ from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import unquote
 
 from crawler.engine.address import web_address
+from crawler.engine.logins import login_for
 from crawler.errors import UsageError
 from crawler.settings.crawl import Network
 from crawler.urls.identity import Cleaner, join, split_origin
 from crawler.urls.site import Site, is_same_site
 from sitemap_writer.errors import SitemapError
+from sitemap_writer.reading.walking import DeclinedError
 
 if TYPE_CHECKING:
     from sitemap_writer.reading import Listing, Row
-from sitemap_writer.reading.walking import DeclinedError
 
 log = logging.getLogger(__name__)
 
@@ -127,6 +128,9 @@ class ListOpener:
         site = self._site or Site(split_origin(self._named)[0] + "/")
         if site.folder and not site.owns(url):
             site = Site(site.base)
+        network = self._network
+        if login := login_for(network, url):
+            site, network = Site(f"{split_origin(url)[0]}/"), login.network
 
         def follows(target: str) -> bool:
             if may := self._may_contact(target):
@@ -134,7 +138,7 @@ class ListOpener:
             return may
 
         async def download() -> bytes:
-            fetcher = open_fetcher(site, self._network)
+            fetcher = open_fetcher(site, network)
             try:
                 return await download_sitemap(fetcher, url, follows)
             finally:

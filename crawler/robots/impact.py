@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import quote, unquote
 
-from crawler.robots.agents.access import policy_for
 from crawler.robots.file import RobotsFile, Rule
 from crawler.robots.matcher import Matcher
 from crawler.robots.paths import ROBOTS_PATH, path_of
+from crawler.robots.policy import Policy
 
 _NON_ASCII = re.compile(r"(?:%[89A-F][0-9A-F])+")
 
@@ -80,8 +80,8 @@ def measure_impact(
 
     To try out a draft, pass it as `file` and the deployed file as `current`.
     """
-    policy = policy_for(file, agent)
-    deployed = policy_for(current, agent) if current else None
+    policy = Policy(file, agent)
+    deployed = Policy(current, agent) if current else None
     caseless = Matcher([_fold_case(rule.pattern) for rule in policy.rules])
 
     def counters() -> defaultdict[Rule | None, _Counter]:

@@ -23,13 +23,14 @@ class Policy:
     """The rules for one crawler, named by its bare token: `Googlebot`, not a User-Agent header.
 
     `rules` is in order of precedence and free of repeats, so two policies with equal `rules`
-    give the same verdicts. `token` is the name they were found under: the crawler's own in
-    lower case, `*`, or None when no group applies; `group` is the first line with that name.
+    give the same verdicts. `token` is the name they were found under: in lower case, the
+    crawler's own, the one that it falls back to or `*`; None when no group applies. `group` is
+    the first line with that name.
     """
 
     def __init__(self, file: RobotsFile, agent: str) -> None:
         self.agent = agent
-        groups = _groups_naming(file, agent.lower()) or _groups_naming(file, EVERY_AGENT)
+        groups = _groups_obeyed(file, agent.lower())
         self.group = groups[0][0] if groups else None
         self.token = self.group.token if self.group else None
         self._named_at: dict[Rule, Agent] = {}
@@ -85,6 +86,18 @@ def read_delay(value: str) -> float | None:
 def _precedence(rule: Rule) -> tuple[int, bool, str]:
     """The most octets win, and Allow wins a tie."""
     return -len(rule.pattern), not rule.allow, rule.pattern
+
+
+def _groups_obeyed(file: RobotsFile, token: str) -> list[tuple[Agent, Group]]:
+    """Googlebot-Image, say, obeys a group for Googlebot before the one for everyone."""
+    if own := _groups_naming(file, token):
+        return own
+    if any(agent.token != EVERY_AGENT for group in file.groups for agent in group.agents):
+        from crawler.robots.agents.directory import fallback_name
+
+        if inherited := _groups_naming(file, fallback_name(token)):
+            return inherited
+    return _groups_naming(file, EVERY_AGENT)
 
 
 def _groups_naming(file: RobotsFile, token: str) -> list[tuple[Agent, Group]]:

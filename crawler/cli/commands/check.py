@@ -3,7 +3,8 @@
 import argparse
 import logging
 
-from crawler.cli.flags import add_config, add_json, add_settings, settings_from
+from crawler.cli.flags import add_config, add_json, add_settings
+from crawler.cli.logins import settings_with_logins
 from crawler.cli.terminal import print_json
 from crawler.cli.views.sitemap_check import check_lines
 from crawler.engine.address import web_address
@@ -56,7 +57,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings, max_bad = settings_from(arguments), _max_bad(arguments)
+    settings = settings_with_logins(arguments, arguments.source, arguments.site)
+    max_bad = _max_bad(arguments)
     source = locate(arguments.source, inside=f"{settings.output.name}.xml")
     site = None
     if arguments.site:

@@ -2,7 +2,8 @@
 
 import argparse
 
-from crawler.cli.flags import add_config, add_json, add_settings, settings_from
+from crawler.cli.flags import add_config, add_json, add_settings
+from crawler.cli.logins import settings_with_logins
 from crawler.cli.terminal import print_json
 from crawler.cli.views.written import written_lines
 from crawler.engine.lists import locate
@@ -32,8 +33,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = settings_from(arguments)
-    written = write_list(locate(arguments.source), named_site(arguments.site, settings), settings)
+    settings = settings_with_logins(arguments, arguments.source, arguments.site)
+    source = locate(arguments.source, inside=f"{settings.output.name}.xml")
+    written = write_list(source, named_site(arguments.site, settings), settings)
     if arguments.json:
         print_json(written)
     else:

@@ -5,7 +5,8 @@ import logging
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crawler.cli.flags import add_json, add_settings, settings_from
+from crawler.cli.flags import add_json, add_settings
+from crawler.cli.logins import settings_with_logins
 from crawler.cli.robots.source import add_source, crawler_name
 from crawler.cli.stored import add_state_flags, find_state
 from crawler.cli.terminal import print_json
@@ -36,7 +37,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings, agent = settings_from(arguments), crawler_name(arguments.agent)
+    settings = settings_with_logins(arguments, arguments.source)
+    agent = crawler_name(arguments.agent)
     robots = load_robots(arguments.source, settings)
     if robots.failure:
         log.warning("%s", robots.failure)

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from crawler.cli.flags import add_json, add_settings, settings_from
+from crawler.cli.flags import add_json, add_settings
+from crawler.cli.logins import settings_with_logins
 from crawler.cli.robots.source import add_source, crawler_name
 from crawler.cli.terminal import plain, print_json, styled
 from crawler.cli.views.text import heading, wrapped
 from crawler.engine.checks.robots_file import NamedRobots, load_robots
 from crawler.engine.lists import STANDARD_INPUT, is_url, locate, names_file, read_list
 from crawler.errors import Exit, SitecombError, UsageError
-from crawler.robots.agents.access import policy_for
 from crawler.robots.lint.serving import foreign_format, html_start
 from crawler.robots.policy import Policy
 from crawler.robots.status import Availability, availability
@@ -66,7 +66,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings, agent = settings_from(arguments), crawler_name(arguments.agent)
+    settings = settings_with_logins(arguments, arguments.source, *arguments.urls_from)
+    agent = crawler_name(arguments.agent)
     if not arguments.urls and not arguments.urls_from:
         raise UsageError("Name a URL to test, as in: sitecomb robots test example.com /cart/")
     if [arguments.source, *arguments.urls, *arguments.urls_from].count(STANDARD_INPUT) > 1:
@@ -92,7 +93,7 @@ def _policy(robots: NamedRobots, agent: str) -> Policy:
         raise UsageError(f"{robots.name} is {kind}. Save it as plain text.")
     if html_start(file) or file.encoding != "utf-8":
         log.warning("Crawlers may not read this file as meant. `sitecomb robots check` says why.")
-    return policy_for(file, agent)
+    return Policy(file, agent)
 
 
 def _urls(arguments: argparse.Namespace, robots: NamedRobots, settings: Settings) -> Iterator[str]:

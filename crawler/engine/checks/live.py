@@ -10,6 +10,7 @@ from pathlib import Path
 from crawler.engine.checks.requests import fetch_robots
 from crawler.engine.closing import Closing
 from crawler.engine.ledger import Ledger, Rulebook
+from crawler.engine.logins import network_for
 from crawler.engine.loop import CrawlLoop, Progress, SiteDownError
 from crawler.engine.opening import Opening
 from crawler.engine.plan import make_plan
@@ -45,7 +46,7 @@ def left_out(
     settings = Settings(
         start=Start(url=(site.base,), list=True),
         scope=Scope(engine=given.scope.engine, action_link=given.scope.action_link),
-        network=given.network,
+        network=network_for(given.network, site),
         pace=given.pace,
     )
     with (

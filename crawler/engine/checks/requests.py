@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from crawler.engine.logins import network_for
 from crawler.errors import SitecombError
 from crawler.fetch.files import download_robots
 from crawler.fetch.http import HttpFetcher
@@ -47,7 +48,7 @@ class ServedRobots(NamedTuple):
 
 
 async def fetch_robots(site: Site, settings: Settings) -> ServedRobots:
-    network, retries = settings.network, min(settings.pace.retries, 2)
+    network, retries = network_for(settings.network, site), min(settings.pace.retries, 2)
     fetcher = HttpFetcher(site, network)
     try:
         url, answer = await download_robots(fetcher, site, network, retries)
@@ -69,7 +70,7 @@ async def probe_sitemaps(
     """Glances at the first few sitemaps that are on the site. Other hosts are not contacted."""
     urls = {value: _clean(join(site.base, value)) for value in values if is_absolute_url(value)}
     own = [(value, url) for value, url in urls.items() if url and is_same_site(url, site.base)]
-    fetcher = HttpFetcher(site, network)
+    fetcher = HttpFetcher(site, network_for(network, site))
     try:
         probed = {value: await _probe(fetcher, url) for value, url in own[:MAX_PROBES]}
     finally:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from crawler.records import Directive
-from crawler.robots.agents.access import policy_for
 from crawler.robots.file import RobotsFile
 from crawler.robots.policy import Policy
 from sitemap_writer.engines import ENGINES
@@ -15,11 +14,12 @@ _NO_INDEX = re.compile(r"(?i)(?:^|,)\s*(?:noindex|none)\s*(?:,|$)").search
 
 
 def image_policies(robots: RobotsFile, engines: Iterable[str]) -> list[Policy]:
-    return [_policy(robots, _IMAGE_CRAWLERS.get(name, ""), name) for name in engines]
+    tokens = (_IMAGE_CRAWLERS.get(name, ENGINES[name].robots_token) for name in engines)
+    return [Policy(robots, token) for token in tokens]
 
 
 def news_policy(robots: RobotsFile) -> Policy:
-    return _policy(robots, _NEWS_CRAWLER, "google")
+    return Policy(robots, _NEWS_CRAWLER)
 
 
 def forbids_images(directives: Iterable[Directive]) -> bool:
@@ -37,11 +37,3 @@ def forbids_news(directives: Iterable[Directive]) -> bool:
         if name.strip().lower() == _NEWS_CRAWLER.lower() and _NO_INDEX(value):
             return True
     return False
-
-
-def _policy(robots: RobotsFile, special: str, engine: str) -> Policy:
-    """A special crawler obeys its own group if there is one, and else its engine's."""
-    policy = policy_for(robots, special)
-    if policy.token == special.lower():
-        return policy
-    return policy_for(robots, ENGINES[engine].robots_token)

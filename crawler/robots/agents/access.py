@@ -38,15 +38,6 @@ def who_may_crawl(file: RobotsFile) -> tuple[CrawlerAccess, ...]:
     return tuple(rows)
 
 
-def policy_for(file: RobotsFile, agent: str) -> Policy:
-    """Like `Policy`, but knows that Googlebot-Image, say, obeys a group for Googlebot."""
-    names = {name.token for group in file.groups for name in group.agents}
-    for crawler in directory().crawlers:
-        if crawler.token.lower() == agent.lower():
-            return Policy(file, _name_obeyed(crawler, names))
-    return Policy(file, agent)
-
-
 def access_of(policy: Policy) -> Access:
     if blanket := blanket_rule(policy):
         stronger = policy.rules[: policy.rules.index(blanket)]

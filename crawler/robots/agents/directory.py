@@ -41,3 +41,9 @@ def directory() -> Directory:
         for entry in entries
     )
     return Directory(data["as_of"], crawlers)
+
+
+def fallback_name(token: str) -> str:
+    """The name that a crawler answers to when no group has its own, or "". All in lower case."""
+    names = (each.falls_back_to for each in directory().crawlers if each.token.lower() == token)
+    return (next(names, None) or "").lower()

@@ -2,9 +2,11 @@ import re
 
 import pytest
 
-from crawler.robots.agents.access import policy_for, who_may_crawl
+from crawler.robots.agents.access import who_may_crawl
 from crawler.robots.agents.directory import Purpose, directory
 from crawler.robots.file import agent_token, parse_robots
+from crawler.robots.policy import Policy
+from crawler.rules.robots import RobotsRules
 
 
 def table(text):
@@ -43,4 +45,19 @@ def test_a_crawler_falls_back_to_its_family_name():
     assert rows["Googlebot-Image"] == ("none", "googlebot", 2)
     assert rows["Googlebot-News"] == ("all", "googlebot-news", 4)
     assert rows["Bingbot"] == ("all", None, None)
-    assert not policy_for(parse_robots(text.encode()), "googlebot-image").allows("https://a.cz/")
+    assert not Policy(parse_robots(text.encode()), "googlebot-image").allows("https://a.cz/")
+
+
+@pytest.mark.parametrize(
+    ("engine", "names", "blocked"),
+    [
+        ("yandex", "* Yandex YandexBot", "YandexBot"),
+        ("yandex", "* Yandex", "Yandex"),
+        ("bing", "* msnbot bingbot", "bingbot"),
+        ("bing", "* msnbot", "msnbot"),
+    ],
+)
+def test_a_crawl_lists_by_the_group_that_the_engine_obeys(engine, names, blocked):
+    text = "".join(f"User-agent: {n}\nDisallow: /{n.strip('*')}$\n" for n in names.split())
+    rules = RobotsRules(parse_robots(text.encode()), [engine])
+    assert [n for n in names.split() if rules.forbids_listing(f"https://a.cz/{n}")] == [blocked]
