@@ -50,6 +50,12 @@ class Layout:
                 "such as https://example.com/sitemaps/."
             )
         _check_name("sitemap name", self.name)
+        if numbered := re.fullmatch(r"(.+)-([1-9][0-9]*)", self.name):
+            stem, number = numbered.groups()
+            raise SitemapError(
+                f"A sitemap named {stem!r} would take {self.name!r} for one of its own chunks, "
+                f"and remove it. Use the name '{stem}_{number}'."
+            )
         _check_formats(self.formats)
         _check_range("URLs in a file", self.max_urls, 1, MAX_URLS_PER_FILE)
         _check_range("bytes in a file", self.max_bytes, MIN_BYTES_PER_FILE, MAX_BYTES_PER_FILE)

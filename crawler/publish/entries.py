@@ -51,7 +51,6 @@ def _warn_of_idle_settings(settings: Settings) -> None:
         ("--hreflang", wanted.hreflang and lacks_xml, "--format xml"),
         ("--images", wanted.images and lacks_xml, "--format xml"),
         ("--videos", wanted.videos and lacks_xml and "mrss" not in formats, "--format xml or mrss"),
-        ("--format mrss", "mrss" in formats and not wanted.videos, "--videos"),
         ("--news", wanted.news and formats == ("html",), "a format other than html"),
         ("--news-name", wanted.news_name and not wanted.news, "--news"),
         ("--news-language", wanted.news_language and not wanted.news, "--news"),

@@ -1,6 +1,6 @@
 """The groups of settings together. Each part of the program is handed only its own group."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from crawler.settings.audit import Audit
@@ -28,6 +28,10 @@ class Settings:
     render: Render = field(default_factory=Render)
     cluster: Cluster = field(default_factory=Cluster)
     run: Run = field(default_factory=Run)
+
+    def __post_init__(self) -> None:
+        if "mrss" in self.output.format:  # a feed of videos and nothing else
+            object.__setattr__(self, "extensions", replace(self.extensions, videos=True))
 
     def crawl_shapers(self) -> tuple[object, ...]:
         """The groups in which any change makes a half-finished crawl useless."""

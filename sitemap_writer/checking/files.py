@@ -72,7 +72,7 @@ class FileCheck:
             except XmlError as error:
                 self._add(error.line, "malformed-xml", error.problem)
             else:
-                self._check_whole(source.size)
+                self._check_whole(source)
             self._add_all(structure.encoding_problems(source))
         except SitemapError as error:
             code = "too-large" if isinstance(error, TooLargeError) else "unreadable"
@@ -138,8 +138,8 @@ class FileCheck:
             self._add(line, code, message)
         return url
 
-    def _check_whole(self, size: int) -> None:
-        rules = self._run.rules
+    def _check_whole(self, source: Source) -> None:
+        rules, size = self._run.rules, source.size
         if self.kind and _FORMATS[self.kind] not in rules.formats:
             message = f"The engine takes {', '.join(sorted(rules.formats))}, not {self.kind}."
             self._add(None, "unsupported-format", message)
@@ -154,7 +154,10 @@ class FileCheck:
             message = f"{self._news:,} articles; a file may hold {limits.MAX_NEWS_PER_FILE:,}."
             self._add(None, "bad-news", message)
         if self.kind and not self.entries:
-            self._add(None, "empty", "The file lists no URLs.")
+            if self.kind in ("rss", "atom") or b"/sitemap-news/" in source.head:
+                self._add(None, "empty", "The file lists no URLs.")
+            else:
+                self._add(None, "no-urls", "The file lists no URLs. Fill it, or stop naming it.")
         if self.entries >= _SAME_DATE_FROM and len(self._dates) == 1 and "" not in self._dates:
             message = (
                 f"Every URL has the lastmod {quote(self._dates.pop())}. If that is when the file "

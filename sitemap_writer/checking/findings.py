@@ -16,6 +16,7 @@ SEVERITIES: dict[str, Severity] = {
     "malformed-xml": "error",
     "wrong-namespace": "error",
     "wrong-encoding": "error",
+    "no-urls": "error",
     "too-many-urls": "error",
     "too-large": "error",
     "nested-index": "error",

@@ -13,6 +13,7 @@ from tests.support.sitemaps import BASE
         ({"name": "../sitemap"}, "cannot be part"),
         ({"name": "a--b"}, "cannot be part"),
         ({"name": "map.xml.gz"}, "Write just 'map'"),
+        ({"name": "sitemap-2024"}, "Use the name 'sitemap_2024'"),
         ({"formats": ()}, "one or more formats"),
         ({"formats": "xml"}, "one or more formats"),
         ({"formats": ("xml", "json")}, "no format 'json'"),

@@ -149,7 +149,9 @@ def test_each_fault_in_an_entry_is_found_on_its_line(entry, code):
 @pytest.mark.parametrize(
     ("data", "code", "line"),
     [
-        (urlset(), "empty", None),
+        ("", "no-urls", None),
+        ('<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"/>', "no-urls", None),
+        (urlset(), "empty", None),  # it declares the news namespace
         ("<html><body>", "not-a-sitemap", None),
         ("<svg/>", "not-a-sitemap", 1),
         (gzip.compress(urlset(url()).encode())[:-9], "unreadable", None),

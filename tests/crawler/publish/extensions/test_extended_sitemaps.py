@@ -235,12 +235,18 @@ def test_every_xml_file_fits_the_schemas(every_format, sitecomb):
 
 
 def test_a_page_too_rich_for_a_file_loses_images_not_the_run(serve, sitecomb):
-    site = serve({"/": page(text="".join(f'<img src="/{n}.jpg">' for n in range(200)))})
-    flags = "--images", "--max-bytes", "4000", "--format", "xml,mrss"
+    video = '<video controls poster="/a.jpg" src="https://v.example/a.mp4"></video>'
+    site = serve(
+        {
+            "/": page("/v", text="".join(f'<img src="/{n}.jpg">' for n in range(200))),
+            "/v": page(head='<meta name="description" content="A film">', text=video),
+        }
+    )
+    flags = "--images", "--max-bytes", "4000", "--format", "xml,mrss"  # mrss implies --videos
     err = sitecomb.crawl(site, *flags).err
     assert 0 < len(found(sitecomb.sitemap, site, texts("image:loc"))["/"]) < 200
     assert "raise --max-bytes" in err
-    assert "--format mrss yields nothing without --videos" in err
+    assert "https://v.example/a.mp4" in (sitecomb.out / "sitemap.mrss").read_text()
 
 
 def test_a_bad_setting_costs_no_request(serve, sitecomb):
