@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime
 
+from sitemap_writer.errors import SitemapError
 from sitemap_writer.escaping import clean_text, escape_url
 from sitemap_writer.layout import Layout
 
@@ -15,7 +16,10 @@ def as_utc(moment: datetime | date) -> datetime:
     """A date is its midnight, and a time without a zone is taken as UTC."""
     if not isinstance(moment, datetime):
         return datetime(moment.year, moment.month, moment.day, tzinfo=UTC)
-    return moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment.astimezone(UTC)
+    try:
+        return moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment.astimezone(UTC)
+    except OverflowError:
+        raise SitemapError(f"{moment} has no date in UTC. Give None for an unknown date.") from None
 
 
 def w3c_date(moment: datetime | date) -> str:
@@ -35,4 +39,11 @@ def site_url(layout: Layout) -> str:
 
 
 def site_title(layout: Layout) -> str:
-    return clean_text(layout.title or "") or site_url(layout).split("/")[2]
+    if title := clean_text(layout.title or ""):
+        return title
+    host = site_url(layout).split("/")[2]
+    if "xn--" not in host:
+        return host
+    from ada_url import idna_to_unicode
+
+    return idna_to_unicode(host)

@@ -49,6 +49,14 @@ def parse_date(text: str, order: Order | None = None) -> datetime | date:
     return _day(text.lower(), order)
 
 
+def known_date(text: str, order: Order | None = None) -> datetime | date | None:
+    """None for what databases put for "no date": 0000-00-00, year 1, the epoch, year 9999."""
+    if text.startswith(("0000-00-00", "-0001-")):
+        return None
+    moment = parse_date(text, order)
+    return moment if 1970 < moment.year < 9999 else None
+
+
 def parse_rfc822(text: str) -> datetime:
     from email.utils import parsedate_to_datetime
 

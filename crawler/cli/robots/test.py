@@ -74,7 +74,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("Standard input can be read only once. Give one of them as a file.")
     robots = load_robots(arguments.source, settings)
     policy, state = _policy(robots, agent), availability(robots.context.status)
-    answers = [_answer(url, robots, policy) for url in _urls(arguments, robots, settings)]
+    urls = dict.fromkeys(_urls(arguments, robots, settings))
+    answers = [_answer(url, robots, policy) for url in urls]
     if not answers:
         raise UsageError("The list holds no URLs to test. Check the file.")
     if arguments.json:

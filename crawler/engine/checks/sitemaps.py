@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from pathlib import Path
 from typing import BinaryIO
 
 from msgspec import Struct
@@ -42,6 +43,8 @@ def check_sitemaps(
     on_url: Callable[[str, str, int], None] | None = None,
 ) -> SitemapCheck:
     """`source` is a sitemap, or the address of a site or of its robots.txt."""
+    if not is_url(source) and Path(source).name == "robots.txt":
+        raise UsageError(f"{source} is no sitemap. Check it with `sitecomb robots check`.")
     is_site = is_url(source) and split_origin(source)[1] in ("/", "/robots.txt")
     starts = _discover(source, settings) if is_site else [source]
     # Each opener sends credentials to its own site alone.

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from itertools import chain, islice
 from typing import BinaryIO
 
@@ -16,6 +17,7 @@ from sitemap_writer.entries import Entry
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.escaping import sitemap_url
 from sitemap_writer.formats import urlset
+from sitemap_writer.formats.markup import as_utc
 from sitemap_writer.reading import Listing, Row, walk
 
 log = logging.getLogger(__name__)
@@ -44,6 +46,7 @@ class Intake:
         self._column = settings.start.column
         self._clean = Cleaner(settings.reading.strip_param)
         self._opener = ListOpener(source, settings.network, site)
+        self._tomorrow = datetime.now(UTC) + timedelta(days=1)
         self._dropped: dict[str, list[int]] = {}  # of each kind: the first line, and how many
 
     def __iter__(self) -> Iterator[Entry]:
@@ -94,6 +97,9 @@ class Intake:
     def _entry(self, row: Row) -> Entry:
         """A detail that the writer would refuse costs only itself, not the page or the run."""
         entry = row.entry()
+        if entry.lastmod and as_utc(entry.lastmod) > self._tomorrow:
+            entry.lastmod = None
+            self._drop("lastmod (in the future)", row)
         if entry.changefreq and entry.changefreq not in urlset.CHANGE_FREQUENCIES:
             entry.changefreq = None
             self._drop("changefreq", row)

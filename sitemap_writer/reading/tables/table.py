@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.addresses import is_url, resolve
-from sitemap_writer.reading.dates import date_error, is_date, order_of, parse_date
+from sitemap_writer.reading.dates import date_error, is_date, known_date, order_of
 from sitemap_writer.reading.rows import Reading, Row, Skipped, quote
 from sitemap_writer.reading.tables import headers
 from sitemap_writer.reading.tables.columns import (
@@ -81,7 +81,7 @@ class _Table:
                 row.priority = value if 0 <= value <= 1 else None
         if (lastmod := cell(cells, self._lastmod)).lower() not in _NO_VALUE:
             try:
-                row.lastmod = parse_date(lastmod, self._order)
+                row.lastmod = known_date(lastmod, self._order)
             except ValueError as error:
                 raise date_error(self._reading.name, line, lastmod, error) from None
         return row

@@ -9,7 +9,7 @@ from ada_url import join_url
 
 from sitemap_writer.entries import Alternate, News, Video
 from sitemap_writer.reading.addresses import form_of, resolve
-from sitemap_writer.reading.dates import date_error, parse_date
+from sitemap_writer.reading.dates import date_error, known_date
 from sitemap_writer.reading.rows import Kind, Reading, Row, Skipped
 from sitemap_writer.reading.xml.document import ENTRY_TAGS, Document, Node, address_of
 
@@ -47,7 +47,7 @@ def _lastmod(entry: Node, reading: Reading) -> datetime | date | None:
     for tag in _DATE_TAGS[entry.tag]:
         if (node := entry.find(tag)) and node.text:
             try:
-                return parse_date(node.text)
+                return known_date(node.text)
             except ValueError as error:
                 if reading.with_dates and not _NO_DAY.fullmatch(node.text):
                     raise date_error(reading.name, node.line, node.text, error) from None
@@ -145,6 +145,6 @@ def _seconds(text: str) -> int | None:
 
 def _date(text: str) -> datetime | date | None:
     try:
-        return parse_date(text)
+        return known_date(text)
     except ValueError:
         return None

@@ -1,7 +1,7 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from sitemap_writer import Entry, Section, SitemapError, write
+from sitemap_writer import Entry, Layout, Section, SitemapError, write
 from sitemap_writer.published import is_ours
 from tests.support.sitemaps import BASE, layout, names, pages, urls
 
@@ -62,3 +62,9 @@ def test_a_bad_template_is_explained(tmp_path, source, message):
     with pytest.raises(SitemapError, match=message):
         write(pages([1]), tmp_path / "out", layout(formats=("html",), html_template=template))
     assert not (tmp_path / "out").exists()
+
+
+def test_visitors_see_an_international_host_in_its_own_letters(tmp_path):
+    base = "https://xn--pklad-zsa96e.cz/"
+    write([Entry(base)], tmp_path, Layout(base_url=base, formats=("html",)))
+    assert "příklad.cz" in select(tmp_path / "sitemap.html", "title")[0].text()

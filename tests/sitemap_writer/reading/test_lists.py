@@ -174,6 +174,10 @@ def test_column_decides_between_two(column):
         (["Thu, 01 Feb 2024 10:00:00 GMT"], datetime(2024, 2, 1, 10, tzinfo=UTC)),
         (["45323"], date(2024, 2, 1)),
         (["n/a"], None),
+        (["0000-00-00 00:00:00"], None),
+        (["0001-01-01T00:00:00+01:00"], None),
+        (["1970-01-01"], None),
+        (["9999-12-31T23:59:59-05:00"], None),
     ],
 )
 def test_lastmod_column(cells, expected):

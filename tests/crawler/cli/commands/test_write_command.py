@@ -1,7 +1,9 @@
 import os
 from datetime import UTC, datetime
 
+from crawler.publish.lists.intake import Intake
 from crawler.publish.lock import lock_output
+from crawler.settings.all import Settings
 from sitemap_writer import Alternate, Entry, Layout, News, Video, write
 from tests.support.command import read_sitemap
 
@@ -47,6 +49,12 @@ def test_a_served_sitemap_keeps_its_extensions(serve, sitecomb, tmp_path):
     site.routes |= {f"/{name}": lambda _, data=data: data for name, data in first.items()}
     sitecomb("write", f"{site.url}sitemap.xml", "--out", "out")
     assert {path.name: path.read_bytes() for path in sitecomb.out.iterdir()} == first
+
+
+def test_a_date_in_the_future_is_left_out(caplog, tmp_path):
+    (tmp_path / "a.csv").write_text("url,lastmod\nhttps://a.example/,2999-01-01\n")
+    assert [entry.lastmod for entry in Intake(str(tmp_path / "a.csv"), None, Settings())] == [None]
+    assert "lastmod (in the future) in 1 of the rows, from line 2" in caplog.text
 
 
 def test_a_bad_list_or_a_held_lock_leaves_the_sitemap_alone(sitecomb):
