@@ -10,6 +10,7 @@ from crawler.store.history import Change
 
 SHOWN_CHANGES = 5
 _SHOWN_FILES = 6
+_MAY_PASS = {Verdict.CLIENT_ERROR, Verdict.REDIRECTED, Verdict.EXTERNAL}
 _MARKS = {
     ChangeKind.ADDED: ("+", "green"),
     ChangeKind.REMOVED: ("-", "red"),
@@ -51,11 +52,15 @@ def held_back_message(summary: Summary) -> str:
         return f"{reasons} Nothing was published."
     if summary.removed_by_verdict:
         reasons += f" Dropped: {_by_verdict(summary.removed_by_verdict)}."
-    return (
-        f"The published sitemap was kept. {reasons} `sitecomb diff` lists the URLs. If the change"
-        f" is right, run again with --force; pages that stay gone or redirected pass by themselves"
-        f" after {PATIENCE_RUNS} runs over two days."
-    )
+    if summary.added or summary.removed:
+        reasons += " `sitecomb diff` lists the URLs."
+    reasons += " To publish all the same, run again with --force."
+    if summary.removed_by_verdict.keys() & _MAY_PASS:
+        reasons += (
+            " Pages that stay gone or redirected pass by themselves after"
+            f" {PATIENCE_RUNS} runs over two days."
+        )
+    return f"The published sitemap was kept. {reasons}"
 
 
 def _counts(summary: Summary) -> Iterator[str]:

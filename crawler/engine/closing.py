@@ -56,7 +56,7 @@ class Closing:
         )
         if again := again - self._had_second_try:
             self._had_second_try |= again
-            self._frontier.requeue(sorted(again))
+            self._ledger.try_again(sorted(again))
 
     def _sweep_traps(self) -> None:
         """Pages that were fetched before their trap showed are part of it too."""

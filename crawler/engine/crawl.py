@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 from dataclasses import replace
 
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
@@ -14,7 +13,7 @@ from crawler.engine.loop import CrawlLoop, Progress, SiteDownError
 from crawler.engine.opening import Opening, open_site, probe_missing_pages
 from crawler.engine.plan import Plan
 from crawler.engine.runner import start_runner
-from crawler.engine.seeding import Seeder
+from crawler.engine.seeding import OwnFiles, Seeder
 from crawler.fetch.worker import Brief
 from crawler.page.content.main import RECIPE
 from crawler.page.extract import Recipe
@@ -34,16 +33,14 @@ class UnfinishedError(Exception):
     """The crawl stopped early, and the same command resumes it."""
 
 
-async def crawl(
-    plan: Plan, store: Store, progress: Progress, is_own_file: Callable[[str], bool]
-) -> CrawlNote:
+async def crawl(plan: Plan, store: Store, progress: Progress, own: OwnFiles) -> CrawlNote:
     max_time = plan.settings.pace.max_time
     try:
         async with asyncio.timeout(max_time) as limit:
             recipe = _recipe(plan.settings)
             opening = await open_site(plan, recipe)
             try:
-                return await _crawl_site(plan, opening, recipe, store, progress, is_own_file)
+                return await _crawl_site(plan, opening, recipe, store, progress, own)
             finally:
                 await opening.worker.close()
     except TimeoutError:
@@ -58,7 +55,7 @@ async def _crawl_site(
     recipe: Recipe,
     store: Store,
     progress: Progress,
-    is_own_file: Callable[[str], bool],
+    own: OwnFiles,
 ) -> CrawlNote:
     note = await _resume_or_begin(plan, opening, store)
     progress.done = crawls.count_requested(store)
@@ -70,13 +67,13 @@ async def _crawl_site(
         replace(recipe, sign_pages=note.not_found is not None),
         opening.robots_txt,
     )
-    ledger = Ledger(store, note, _rulebook(plan, opening, brief, note), plan.settings)
+    ledger = Ledger(store, note, _rulebook(plan, opening, brief, note, own), plan.settings)
     runner = await start_runner(plan.settings, brief, opening.worker.fetcher)
     try:
         runner.expect(max(ledger.frontier.queued, ledger.frontier.urls.highest))
         ledger.relearn_traps()
         if not note.is_seeded:
-            await Seeder(plan, opening, ledger, is_own_file).seed()
+            await Seeder(plan, opening, ledger, own).seed()
             note.is_seeded = True
         runner.pool.share_cookies(opening.worker.fetcher.new_cookies())
         loop = CrawlLoop(ledger, runner, opening, plan.settings, progress)
@@ -86,7 +83,7 @@ async def _crawl_site(
             await loop.drain()
         closing.finish(note)
     except SiteDownError as error:
-        ledger.frontier.requeue(crawls.failing_ids(store, note.number))
+        ledger.try_again(crawls.failing_ids(store, note.number))
         ledger.checkpoint()
         raise UnfinishedError(f"The site stopped answering ({error}).") from None
     except asyncio.CancelledError:
@@ -145,7 +142,9 @@ def _recipe(settings: Settings) -> Recipe:
     )
 
 
-def _rulebook(plan: Plan, opening: Opening, brief: Brief, note: CrawlNote) -> Rulebook:
+def _rulebook(
+    plan: Plan, opening: Opening, brief: Brief, note: CrawlNote, own: OwnFiles
+) -> Rulebook:
     scope = plan.settings.scope
     admission = Admission(opening.site, opening.robots, plan.patterns, scope.max_depth)
     landing = opening.records.get(opening.landing)
@@ -159,7 +158,8 @@ def _rulebook(plan: Plan, opening: Opening, brief: Brief, note: CrawlNote) -> Ru
         set_aside=[each for each in directives if scope.ignore_noindex_header and not each.name],
     )
     recipe = _hash(VERSION, RECIPE, brief.site, brief.recipe, brief.network.user_agent)
-    return Rulebook(admission, judge, recipe)
+    own_pages = frozenset(opening.site.origin + path for path in own.html_paths)
+    return Rulebook(admission, judge, recipe, own_pages)
 
 
 def _hash(*parts: object) -> int:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from crawler.guesses.traps import TrapWatch
@@ -20,6 +21,7 @@ from crawler.store.notes import CrawlNote
 UNLINKED = Ruling(Verdict.EXCLUDED, "no link leads to it any more", Rule.UNLINKED)
 _NOFOLLOW = Ruling(Verdict.EXCLUDED, "only nofollow links lead to it", Rule.NOFOLLOW)
 _BEHIND_SOFT_404 = Ruling(Verdict.EXCLUDED, "only soft 404 pages link to it", Rule.NOFOLLOW)
+_BEHIND_OWN_MAP = Ruling(Verdict.EXCLUDED, "only our own HTML sitemap links to it", Rule.UNLINKED)
 
 
 class _Answer(NamedTuple):
@@ -35,6 +37,7 @@ class Rulebook:
     admission: Admission
     judge: Judge
     recipe: int  # of the records that the workers make
+    own_pages: frozenset[str] = frozenset()  # our HTML sitemap, whose links prove nothing
 
 
 class Ledger:
@@ -45,6 +48,7 @@ class Ledger:
         self._note = note
         self._urls = self.frontier.urls
         self._admission, self._judge, self._recipe = rules.admission, rules.judge, rules.recipe
+        self._own_pages = rules.own_pages
         self._follows_links = not settings.start.list
         self._follows_nofollow = settings.reading.follow_nofollow
         self._grace_days = settings.guard.grace_days
@@ -53,8 +57,13 @@ class Ledger:
     def seed(self, url: str, seed: Seed) -> None:
         self.meet([self._urls.id(url)], Way(seed))
 
-    def seed_remembered(self) -> None:
-        self.meet(crawls.remembered_seeds(self._store), Way(Seed.SITEMAP))
+    def remembered_seeds(self) -> list[str]:
+        return crawls.remembered_seeds(self._store)
+
+    def try_again(self, ids: Sequence[int]) -> None:
+        """Only while nothing is lent."""
+        self.frontier.requeue(ids)
+        crawls.suspend_failures(self._store, ids)
 
     def meet(self, ids: Sequence[int], way: Way) -> list[str]:
         """Queues or refuses those that are new, and returns the URLs that it queued."""
@@ -138,11 +147,23 @@ class Ledger:
             self.frontier.finish(pending, ruling, record.status, record.seconds)
 
     def _settle_former(self, pending: Pending, record: Record) -> None:
-        ruling = UNLINKED
-        if record.facts and not is_unreachable(record):
-            judged = self._judge(pending.url, record.status, record.facts, pending.seed)
-            ruling = UNLINKED if judged.verdict is Verdict.LISTED else judged
-        self.frontier.finish(pending, ruling, 200 if record.status == 304 else record.status)
+        status = record.status
+        if is_unreachable(record):
+            ruling = self._judge.forbids_listing(pending.url)
+        else:
+            status, facts = (status, record.facts) if record.facts else _stored(pending)[:2]
+            ruling = self._judge(pending.url, status, facts, pending.seed)
+        if ruling is None or ruling.verdict is Verdict.LISTED:
+            ruling = self._without_links
+        self.frontier.finish(pending, ruling, status)
+
+    @cached_property
+    def _without_links(self) -> Ruling:
+        """For a published page that no link led to. Ask only once all links have been followed."""
+        self.frontier.flush()
+        if url := crawls.page_with_unknown_links(self._store):
+            return Ruling(Verdict.LISTED, f"{url} cannot be reached and may link to it", Rule.GRACE)
+        return UNLINKED
 
     def _conclude(
         self, pending: Pending, answer: _Answer, ruling: Ruling, status: int, seconds: float
@@ -151,6 +172,8 @@ class Ledger:
         unfollowed = None
         if ruling.verdict is Verdict.SOFT_404:
             unfollowed = _BEHIND_SOFT_404
+        elif self._own_pages and pending.url in self._own_pages:
+            unfollowed = _BEHIND_OWN_MAP
         elif facts.directives and not self._follows_nofollow and self._judge.wishes(facts).nofollow:
             unfollowed = _NOFOLLOW
         followed = self._follows_links and not unfollowed

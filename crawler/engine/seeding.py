@@ -7,6 +7,7 @@ import logging
 import zlib
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
 from crawler.engine.ledger import Ledger
 from crawler.engine.opening import Opening
@@ -25,17 +26,20 @@ log = logging.getLogger(__name__)
 _MAX_NESTING = 5
 
 
-class Seeder:
-    """`is_own_file` knows those of our published files that cannot carry a marker."""
+class OwnFiles(NamedTuple):
+    """Our published files, which must not lead to pages, or none could ever leave them."""
 
-    def __init__(
-        self, plan: Plan, opening: Opening, ledger: Ledger, is_own_file: Callable[[str], bool]
-    ) -> None:
+    includes: Callable[[str], bool]  # by URL, for those that cannot carry a marker
+    html_paths: list[str]
+
+
+class Seeder:
+    def __init__(self, plan: Plan, opening: Opening, ledger: Ledger, own: OwnFiles) -> None:
         self._plan = plan
         self._opening = opening
         self._site = opening.site
         self._ledger = ledger
-        self._is_own_file = is_own_file
+        self._is_own_file = own.includes
         self._links = LinkResolver(opening.site, plan.settings.reading.strip_param)
 
     async def seed(self) -> None:
@@ -45,7 +49,8 @@ class Seeder:
         start = self._plan.settings.start
         if start.sitemaps and not start.list and self._opening.records:
             await self._read_sitemaps()
-            self._ledger.seed_remembered()
+            for url in self._ledger.remembered_seeds():
+                self._ledger.seed(self._at_origin(url), Seed.SITEMAP)
 
     def _on_site(self, url: str) -> str:
         """A URL that names the site as it was typed, before its redirects, moves with it."""
@@ -53,11 +58,14 @@ class Seeder:
         has_moved = origin == self._plan.site.origin != self._site.origin
         return self._site.origin + target if has_moved else url
 
-    def _sitemap_url(self, written: str) -> str:
-        url = self._links.resolve(self._site.base, written)
-        # robots.txt often still names the sitemap under http, or without www.
+    def _at_origin(self, url: str) -> str:
+        """For what may date from before the site moved to https, or to or from `www.`."""
         if url and not self._site.owns(url) and is_same_site(url, self._site.base):
-            url = self._site.origin + split_origin(url)[1]
+            return self._site.origin + split_origin(url)[1]
+        return url
+
+    def _sitemap_url(self, written: str) -> str:
+        url = self._at_origin(self._links.resolve(self._site.base, written))
         return url if self._may_fetch(url) else ""
 
     def _may_fetch(self, url: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawler.records import ChangeKind, Dating
+from crawler.records import ChangeKind, Dating, Verdict
 from crawler.rules import guard
 from crawler.rules.advice import describe
 from crawler.rules.lastmod import Dater, deploy_minutes
@@ -11,6 +11,8 @@ from crawler.settings.nightly import Guard
 from crawler.store import history
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote, PublishNote
+from crawler.urls.identity import split_origin
+from crawler.urls.site import is_same_site
 
 
 class Comparison:
@@ -20,18 +22,10 @@ class Comparison:
         before = published.settings
         self._changed = None if before is None else changed_settings(before, crawl.settings)
         self._reach_changed = not guard.REACH_SETTINGS.isdisjoint(self._changed or ())
+        self._former_origins: set[str] = set()  # known once the removals are
 
     def save_changes(self, now: int) -> None:
-        removed = (
-            (
-                url_id,
-                ruling.verdict,
-                describe(ruling),
-                guard.cause_of_drop(ruling.verdict, ruling.rule, status, self._changed),
-            )
-            for url_id, ruling, status in history.drops(self._store)
-        )
-        history.replace_changes(self._store, self._dated(now), removed)
+        history.replace_changes(self._store, self._dated(now), self._removed())
 
     def objections(self, listed: int, settings: Guard) -> list[str]:
         dropped = history.count_unexcused(
@@ -50,6 +44,26 @@ class Comparison:
         )
         return guard.objections(tally, settings)
 
+    def _removed(self) -> Iterator[tuple[int, Verdict, str, guard.Cause]]:
+        for url_id, url, ruling, status in history.drops(self._store):
+            cause = guard.cause_of_drop(ruling.verdict, ruling.rule, status, self._changed)
+            if ruling.verdict is Verdict.EXTERNAL and self._is_left_behind(url):
+                self._former_origins.add(split_origin(url)[0])
+                if cause is guard.Cause.OTHER:
+                    cause = guard.Cause.GONE  # the whole site redirects
+            yield url_id, ruling.verdict, describe(ruling), cause
+
+    def _is_left_behind(self, url: str) -> bool:
+        """Whether the URL is the site's, from before it moved to https, or to or from `www.`."""
+        site = self._crawl.site
+        return split_origin(url)[0] != split_origin(site)[0] and is_same_site(url, site)
+
+    def _dating_before_move(self, url: str) -> Dating | None:
+        for origin in sorted(self._former_origins):
+            if dating := history.published_dating(self._store, origin + split_origin(url)[1]):
+                return dating
+        return None
+
     def _dated(self, now: int) -> Iterator[tuple[int, ChangeKind, Dating]]:
         recipe, dater = self._crawl.content_recipe, None
         for page in history.candidates(self._store, recipe):
@@ -60,5 +74,8 @@ class Comparison:
                 deploy_minutes(history.pages_by_minute(self._store)),
                 knows_site=self._changed is not None and not self._reach_changed,
             )
-            kind, dating = dater(page.earlier, page.digest, page.declared_date, page.header_date)
+            earlier = page.earlier
+            if self._former_origins and not page.is_published:
+                earlier = self._dating_before_move(page.url) or earlier
+            kind, dating = dater(earlier, page.digest, page.declared_date, page.header_date)
             yield page.id, kind if page.is_published else ChangeKind.ADDED, dating

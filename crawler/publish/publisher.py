@@ -23,6 +23,8 @@ from sitemap_writer.layout import Layout
 from sitemap_writer.writing.workspace import SitemapFile
 from sitemap_writer.writing.writer import stage
 
+_PRUNE_EVERY = 10  # crawls, while none is published
+
 
 class Publisher:
     """Fills in `summary` as it goes. If it is killed at any point, it can run again."""
@@ -117,7 +119,9 @@ class Publisher:
         self._crawl.phase = "closed"
         self._store.save(self._crawl)
         history.log_run(self._store, self._crawl.number, now, outcome, self._counts)
-        if outcome is not Outcome.FAILED:  # a bad night must not cost the stored responses
+        # A bad night or a trial must not cost the stored responses, on which grace depends.
+        is_live = outcome in (Outcome.PUBLISHED, Outcome.UNCHANGED)
+        if is_live or (outcome is not Outcome.FAILED and self._crawl.number % _PRUNE_EVERY == 0):
             history.prune(self._store, now)
         self._store.commit()
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from crawler.engine.crawl import UnfinishedError, crawl
 from crawler.engine.loop import Progress
 from crawler.engine.plan import Plan
+from crawler.engine.seeding import OwnFiles
 from crawler.errors import Exit
 from crawler.publish.announce import check_robots_path
 from crawler.publish.baseline import adopt_published_files
@@ -21,8 +22,9 @@ from crawler.store import history
 from crawler.store.database import Store, open_store
 from crawler.store.location import default_state_path
 from crawler.store.notes import CrawlNote, PublishNote
+from crawler.urls.identity import split_origin
 from sitemap_writer.layout import Layout
-from sitemap_writer.published import is_own_name
+from sitemap_writer.published import is_ours, is_own_name, read_head
 
 log = logging.getLogger(__name__)
 
@@ -63,12 +65,10 @@ def crawl_and_publish(
     if earlier is None or earlier.phase != "crawled":
         adopt_published_files(store, settings.output.out, layout, int(time.time()))
         store.commit()
-    published = store.load(PublishNote) or PublishNote()
+    own = _own_files(settings.output.out, layout, store.load(PublishNote) or PublishNote())
     try:
         with while_crawling:
-            note = runtime.run(
-                crawl(plan, store, progress, lambda url: _is_own(url, with_news(layout), published))
-            )
+            note = runtime.run(crawl(plan, store, progress, own))
     except UnfinishedError as error:
         summary.outcome, summary.exit_code = Outcome.UNFINISHED, Exit.HELD_BACK
         summary.reasons = [f"{error} The same command resumes."]
@@ -81,6 +81,17 @@ def crawl_and_publish(
         summary.redirected_from = plan.site.base
         layout = make_layout(settings.output, settings.scope.engine, note.site)
     Publisher(store, note, settings, layout, summary).run()
+
+
+def _own_files(out: Path, layout: Layout, published: PublishNote) -> OwnFiles:
+    pages = {name for name in published.owned if name.endswith(".html")}
+    if "html" in layout.formats:  # the state may be lost
+        named = (path for path in out.glob("*.html") if is_own_name(path.name, layout))
+        pages.update(path.name for path in named if is_ours(read_head(path)))
+    return OwnFiles(
+        includes=lambda url: _is_own(url, with_news(layout), published),
+        html_paths=[split_origin(layout.url_of(name))[1] for name in pages],
+    )
 
 
 def _is_own(url: str, layout: Layout, published: PublishNote) -> bool:

@@ -1,7 +1,7 @@
 """Queries that a crawl needs now and then: at its start, after a failure, and at its end."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from crawler.records import Facts, Rule, Seed, Verdict
 from crawler.store.database import Store
@@ -31,6 +31,11 @@ def forget_recovered(store: Store, crawl: int) -> None:
     store.sql.execute("DELETE FROM failing WHERE crawl != ?", (crawl,))
 
 
+def suspend_failures(store: Store, ids: Iterable[int]) -> None:
+    """These get another try: they count as recovered unless they fail again."""
+    store.sql.executemany("UPDATE failing SET crawl = 0 WHERE id = ?", ((each,) for each in ids))
+
+
 def failing_ids(store: Store, crawl: int) -> list[int]:
     return [row[0] for row in store.sql.execute("SELECT id FROM failing WHERE crawl = ?", (crawl,))]
 
@@ -40,12 +45,28 @@ def is_published(store: Store, url_id: int) -> bool:
 
 
 def published_but_unmet(store: Store) -> list[int]:
-    query = "SELECT id FROM history WHERE dropped_at IS NULL AND id NOT IN (SELECT id FROM visits)"
+    """A link from our own HTML sitemap does not count."""
+    rows = store.sql.execute(
+        """SELECT id FROM history LEFT JOIN visits USING (id) WHERE dropped_at IS NULL
+           AND (seq IS NULL OR provisional AND rule = ? AND seed = ?)""",
+        (Rule.UNLINKED, Seed.NONE),
+    )
+    return [row[0] for row in rows]
+
+
+def page_with_unknown_links(store: Store) -> str | None:
+    """A page in its grace period of which no response is stored."""
+    url: str | None = store.value(
+        """SELECT url FROM visits CROSS JOIN urls USING (id)
+           WHERE rule = ? AND NOT answered AND seed != ? ORDER BY key""",
+        *(Rule.GRACE, Seed.FORMER),
+    )
+    return url
+
+
+def remembered_seeds(store: Store) -> list[str]:
+    query = "SELECT url FROM remembered CROSS JOIN urls USING (id)"
     return [row[0] for row in store.sql.execute(query)]
-
-
-def remembered_seeds(store: Store) -> list[int]:
-    return [row[0] for row in store.sql.execute("SELECT id FROM remembered")]
 
 
 def remember_orphans(store: Store) -> None:

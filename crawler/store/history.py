@@ -8,6 +8,7 @@ from crawler.records import ChangeKind, Dating, Facts, Rule, Ruling, Verdict
 from crawler.store.database import Store
 from crawler.store.frontier import decode_facts
 from crawler.store.urls import UrlIds
+from crawler.urls.identity import identity
 
 _KEEP_DROPPED_SECONDS = 90 * 86_400
 _KEEP_RUNS = 400
@@ -18,6 +19,7 @@ class Candidate(NamedTuple):
     """A listed page that is not in the history as it is now."""
 
     id: int
+    url: str
     earlier: Dating | None
     is_published: bool
     digest: int | None  # None if the page could not be reached
@@ -72,7 +74,8 @@ def pages_by_minute(store: Store) -> list[tuple[int, int]]:
 
 def candidates(store: Store, recipe: int) -> Iterator[Candidate]:
     rows = store.sql.execute(
-        """SELECT v.id, h.id IS NOT NULL, dropped_at IS NULL, r.digest,
+        """SELECT v.id, (SELECT url FROM urls u WHERE u.id = v.id),
+                  h.id IS NOT NULL, dropped_at IS NULL, r.digest,
                   json_extract(facts, '$.declared_date'), r.header_date,
                   h.digest, h.recipe, lastmod, h.header_date
            FROM visits v LEFT JOIN history h USING (id)
@@ -81,21 +84,31 @@ def candidates(store: Store, recipe: int) -> Iterator[Candidate]:
                                    (h.digest IS NOT r.digest OR h.recipe IS NOT ?2))""",
         (Verdict.LISTED, recipe, Rule.GRACE),
     )
-    for url_id, is_known, is_kept, digest, declared, header, *earlier in rows:
+    for url_id, url, is_known, is_kept, digest, declared, header, *earlier in rows:
         dating = Dating(*earlier) if is_known else None
-        yield Candidate(url_id, dating, is_known and is_kept, digest, declared, header)
+        yield Candidate(url_id, url, dating, is_known and is_kept, digest, declared, header)
 
 
-def drops(store: Store) -> Iterator[tuple[int, Ruling, int | None]]:
+def published_dating(store: Store, url: str) -> Dating | None:
+    row = store.sql.execute(
+        """SELECT digest, recipe, lastmod, header_date FROM urls CROSS JOIN history USING (id)
+           WHERE key = ? AND dropped_at IS NULL""",
+        (identity(url),),
+    ).fetchone()
+    return Dating(*row) if row else None
+
+
+def drops(store: Store) -> Iterator[tuple[int, str, Ruling, int | None]]:
     """Each published URL that is no longer listed, with its ruling and status."""
     rows = store.sql.execute(
-        """SELECT v.id, verdict, evidence, rule, t.url, status
-           FROM visits v CROSS JOIN history USING (id) LEFT JOIN urls t ON t.id = target
+        """SELECT v.id, u.url, verdict, evidence, rule, t.url, status
+           FROM visits v CROSS JOIN history USING (id) CROSS JOIN urls u ON u.id = v.id
+           LEFT JOIN urls t ON t.id = target
            WHERE verdict != ? AND dropped_at IS NULL""",
         (Verdict.LISTED,),
     )
-    for url_id, verdict, evidence, rule, target, status in rows:
-        yield url_id, Ruling(Verdict(verdict), evidence, Rule(rule), target or ""), status
+    for url_id, url, verdict, evidence, rule, target, status in rows:
+        yield url_id, url, Ruling(Verdict(verdict), evidence, Rule(rule), target or ""), status
 
 
 def replace_changes(
@@ -103,16 +116,19 @@ def replace_changes(
     dated: Iterable[tuple[int, ChangeKind, Dating]],
     removed: Iterable[tuple[int, Verdict, str, str]],
 ) -> None:
-    """`removed` holds an id, its verdict, the reason in words and the guard's cause."""
+    """`removed` holds an id, its verdict, the reason in words and the guard's cause.
+
+    It is read to its end before `dated` is begun.
+    """
     store.sql.execute("DELETE FROM changes")
-    store.sql.executemany(
-        "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
-        ((i, kind, d.digest, d.recipe, d.lastmod, d.header_date) for i, kind, d in dated),
-    )
     store.sql.executemany(
         f"""INSERT INTO changes (id, kind, verdict, reason, cause)
             VALUES (?, '{ChangeKind.REMOVED}', ?, ?, ?)""",
         removed,
+    )
+    store.sql.executemany(
+        "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
+        ((i, kind, d.digest, d.recipe, d.lastmod, d.header_date) for i, kind, d in dated),
     )
 
 
@@ -193,8 +209,8 @@ def apply_changes(store: Store, now: int) -> None:
     sql.execute("DELETE FROM gone")
     sql.execute(
         """DELETE FROM remembered WHERE EXISTS (SELECT 1 FROM visits v WHERE v.id = remembered.id
-           AND (depth NOT NULL OR status IN (404, 410) OR verdict = ?))""",
-        (Verdict.REDIRECTED,),
+           AND (depth NOT NULL OR status IN (404, 410) OR verdict IN (?, ?)))""",
+        (Verdict.REDIRECTED, Verdict.EXTERNAL),
     )
 
 

@@ -13,12 +13,11 @@ _Value = TypeVar("_Value")
 
 @dataclass(frozen=True, slots=True)
 class Trap:
-    """A family of URLs without end. `parameter` names a session id's parameter."""
+    """A family of URLs without end."""
 
     kind: Kind
     pattern: str
     advice: str
-    parameter: str | None = None
 
 
 @dataclass(slots=True)

@@ -167,4 +167,4 @@ def _without_label(slot: str, twin: str) -> str:
 def _trap(slot: str, twin: str) -> Trap:
     if slot.startswith("/"):
         return excluding("session_id", f"{slot}*{twin[len(slot) - 1 :] if slot == '/' else '/'}")
-    return Trap("session_id", f"/*{slot}=", f"--strip-param {slot}", slot)
+    return Trap("session_id", f"/*{slot}=", f"--strip-param {slot}")

@@ -33,10 +33,6 @@ class TrapWatch:
         """The traps found so far, each once."""
         return list(dict.fromkeys(trap for each in self._alerted for trap in each.traps()))
 
-    def admit(self, url: str, found_on: str) -> Trap | None:
-        """The trap that should keep a newly met URL out of the queue, wherever it was found."""
-        return self.blocks(url) if self._alerted else None
-
     def blocks(self, url: str) -> Trap | None:
         """The trap that a URL belongs to. Ask again at the end: fetching a page can settle it."""
         for detector in self._alerted:

@@ -96,6 +96,9 @@ def test_a_site_that_goes_down_stops_the_crawl_and_loses_nothing(serve, sitecomb
     healthy = tree(400, delay=0)
     site = serve(fallback=lambda request: healthy.get(request.target, Reply(status=404)))
     is_up = site.fallback
+    sitecomb.out.mkdir()
+    entries = "".join(f"<url><loc>{site.origin}/p{n}</loc></url>" for n in range(1, 200))
+    sitecomb.sitemap.write_text(f"<urlset>{entries}</urlset>")  # for the guard to compare with
     site.fallback = lambda request: is_up(request) if len(site.hits) < 60 else Reply(status=502)
     assert "stopped answering" in sitecomb.crawl(site, "--retries", "0", code=3).err
     site.fallback = is_up

@@ -57,7 +57,7 @@ def simulate(site, *entries, shuffle=False, limit=30_000):
         observed.append((url, found_on, hash(text), gist(url, "", text), new))
         watch.observe(*observed[-1])
         assert len(observed) < limit, f"still going at {url}"
-        queue.extend((link, url) for link in new if not watch.admit(link, url) or watch.twin(link))
+        queue.extend((link, url) for link in new if not watch.blocks(link) or watch.twin(link))
     listed = {url.removeprefix(ORIGIN) for url, *_ in observed if not watch.blocks(url)}
     return Outcome(watch, observed, listed - {"/"})
 

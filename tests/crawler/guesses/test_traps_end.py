@@ -224,7 +224,7 @@ def test_fresh_session_id_on_each_link(crawl, form, echo):
 
     outcome = crawl(site, pages[0])
     ended(outcome, "session_id", pages, waste=1200 if echo else 200)
-    assert outcome.watch.traps[0].parameter == ("zz" if "zz" in form else None)
+    assert (outcome.watch.traps[0].advice == "--strip-param zz") == ("zz" in form)
 
 
 @pytest.mark.parametrize("form", ["/blog?page={}", "/blog/page/{}/", "/blog?p={}"])
