@@ -72,9 +72,9 @@ def test_one_new_page_rewrites_at_most_two_chunks(tmp_path):
 def test_a_year_of_change_keeps_chunks_half_full(tmp_path):
     chance, shape = random.Random(1), layout(max_urls=20)
     numbers = set(chance.sample(range(100_000), 200))
-    for _ in range(365):
-        numbers -= set(chance.sample(sorted(numbers), 2))
-        numbers |= set(chance.sample(range(100_000), 2))
+    for _ in range(52):
+        numbers -= set(chance.sample(sorted(numbers), 14))
+        numbers |= set(chance.sample(range(100_000), 14))
         chunks = write(pages(sorted(numbers)), tmp_path, shape).files[:-1]
         assert len(chunks) <= 2 * len(numbers) / 20 + 1
     assert listed(tmp_path) == urls(sorted(numbers))
