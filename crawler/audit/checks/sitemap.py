@@ -9,8 +9,9 @@ section = Section("The present sitemap")
 
 
 def _which(site: Audited) -> str:
-    is_foreign = sitemap.is_foreign(site.store)
-    return "the sitemap that the site serves" if is_foreign else "the sitemap from before this run"
+    if sitemap.is_foreign(site.store):
+        return "the sitemap that the site serves"
+    return "the published sitemap, which this run did not replace"
 
 
 @section.site(

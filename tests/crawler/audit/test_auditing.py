@@ -100,7 +100,7 @@ def test_settings_that_cannot_work_are_refused(settings, message):
         check_options(Audit(**settings))
 
 
-def test_a_run_that_publishes_nothing_is_audited_against_our_own_sitemap(serve, sitecomb):
+def test_our_own_sitemap_is_at_fault_only_until_it_is_replaced(serve, sitecomb):
     paths = [f"/p{n}" for n in range(30)]
     site = serve({"/": sound("home", "/lost", *paths), **{p: sound(p) for p in (*paths, "/lost")}})
     sitecomb.crawl(site)
@@ -109,6 +109,9 @@ def test_a_run_that_publishes_nothing_is_audited_against_our_own_sitemap(serve, 
     result = found(sitecomb.state, site.origin)
     assert set(result["sitemap-stray"]) == set(paths)
     assert (set(result["sitemap-missing"]), set(result["sitemap-orphan"])) == ({"/new"}, {"/lost"})
+
+    sitecomb.crawl(site, "--force", "--fail-on", "sitemap-stray,sitemap-missing,sitemap-orphan")
+    assert sitecomb.listed() == {"/", "/new"}
 
     site.routes = {"/": sound("home", "/gone", head='<meta name="robots" content="noindex">')}
     summary = sitecomb.crawl(site, "--fail-on", "error", "--json", code=1).json
