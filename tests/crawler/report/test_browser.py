@@ -91,7 +91,7 @@ def test_a_finding_opens_to_its_advice_and_the_pages_to_edit(visit):
     check = tab.locator(".check[open]")
     expect(check).to_contain_text("How to fix it")
     finding = check.get_by_role("listitem").filter(has_text="HTTP 404")
-    finding.get_by_text("1 page to edit").click()
+    finding.get_by_text("Edit /markup").click()
     expect(finding.get_by_role("link")).to_have_text(["/gone", "/markup"])
     check.get_by_role("link", name="Show the pages to edit").click()
     expect(paths(tab)).to_have_text(["/", "/markup"])

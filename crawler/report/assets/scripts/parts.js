@@ -14,7 +14,7 @@ const Parts = (() => {
     healthy: { name: "Healthy", tone: "good" },
     "needs-work": { name: "To fix", tone: "warn" },
     broken: { name: "Broken", tone: "bad" },
-    "left-out": { name: "Left out", tone: "quiet" },
+    "left-out": { name: "Set aside", tone: "quiet" },
   };
   const VERDICT_TONES = {
     listed: "good",
@@ -31,6 +31,8 @@ const Parts = (() => {
   const dot = (tone) => h(`span.dot.${tone}`);
   const code = (text) => h("code", {}, text);
   const notice = (...text) => h("p.notice", {}, text);
+
+  const severityTag = (severity) => tag(`severity.${SEVERITIES[severity].tone}`, severity);
 
   function verdictTag(row) {
     const verdict = Data.urls.verdict[row];
@@ -148,6 +150,7 @@ const Parts = (() => {
     dot,
     code,
     notice,
+    severityTag,
     verdictTag,
     card,
     reference,

@@ -70,7 +70,7 @@ const Detail = (() => {
       return Parts.line(
         title,
         Dom.later("div", own),
-        Parts.tag(Parts.SEVERITIES[check.severity].tone, check.severity),
+        Parts.severityTag(check.severity),
       );
     };
     return checks.length > 0 && section("To fix on this page", null, Parts.paged(checks, item));

@@ -10,7 +10,9 @@ const Findings = (() => {
     if (count === 0 || (count === 1 && sources[0] === subject)) return line;
     const pages = () =>
       Parts.paged(sources, (row) => Parts.source(row, subject), count, "findings");
-    return [line, Parts.disclosure(".sources", `${counted(count, "page")} to edit`, pages)];
+    const only = count === 1 && Data.urls.path[sources[0]];
+    const summary = only ? `Edit ${Format.address(only)}` : `${counted(count, "page")} to edit`;
+    return [line, Parts.disclosure(".sources", summary, pages)];
   }
 
   function explanation(check) {

@@ -64,7 +64,7 @@ const Overview = (() => {
       figure(
         toUrls({ verdict: "listed" }),
         "good",
-        "Listed in the sitemap",
+        "Listed",
         listedCount(),
         `${percent(listedCount(), ownCount())} of the site`,
       ),
@@ -78,7 +78,7 @@ const Overview = (() => {
       h(
         "a.priority",
         { href: Route.to("findings", { check: check.id }) },
-        Parts.tag(Parts.SEVERITIES[check.severity].tone, check.severity),
+        Parts.severityTag(check.severity),
         h("span.label", {}, check.title),
         h("span.remark", {}, check.pages ? `on ${counted(check.pages, "page")}` : ""),
         h("span.count", {}, number(check.findings)),
@@ -112,7 +112,7 @@ const Overview = (() => {
       .map(item);
     return card(
       "Listed and left out",
-      "",
+      "The site's own URLs",
       Charts.stack([item("listed"), ...reasons]),
       h(
         "p.ends",
@@ -133,6 +133,14 @@ const Overview = (() => {
       reasons.length
         ? Charts.bars(reasons, ownCount())
         : h("p.empty", {}, "Every URL on the site is listed."),
+      counts.external > 0 &&
+        h(
+          "p.remark",
+          {},
+          "With ",
+          h("a", { href: toUrls({ verdict: "external" }) }, `${number(counts.external)} external`),
+          `, ${number(Data.total() - listedCount())} left out in all.`,
+        ),
     );
   }
 

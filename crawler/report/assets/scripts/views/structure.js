@@ -145,7 +145,8 @@ const Structure = (() => {
         h(
           "p.remark",
           {},
-          "“To fix” is a listed page with an error or a warning, unless most of the site shares it.",
+          "“To fix” is a listed page with an error or a warning, unless most of the site shares it. ",
+          "“Set aside” is left out of the sitemap without being broken, as a redirect is.",
         ),
       ),
       Parts.card("In this folder", "", Parts.paged(entries, item)),

@@ -54,7 +54,7 @@ const Urls = (() => {
         "Verdict",
         ["", "Internal"],
         ["all", "Internal and external"],
-        ["left-out", "All left out"],
+        ["left-out", "Left out, internal"],
         ...Object.keys(verdicts).map((verdict) => [verdict, labels[verdict]]),
       ],
       status: ["Status", ["", "Status: all"], ...statuses.map(status)],
