@@ -18,30 +18,37 @@ def link_scores(
     """Each node with its score: 1 for one that nothing links to, and 100 for the strongest.
 
     `graph` gives each node with its sources, anew for each round, and `out_degrees` counts those
-    links. A forwarding (a redirect or a canonical) counts as one more.
+    links. A node that forwards (by a redirect or a canonical) gives its rank to its target alone.
     """
     forwarded: defaultdict[int, list[int]] = defaultdict(list)
+    handed_on: dict[int, float] = {}
     for source, target in forwardings:
         forwarded[target].append(source)
-        out_degrees[source] += 1
+        out_degrees[source] = 0
+        handed_on[source] = _DAMPING / (1 - _DAMPING)
     # The unit is what each node is given for nothing. New ranks count at once (Gauss-Seidel).
     ranks = [0.0] * len(out_degrees)
-    shares = [_DAMPING / (1 - _DAMPING) / (degree or 1) for degree in out_degrees]
+    shares = [degree and _DAMPING / (1 - _DAMPING) / degree for degree in out_degrees]
     for _ in range(_MOST_ROUNDS):
         is_settled, given, lost, share_of = True, 0, 0.0, shares.__getitem__
         for node, sources in graph():
             rank = sum(map(share_of, sources), 1.0)
             if node in forwarded:
-                rank += sum(map(share_of, forwarded[node]))
+                rank += sum(map(handed_on.__getitem__, forwarded[node]))
             if is_settled and abs(rank - ranks[node]) > _SETTLED * rank:
                 is_settled = False
             degree = out_degrees[node]
             ranks[node], shares[node] = rank, degree and _DAMPING * rank / degree
-            given, lost = given + 1, lost + (rank * (1 - _DAMPING) if degree else rank)
+            if forwards := node in handed_on:
+                handed_on[node] = _DAMPING * rank
+            given += 1
+            lost += rank * (1 - _DAMPING) if degree or forwards else rank
         if is_settled:
             break
         # In the end as much is lost as is given. Scaling to that now saves most of the rounds.
-        shares = list(map((given / lost).__mul__, shares))
+        scaled = (given / lost).__mul__
+        shares = list(map(scaled, shares))
+        handed_on = {node: scaled(share) for node, share in handed_on.items()}
     span = math.log(max(*ranks, 1.0)) or 1.0
     return (
         (node, 1 + round(99 * math.log(rank) / span)) for node, rank in enumerate(ranks) if rank

@@ -30,6 +30,13 @@ def test_link_scores_agree_with_plain_power_iteration(most_links):
         assert scores[node] == pytest.approx(1 + 99 * math.log(rank, max(ranks)), abs=1.5)
 
 
+def test_a_copy_of_the_home_page_hands_its_whole_rank_on():
+    home, copy, others = 0, 1, range(2, 52)
+    graph = {home: [], copy: others, **dict.fromkeys(others, (home, copy))}
+    scores = dict(link_scores(graph.items, [(copy, home)], [50, 50, *[1] * 50]))
+    assert (scores[copy], scores[home]) == (100, 97)  # 1 + 0.85 times the copy's rank of 121
+
+
 def test_near_duplicates_are_found_among_pages_of_one_template():
     template = prose("template", 200)
     texts = [f"{template} {prose(n, 200)}" for n in range(300)]
