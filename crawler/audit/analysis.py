@@ -66,13 +66,12 @@ def _run_checks(site: Audited) -> dict[str, CheckTally]:
     counts = {check.id: 0 for check in checks}
     to_edit = {check.id: bytearray(size) for check in checks}
     rows = filling.Rows(site.store, "findings")
-    for check, (subject, detail, sources) in _hits(site, checks):
+    severities = {check.id: check.severity.value for check in checks}
+    for name, (subject, detail, sources) in _hits(site, checks):
         about = (subject, None) if isinstance(subject, int) else (None, subject)
-        rows.add(
-            (None, check.id, check.severity.value, *about, detail, len(sources), pack(sources))
-        )
-        counts[check.id] += 1
-        marks = to_edit[check.id]
+        rows.add((None, name, severities[name], *about, detail, len(sources), pack(sources)))
+        counts[name] += 1
+        marks = to_edit[name]
         for source in sources:
             marks[source] = 1
     rows.flush()
@@ -84,14 +83,14 @@ def _applies(check: Check, site: Audited) -> bool:
     return is_given.get(check.needs, True) and check.id not in site.settings.skip_check
 
 
-def _hits(site: Audited, checks: list[Check]) -> Iterator[tuple[Check, Hit]]:
-    tests = [(check, check.on_page) for check in checks if check.on_page]
+def _hits(site: Audited, checks: list[Check]) -> Iterator[tuple[str, Hit]]:
+    tests = [(check.id, check.on_page) for check in checks if check.on_page]
     settings = site.settings
     for page in pages(site.store, [Verdict.LISTED]):
         if is_content(page):
-            for check, test in tests:
+            for name, test in tests:
                 if (detail := test(page, settings)) is not None:
-                    yield check, Hit(page.id, detail, (page.id,))
+                    yield name, Hit(page.id, detail, (page.id,))
     for check in checks:
         if check.on_site:
-            yield from ((check, hit) for hit in check.on_site(site))
+            yield from ((check.id, hit) for hit in check.on_site(site))

@@ -64,8 +64,9 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
         outward = sum(map(leaving.__contains__, links)) if leaving else 0
         counts = len(links) - outward, len(targets) - len(leaving), outward, len(leaving)
         rows.add(_row(stored, counts, is_noindex=wished.noindex is not None))
-        named = {identity(each.url) for each in stored.facts.canonicals}
-        if len(named) == 1 and stored.key not in named:
+        key = stored.key
+        named = {key if each.url == key else identity(each.url) for each in stored.facts.canonicals}
+        if len(named) == 1 and key not in named:
             groups.add(stored.id, [(Topic.CANONICAL, named.pop())])
         if stored.audit:
             groups.add(stored.id, _subjects(stored, stored.audit))
@@ -81,19 +82,19 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
 
 def _links(stored: Stored) -> tuple[list[int], set[int] | None]:
     """The target of each link to another URL; and those to follow, unless that is all."""
-    targets, followed = stored.targets, None
+    own_id, targets, followed = stored.id, list(stored.targets), None
     if stored.audit is None:
-        links = list(targets)
+        links = targets
         if stored.followed < len(targets):
             followed = set(targets[: stored.followed])
     else:
         anchors = stored.audit.anchors
-        links = list(map(targets.__getitem__, anchors.positions))
+        links = [targets[position] for position in anchors.positions]
         if barred := {n for n, rel in anchors.rels.items() if "nofollow" in rel.split()}:
             followed = {target for n, target in enumerate(links) if n not in barred}
-    if stored.id in links:
-        links = list(filter(stored.id.__ne__, links))
-    return links, followed and followed - {stored.id}
+    if own_id in links:
+        links = [target for target in links if target != own_id]
+    return links, followed and followed - {own_id}
 
 
 def _row(stored: Stored, counts: tuple[int, int, int, int], *, is_noindex: bool) -> PageRow:

@@ -15,6 +15,7 @@ SKETCH_BYTES = 256
 _FEWEST_SKETCHED = 50
 # Kana and ideographs, which are written without spaces. Each counts as a word.
 _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")
+_BEGINS_NO_UNSPACED = bytes(byte for byte in range(256) if not 0xE3 <= byte <= 0xE9)  # in UTF-8
 _TO_SPACES = bytes.maketrans(b"\t\n\r\f", b"    ")
 _MARK_ENDINGS = bytes(0 if byte % 4 == 3 else byte for byte in range(256))
 _NEVER_ZERO = bytes.maketrans(b"\0", b"\1")
@@ -24,7 +25,9 @@ _BINS, _EMPTY = bytes(range(SKETCH_BYTES)), bytes(SKETCH_BYTES)
 def read_wording(text: str) -> tuple[int, int | None, bytes]:
     """The number of words, a hash of them, and their sketch if there are enough."""
     if not text.isascii():
-        text = " ".join(_UNSPACED.split(text.replace("\xa0", " ")))
+        text = text.replace("\xa0", " ")
+        if text.encode(errors="replace").translate(None, _BEGINS_NO_UNSPACED):  # the search is slow
+            text = " ".join(_UNSPACED.split(text))
     spaced = text.encode(errors="replace").translate(_TO_SPACES).strip()
     if not spaced:
         return 0, None, b""

@@ -1,9 +1,8 @@
 """Writing the audit's tables, in batches of bounded size."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import repeat
 from typing import NamedTuple
 
 from crawler.records import Rule, Verdict
@@ -113,8 +112,8 @@ class Inlinks:
         """`links` holds a target once for each link to it."""
         self._links.update(links)
         for sources, targets in ((self._followed, followed), (self._nofollow, nofollow)):
-            # This runs for every link of the site, and `map` keeps the loop out of Python.
-            deque(map(list.append, map(sources.__getitem__, targets), repeat(source)), 0)
+            for target in targets:
+                sources[target].append(source)
         self._count += len(links)
         if len(self._links) > _MOST_KEYS or self._count > _MOST_SOURCES:
             self.flush()
