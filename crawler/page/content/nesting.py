@@ -85,7 +85,10 @@ _TOKEN = (
 
 def too_deeply_nested(html: bytes) -> bool:
     """Does this page nest elements beyond `MAX_NESTING`, or near it for most of a long page?"""
-    if len(html) < _MIN_REOPENING_BYTES or (tags := html.count(b"<")) ** 2 <= 4 * _MAX_REOPENED:
+    if len(html) < _MIN_REOPENING_BYTES:
+        return False
+    tags = len(html) - len(html.replace(b"<", b""))  # quicker than count, which has no memchr
+    if tags**2 <= 4 * _MAX_REOPENED:
         return False
     if _left_open(html) * tags > _MAX_REOPENED:
         return True
