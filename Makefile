@@ -58,6 +58,7 @@ $(VENV)/created.stamp:
 $(VENV)/core.stamp: $(VENV)/created.stamp pyproject.toml requirements.txt
 	@echo "Installing sitecomb into $(VENV) ..." >&2
 	@$(INSTALL) --constraint requirements.txt --editable .
+	@$(BIN)/python -m compileall -q crawler sitemap_writer
 	@touch $@
 
 $(VENV)/dev.stamp: $(VENV)/core.stamp

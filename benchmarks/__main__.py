@@ -14,6 +14,7 @@ import sys
 from benchmarks.harness.options import TOOLS, Options, RunError, UnavailableError
 from benchmarks.harness.tables import print_paragraph
 from benchmarks.scenarios import docs, latency, million, million_audit, shop, startup, writer
+from benchmarks.tools import sitecomb
 
 USUAL = {"shop": shop, "docs": docs, "latency": latency, "startup": startup, "writer": writer}
 SCENARIOS = USUAL | {"million": million, "million-audit": million_audit}
@@ -52,6 +53,7 @@ def main() -> int:
     )
     if options.scale != 1:
         print_paragraph(f"A trial at --scale {options.scale:g}: the targets are for full size.")
+    sitecomb.compile_source()
     status = 0
     for name in names:
         print_paragraph(f"## {name}")

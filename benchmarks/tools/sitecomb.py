@@ -1,5 +1,6 @@
 """This checkout's crawler. Its files are named relative to the folder that it runs in."""
 
+import compileall
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -9,6 +10,12 @@ from benchmarks.harness.race import Entrant
 OUT = "out"
 STATE = "state.sqlite"
 HELD_BACK = 3
+
+
+def compile_source() -> None:
+    """An installed package has its bytecode, even where Python is told not to write any."""
+    for package in ("crawler", "sitemap_writer"):
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
 
 
 def command(*arguments: str) -> list[str]:
