@@ -37,7 +37,8 @@ class Renderer:
     def __init__(
         self, site: Site, network: Network, recipe: Recipe, robots_txt: bytes, fetcher: Fetcher
     ) -> None:
-        self.browser = Browser(recipe.render, network.user_agent, site.origin)
+        self.browser = Browser(recipe.render, network.user_agent)
+        self._origin = site.origin
         self._settings = recipe.render
         self._limit = network.max_page_bytes
         self._own = (f"{site.origin}/", f"{split_origin(site.copy or site.base)[0]}/")
@@ -64,9 +65,10 @@ class Renderer:
             rendered = replace(raw, facts=copy.copy(facts))
         else:
             rendered = self._read(job, response, raw, visit, lacked_content=lacked_content)
-        if rendered.facts:
-            self._reconcile(visit, raw, rendered, rendered.facts)
-        return rendered
+        if rendered.facts is None:
+            return rendered
+        self._reconcile(visit, raw, rendered, rendered.facts)
+        return self._with_raw_links(job, response, raw, visit, rendered)
 
     async def close(self) -> None:
         await self.browser.close()
@@ -94,7 +96,7 @@ class Renderer:
 
     async def _run_once(self, url: str, document: Response) -> Visit:
         settings = self._settings
-        async with self.browser.tab() as tab:
+        async with self.browser.tab(self._origin) as tab:
             visit = Visit(
                 url,
                 document,
@@ -115,10 +117,11 @@ class Renderer:
     def _read(
         self, job: Job, response: Response, raw: Record, visit: Visit, *, lacked_content: bool
     ) -> Record:
-        body = (visit.html or "").encode(errors="replace")
+        page = _as_rendered(response, visit)
+        body = page.body
         if len(body) > self._limit:
             return _failed(raw, too_large(self._limit))
-        rendered = self._extract(job, replace(response, body=body, charset="utf-8"))
+        rendered = self._extract(job, page)
         if rendered.facts is None:
             return rendered
         has_moved = bool(self._other_url(visit.url, visit.location))
@@ -148,10 +151,29 @@ class Renderer:
         # The shell's validators and date say nothing of what its scripts fetch.
         facts.etag, facts.last_modified, facts.header_date = "", "", None
 
+    def _with_raw_links(
+        self, job: Job, response: Response, raw: Record, visit: Visit, rendered: Record
+    ) -> Record:
+        """An engine follows the links in the HTML before it runs the script that removes them."""
+        kept = set(rendered.links)
+        removed = [url for url in raw.links if url not in kept]
+        if not removed:
+            return rendered
+        # The audit's facts point into the list of links, so both are read anew. In a header, the
+        # links add nothing to the page's own anchors.
+        headers = CIMultiDict(response.headers)
+        headers.extend(("Link", f"<{url}>; rel=next") for url in removed)
+        again = self._extract(job, replace(_as_rendered(response, visit), headers=headers))
+        return replace(again, facts=rendered.facts) if again.facts else again
+
     def _other_url(self, url: str, address: str) -> str:
         """The clean address, unless it is the page's own."""
         target = self._links.resolve(url, address)
         return target if target and identity(target) != identity(url) else ""
+
+
+def _as_rendered(response: Response, visit: Visit) -> Response:
+    return replace(response, body=(visit.html or "").encode(errors="replace"), charset="utf-8")
 
 
 def _rules_itself_out(facts: Facts) -> bool:

@@ -19,6 +19,7 @@ from crawler.page.response import Response
 
 _WATCH = "window[Symbol.for('sitecomb')]"
 _GRACE_SECONDS = 2.0
+_CLEARING_SECONDS = 5.0
 _MAX_LOADS = 3
 # The body is handed over whole and decoded; the rest would have the browser act on its own.
 _WITHHELD = frozenset(
@@ -73,7 +74,9 @@ class Tab:
             if settling.done() and not visit.location:
                 settling.result()
             if not visit.location:
-                await self._read(visit, selector, limit)
+                await self._read(visit, selector, limit, max(0, seconds - visit.traffic.seconds))
+            if not settling.done() and visit.location == "about:blank":
+                raise StuckError  # the page never arrived, and must not pass for an empty one
         finally:
             self._visit = None
             settling.cancel()
@@ -82,7 +85,7 @@ class Tab:
 
     async def clear(self, origin: str) -> None:
         """Stops the page and forgets what it stored: a search engine sees each page afresh."""
-        async with asyncio.timeout(_GRACE_SECONDS):
+        async with asyncio.timeout(_CLEARING_SECONDS):
             await self.page.evaluate("try { sessionStorage.clear(); name = '' } catch {}")
             await self.page.goto("about:blank", wait_until="commit")
             stores = {"origin": origin, "storageTypes": "cookies,local_storage,indexeddb"}
@@ -107,9 +110,9 @@ class Tab:
                 if before == (traffic.begun, visit.loads):
                     return
 
-    async def _read(self, visit: Visit, selector: str, limit: int) -> None:
+    async def _read(self, visit: Visit, selector: str, limit: int, seconds_left: float) -> None:
         try:
-            async with asyncio.timeout(_GRACE_SECONDS + limit / 5e6):
+            async with asyncio.timeout(seconds_left + _GRACE_SECONDS + limit / 5e6):
                 location, html, has_selector = await self.page.evaluate(
                     f"given => {_WATCH}.read(...given)", [selector, limit]
                 )

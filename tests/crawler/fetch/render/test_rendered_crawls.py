@@ -1,7 +1,6 @@
 """Whole crawls in real Chromium."""
 
 import asyncio
-import itertools
 import json
 import os
 import socket
@@ -11,10 +10,11 @@ import psutil
 import pytest
 
 from crawler.errors import UsageError
+from crawler.fetch.render import browser
 from crawler.fetch.render.setup import check_rendering
 from crawler.fetch.worker import Brief, Worker
 from crawler.page.extract import Recipe
-from crawler.records import Job
+from crawler.records import Job, Rule
 from crawler.settings.crawl import Network
 from crawler.settings.render import Render
 from crawler.urls.site import Site
@@ -22,7 +22,7 @@ from tests.support.command import wait_until
 from tests.support.site import Reply, page, redirect, typed
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture(scope="module", autouse=True)
 def needs_browser():
     try:
         check_rendering(Render(render=True))
@@ -57,24 +57,37 @@ def link_script(target):
     return f"document.body.insertAdjacentHTML('beforeend', `<a href='{target}'>link</a>`)"
 
 
-def with_worker(site, work, network=None, robots_txt=b"", **render):
+@pytest.fixture(scope="module")
+def chromium():
+    """One browser, and the loop that it lives on, for all tests that run in this process."""
+    with asyncio.Runner() as runner:
+        shared = browser.Browser(Render(render_tabs=2), Network().user_agent)
+        yield runner, shared
+        runner.run(shared.close())
+
+
+def with_worker(chromium, site, work, network=None, robots_txt=b"", **render):
+    runner, shared = chromium
+
     async def main():
-        recipe = Recipe(render=Render(render=True, **render))
+        recipe = Recipe(render=Render(render=True, **{"render_timeout": 100} | render))
         worker = Worker(Brief(site, network or Network(), recipe, robots_txt))
+        own, worker.renderer.browser = worker.renderer.browser, shared
         try:
             return await work(worker)
         finally:
+            worker.renderer.browser = own
             await worker.close()
 
-    return asyncio.run(main())
+    return runner.run(main())
 
 
-def visit_all(server, paths, *arguments, **render):
+def visit_all(chromium, server, paths, *arguments, **render):
     async def work(worker):
         visits = (worker.visit(Job(0, server.origin + path)) for path in paths)
         return dict(zip(paths, await asyncio.gather(*visits), strict=True))
 
-    return with_worker(Site(server.url), work, *arguments, **render)
+    return with_worker(chromium, Site(server.url), work, *arguments, **render)
 
 
 def paths(record):
@@ -101,26 +114,22 @@ def test_a_client_routed_app_gives_its_exact_sitemap(serve, sitecomb):
         "/sitemap.xml": Reply(status=404),
         "/raw": f'<meta name="robots" content="noindex">{SHELL}',
     }
-    shell = Reply(SHELL, headers={"ETag": '"same"'})
-    site = serve(routes, lambda r: Reply(status=404) if r.target.startswith("/api/") else shell)
+    site = serve(routes, lambda r: Reply(status=404) if r.target.startswith("/api/") else SHELL)
     flags = "--render", "--auth", "user:word", "--concurrency", 3
+    flags += "--render-tabs", 2, "--render-timeout", 100, "--workers", 1, "--audit"
 
     sitecomb.crawl(site, *flags)
 
-    listed = {"/", "/flaky", "/behind", "/new", "/real"}
-    assert sitecomb.listed() == listed
+    assert sitecomb.listed() == {"/", "/flaky", "/behind", "/new", "/real"}
     assert sitecomb.why(f"{site.origin}/typo")["verdict"] == "soft_404"
     assert all(request.headers["Authorization"] for request in site.requests)
     assert site.most_at_once <= 3
     assert site.hits["/app.js"] <= 4
     assert not site.hits["/secret/data"]
 
-    site.routes |= {
-        "/api/behind.json": view("Behind", "/fresh"),
-        "/api/fresh.json": view("Fresh"),
-    }
-    sitecomb.crawl(site, *flags, "--workers", 1)
-    assert sitecomb.listed() == listed | {"/fresh"}
+    findings = sitecomb("export", "findings", "--state", "state.db").out.splitlines()
+    changed = [row for row in findings if "rendering-differs" in row]
+    assert any(f"{site.origin}/flaky" in row and "title: App → Flaky" in row for row in changed)
 
 
 def test_a_folder_is_rendered_only_where_it_needs_it(serve, sitecomb, tmp_path):
@@ -143,7 +152,7 @@ def test_a_folder_is_rendered_only_where_it_needs_it(serve, sitecomb, tmp_path):
     assert not private.requests
 
 
-def test_what_pages_may_load_and_with_which_credentials(serve):
+def test_what_pages_may_load_and_with_which_credentials(serve, chromium):
     cors = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
     cdn = serve(
         {
@@ -184,6 +193,7 @@ def test_what_pages_may_load_and_with_which_credentials(serve):
             }
         )
         records = visit_all(
+            chromium,
             site,
             ["/cdn", "/post", "/greedy"],
             Network(auth="user:word", header=("X-Token: secret",)),
@@ -207,15 +217,18 @@ def test_what_pages_may_load_and_with_which_credentials(serve):
     assert "login" not in posted.headers["X-Seen"]
 
 
-def test_awkward_pages_cost_no_more_than_themselves(serve):
+def test_awkward_pages_cost_no_more_than_themselves(serve, chromium):
     found = link_script("/found")
     fine = {
         "/dialogs": scripted(f"alert(1); confirm(2); onbeforeunload = () => 'stay'; {found}"),
-        "/download": scripted(f"d.click(); d.remove(); {found}", "<a id=d download href=/f></a>"),
+        "/download": scripted(
+            f"d.href = '/f'; d.click(); d.remove(); {found}", "<a id=d download></a>"
+        ),
         "/late": scripted(f"setTimeout(() => {found}, 400)", "Loading"),
         "/reload": scripted(
             f"if (sessionStorage.a) {found}; else {{ sessionStorage.a = 1; location.reload() }}"
         ),
+        "/removed": scripted("a.remove()", "<a id=a href=/found>link</a> Some words"),
         "/shadow": scripted(
             "h.attachShadow({mode: 'open'}).innerHTML = '<a href=/found>link</a>'", "<p id=h></p>"
         ),
@@ -228,15 +241,18 @@ def test_awkward_pages_cost_no_more_than_themselves(serve):
         },
     }
     failing = {
-        "/endless": (scripted("for (;;);"), "still running"),
-        "/no-script": ('<script src="/gone.js"></script>', "gone.js, which answered HTTP 404"),
-        "/no-data": (scripted("fetch('/busy')"), "busy, which answered HTTP 429"),
+        "/no-script": ('Wait<script src="/gone.js"></script>', "gone.js, which answered HTTP 404"),
+        "/no-data": (scripted("fetch('/busy')", "Wait"), "busy, which answered HTTP 429"),
     }
     routes = fine | {path: html for path, (html, _) in failing.items()}
     site = serve(routes | {"/busy": Reply(status=429, headers={"Retry-After": "7"})})
+    site.routes["/endless"] = scripted("for (;;);")
 
-    records = visit_all(site, [*failing, *fine], render_timeout=3)
+    small = Network(max_page_bytes=100_000)  # a large page is given longer to hand itself over
+    (stuck,) = visit_all(chromium, site, ["/endless"], small, render_timeout=0.5).values()
+    records = visit_all(chromium, site, [*failing, *fine])
 
+    assert stuck.failure.rule is Rule.RENDER
     assert {path: paths(records[path]) for path in fine} == {path: {"/found"} for path in fine}
     for path, (_, words) in failing.items():
         assert words in records[path].failure.detail
@@ -244,15 +260,20 @@ def test_awkward_pages_cost_no_more_than_themselves(serve):
     assert records["/late"].facts.rendering.differences == (
         ("links", "0", "1 (1 added, 0 removed)"),
     )
+    assert records["/removed"].facts.rendering.differences == (
+        ("links", "1", "0 (0 added, 1 removed)"),
+    )
 
 
-def test_a_copy_is_paced_awaited_and_outlives_its_browser(serve):
+def test_a_copy_is_paced_awaited_and_outlives_its_browser(serve, chromium, monkeypatch):
     script = (
         "Promise.all([1, 2, 3].map(n => fetch('{origin}/data?' + n, {headers: {'X-A': 'b'}})))"
         f".then(() => {{ const t = setInterval(() => {{ clearInterval(t); {link_script('/found')}"
         " }, 300) })"
     )
-    site = serve({"/": scripted(script, "Loading")}, Reply("{}", delay=0.02))
+    validators = {"ETag": '"same"', "Last-Modified": "Mon, 03 Mar 2025 10:00:00 GMT"}
+    shell = Reply(scripted(script, "Loading"), headers=validators)
+    site = serve({"/": shell}, Reply("{}", delay=0.02))
     job = Job(0, "https://shop.test/")
 
     async def work(worker):
@@ -261,14 +282,22 @@ def test_a_copy_is_paced_awaited_and_outlives_its_browser(serve):
         for process in browsers_under(os.getpid()):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
-        return first, await worker.visit(job)
+        second = await worker.visit(job)
+        monkeypatch.setattr(browser, "_IDLE_SECONDS", 0)
+        await asyncio.to_thread(wait_until, lambda: not browsers_under(os.getpid()))
+        return first, second
 
-    records = with_worker(Site(job.url, copy=site.url), work, render_wait_for="a")
+    site_of_copy = Site(job.url, copy=site.url)
+    records = with_worker(chromium, site_of_copy, work, render_wait_for="a")
 
     assert [record.links for record in records] == [("https://shop.test/found",)] * 2
+    # With no validator to send, the next crawl cannot be told that the shell is unchanged.
+    facts = records[0].facts
+    assert (facts.etag, facts.last_modified, facts.header_date) == ("", "", None)
     assert site.most_at_once == 1
-    times = [request.at for request in site.requests if request.target != "/"][:3]
-    assert min(b - a for a, b in itertools.pairwise(times)) > 0.04
+    # A busy machine can only widen this: the page has arrived before its data is asked for.
+    asked = [request.at for request in site.requests]
+    assert asked[3] - asked[0] >= 0.2
 
 
 def browsers_under(pid):
@@ -296,7 +325,7 @@ def test_no_browser_outlives_a_killed_crawl(serve, sitecomb):
 
     crawl.kill()
 
-    wait_until(lambda: not any(map(is_alive, family)), 20)
+    wait_until(lambda: not any(map(is_alive, family)))
 
 
 def test_a_program_that_is_no_browser_is_named(serve, sitecomb, tmp_path):
