@@ -49,6 +49,12 @@ class Cluster:
             self._ready(worker)
         return workers
 
+    def staff(self, count):
+        """Makes it `count` workers, whatever an earlier test has left."""
+        self.stop(*self.nodes[1 + count :])
+        self.add_workers(1 + count - len(self.nodes))
+        return self
+
     def logs(self):
         return "".join(path.read_text() for path in self.folder.glob("*.log"))
 

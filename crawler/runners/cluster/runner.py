@@ -127,6 +127,7 @@ class ClusterRunner:
         try:
             await lane.open(self._brief)
             self.pool.add(lane)
+            log.info("Using the worker %s.", address)
             self._unmanned_since = None
             await lane.work()
         except UnfitError as error:

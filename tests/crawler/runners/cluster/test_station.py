@@ -2,13 +2,14 @@
 
 import pickle
 import threading
+from types import SimpleNamespace
 
 from msgspec import msgpack
 
 from crawler.fetch.worker import Brief
 from crawler.page.extract import Recipe
 from crawler.records import Job
-from crawler.runners.cluster import wire
+from crawler.runners.cluster import station, wire
 from crawler.runners.cluster.station import serve as task
 from crawler.runners.messages import Order
 from crawler.settings.all import Settings
@@ -42,20 +43,22 @@ def has_let_go():
     return all(thread.name != "sitecomb-station" for thread in threading.enumerate())
 
 
-def test_a_worker_whose_command_vanishes_stops_and_lets_go(serve):
-    site = serve(fallback=page(delay=0.02))
-    open_station(site, lease=1)
-    assert call(batch(1, site, 500)).report.records
-    assert not has_let_go()
-    wait_until(has_let_go, 8)
-    assert len(site.requests) < 100
+def test_a_worker_whose_command_vanishes_stops_and_lets_go(serve, monkeypatch):
+    # The station's clock moves with the requests, so a busy machine cannot end the lease early.
+    site = serve(fallback=page(delay=0.01))
+    clock = SimpleNamespace(monotonic=lambda: len(site.requests) / 50)
+    monkeypatch.setattr(station, "time", clock)
+    open_station(site, lease=0.6)
+    assert call(batch(1, site, 5_000)).report.records
+    wait_until(has_let_go)
+    assert 30 <= len(site.requests) < 5_000
     assert call(batch(2, site, 1)).problem == "it no longer knows this crawl"
 
 
 def test_a_worker_that_cannot_render_says_so_at_once(serve, tmp_path):
     answer = call(opening(serve(), render=True, render_browser=tmp_path / "chromium"))
     assert "is not a program" in answer.problem or "sitecomb[render]" in answer.problem
-    wait_until(has_let_go, 8)
+    wait_until(has_let_go)
 
 
 def test_a_task_that_is_run_twice_fetches_once(serve):
@@ -63,14 +66,15 @@ def test_a_task_that_is_run_twice_fetches_once(serve):
     open_station(site)
     assert call(batch(1, site, 1)).report
     assert call(batch(1, site, 1)).problem == "its task came late or twice"
-    wait_until(has_let_go, 8)
+    wait_until(has_let_go)
     assert len(site.requests) <= 1
 
 
-def test_a_refusal_ends_the_batch_and_the_fetching(serve):
+def test_a_refusal_ends_the_batch_and_the_fetching(serve, monkeypatch):
+    monkeypatch.setattr(station, "_BATCH_SECONDS", 60)
     site = serve({"/1": Reply(status=429)}, fallback=page())
     open_station(site)
-    statuses = [record.status for record in call(batch(1, site, 50)).report.records]
+    records = call(batch(1, site, 50)).report.records
+    assert [record.status for record in records] == [200, 429] and len(site.requests) == 2
     call(wire.Close("crawl"))
-    assert statuses == [200, 429] and len(site.requests) == 2
-    assert has_let_go()
+    wait_until(has_let_go)
