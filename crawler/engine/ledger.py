@@ -111,12 +111,14 @@ class Ledger:
 
     def settle(self, pending: Pending, record: Record) -> None:
         """Takes the final answer for a URL."""
-        self._note.progressed_at = int(time.time())
+        has_failed = is_unreachable(record)
+        if not has_failed:  # or nights of outage would keep a stale crawl resumable
+            self._note.progressed_at = int(time.time())
         if record.respelled:
             self._urls.respell(pending.id, record.respelled)
         if pending.seed == Seed.FORMER:
             self._settle_former(pending, record)
-        elif is_unreachable(record):
+        elif has_failed:
             self._settle_failure(pending, record)
         else:
             answer = (

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -14,6 +15,7 @@ from crawler.engine.runner import check_runner
 from crawler.errors import UsageError
 from crawler.page.content.main import check_selector
 from crawler.rules.admission import UserPatterns
+from crawler.rules.guard import EMPTY_SEEDS
 from crawler.settings.all import Settings
 from crawler.settings.declare import settings_of
 from crawler.settings.files import read_bytes, read_text
@@ -43,19 +45,19 @@ def make_plan(settings: Settings) -> Plan:
     lists = [given for given in start.url if start.list and _is_list(given)]
     addresses = [given for given in start.url if given not in lists]
     lists += start.seeds
-    seeds: list[str] = []
+    files: dict[str, list[str]] = {}
     if not addresses and lists:  # the first URL in the list names the site
         site = first_address(start.public_url, None)[0] if start.public_url else None
-        seeds = _read_seeds(lists, settings, site)
-        addresses, lists = seeds[:1], []
+        files = _read_seeds(lists, settings, site)
+        addresses, lists = list(islice(chain(*files.values()), 1)), []
     if not addresses:
         raise UsageError("Name the site to crawl, as in: sitecomb crawl https://example.com")
 
     site, first = first_address(addresses[0], start.public_url)
     settings = _with_login(settings, addresses[0])
-    seeds += [seed_url(given, site) for given in (*addresses[1:], *start.seed)]
-    seeds += _read_seeds(lists, settings, site)
-    seeds = list(dict.fromkeys(filter(None, map(clean, seeds))))
+    typed = [seed_url(given, site) for given in (*addresses[1:], *start.seed)]
+    files |= _read_seeds(lists, settings, site)
+    seeds = list(dict.fromkeys(filter(None, map(clean, chain(typed, *files.values())))))
     excluded = [*scope.exclude]
     for path in scope.exclude_from:
         excluded += _read_exclusions(path, site, start.column)
@@ -77,6 +79,7 @@ def make_plan(settings: Settings) -> Plan:
         "url": (site, first),
         "seed": (),
         "seeds": sorted(seeds),
+        EMPTY_SEEDS: not all(files.values()),
         "robots": robots_txt,
     }
     contents |= {"exclude": sorted(excluded), "exclude-from": (), "public-url": site.base}
@@ -105,15 +108,17 @@ def _with_login(settings: Settings, address: str) -> Settings:
     return replace(settings, network=replace(settings.network, auth=unquote(login[1])))
 
 
-def _read_seeds(sources: Iterable[str], settings: Settings, site: Site | None) -> list[str]:
-    seeds = []
+def _read_seeds(
+    sources: Iterable[str], settings: Settings, site: Site | None
+) -> dict[str, list[str]]:
+    seeds = {}
     for source in sources:
         if not is_url(source) and source != STANDARD_INPUT and not Path(source).exists():
             raise UsageError(
                 f"--seeds: there is no file {source}. To give one URL or path, use --seed."
             )
         rows = read_list(source, settings.network, site, column=settings.start.column)
-        seeds += [seed_url(row.url, site) for row in rows]
+        seeds[source] = [seed_url(row.url, site) for row in rows]
     return seeds
 
 

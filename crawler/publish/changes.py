@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 
-from crawler.records import ChangeKind, Dating, Verdict
+from crawler.records import ChangeKind, Dating, Seed, Verdict
 from crawler.rules import guard
 from crawler.rules.advice import describe
 from crawler.rules.lastmod import Dater, deploy_minutes
 from crawler.rules.resume import changed_settings
 from crawler.settings.nightly import Guard
-from crawler.store import history
+from crawler.store import crawls, history, results
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote, PublishNote
 from crawler.urls.identity import split_origin
 from crawler.urls.site import is_same_site
+
+_TEMPORARY = frozenset({302, 303, 307})
 
 
 class Comparison:
@@ -45,13 +47,23 @@ class Comparison:
         return guard.objections(tally, settings)
 
     def _removed(self) -> Iterator[tuple[int, Verdict, str, guard.Cause]]:
+        detour = self._detour()
         for url_id, url, ruling, status in history.drops(self._store):
             cause = guard.cause_of_drop(ruling.verdict, ruling.rule, status, self._changed)
-            if ruling.verdict is Verdict.EXTERNAL and self._is_left_behind(url):
+            if status in _TEMPORARY and ruling.target == detour:
+                cause = guard.Cause.OTHER
+            elif ruling.verdict is Verdict.EXTERNAL and self._is_left_behind(url):
                 self._former_origins.add(split_origin(url)[0])
                 if cause is guard.Cause.OTHER:
                     cause = guard.Cause.GONE  # the whole site redirects
             yield url_id, ruling.verdict, describe(ruling), cause
+
+    def _detour(self) -> str | None:
+        """Where a published start page redirects for the time being, as to a maintenance page."""
+        for start in results.unlisted_seeds(self._store, Seed.START):
+            if start.status in _TEMPORARY and crawls.is_published(self._store, start.id):
+                return start.ruling.target if start.ruling else None
+        return None
 
     def _is_left_behind(self, url: str) -> bool:
         """Whether the URL is the site's, from before it moved to https, or to or from `www.`."""

@@ -28,6 +28,8 @@ REACH_SETTINGS = frozenset(
         ),
     }
 )
+# Stands among the settings, and says whether a file of seeds held none.
+EMPTY_SEEDS = "empty seeds"
 _USERS_RULES = frozenset({Rule.PATTERN, Rule.NOT_INCLUDED, Rule.TYPES, Rule.STRIPPED})
 _SETTINGS_BEHIND: dict[str, Collection[str]] = {
     Rule.MAX_DEPTH: {"max-depth"},
@@ -57,6 +59,8 @@ def cause_of_drop(
     """`changed` holds the settings that differ from the last publish; None if that is unknown."""
     if changed is None:
         changed = {"max-depth", "max-urls"} if rule in (Rule.MAX_DEPTH, Rule.MAX_URLS) else ()
+    elif EMPTY_SEEDS in changed:  # more likely a failed export than a decision
+        changed = set(changed) - {"seeds"}
     behind = _SETTINGS_BEHIND.get(rule) or _SETTINGS_BEHIND.get(verdict, ())
     if rule in _USERS_RULES or any(key in changed for key in behind):
         return Cause.SETTINGS

@@ -70,6 +70,10 @@ def _read_config(config: Path) -> dict[str, object]:
 def _toml_advice(text: str) -> str:
     if re.search("[“”‘’„]", text):
         return "Replace its curly quotes with straight ones."
+    if re.search("[\u00a0\u200b\u202f]", text):
+        return "It holds non-breaking or invisible spaces: type them again as plain ones."
+    if text.lstrip().startswith("```"):
+        return "Remove the ``` lines."
     if re.search(r'"[^"\n]*\\', text):
         return "Put text with backslashes in single quotes, as in 'C:\\site'."
     return 'Write each line as key = "text", key = 5, key = true or key = ["a", "b"].'

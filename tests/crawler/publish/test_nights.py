@@ -43,6 +43,14 @@ def test_a_failing_page_keeps_its_section_after_a_bad_night_or_a_lost_state(serv
     assert sitecomb.listed() == everything - {"/b", "/c"}
 
 
+def test_a_long_maintenance_redirect_never_replaces_the_sitemap(serve, sitecomb):
+    site = serve(star(3))
+    sitecomb.crawl(site)
+    site.routes, site.fallback = {"/back-soon": page()}, redirect("/back-soon", 302)
+    for days in (1, 2, 3):
+        sitecomb.crawl(site, days_later=days, code=3)
+
+
 def test_our_own_html_sitemap_keeps_no_page_listed(serve, sitecomb):
     site = serve(star(6))
     sitecomb.crawl(site, "--format", "xml,html")

@@ -1,7 +1,7 @@
 import pytest
 
 from crawler.records import Rule, Verdict
-from crawler.rules.guard import REACH_SETTINGS, Cause, Tally, cause_of_drop, objections
+from crawler.rules.guard import EMPTY_SEEDS, REACH_SETTINGS, Cause, Tally, cause_of_drop, objections
 from crawler.settings.all import BY_KEY
 from crawler.settings.nightly import Guard
 
@@ -33,6 +33,8 @@ def test_objections(published, listed, dropped, unreachable, guard, objection):
         (Verdict.EXCLUDED, Rule.PATTERN, None, None, Cause.SETTINGS),
         (Verdict.EXCLUDED, Rule.UNLINKED, 200, ["exclude"], Cause.SETTINGS),
         (Verdict.EXCLUDED, Rule.UNLINKED, 200, [], Cause.OTHER),
+        (Verdict.EXCLUDED, Rule.UNLINKED, 200, ["seeds"], Cause.SETTINGS),
+        (Verdict.EXCLUDED, Rule.UNLINKED, 200, ["seeds", EMPTY_SEEDS], Cause.OTHER),
         (Verdict.EXCLUDED, Rule.MAX_DEPTH, None, [], Cause.OTHER),
         (Verdict.CLIENT_ERROR, Rule.NONE, 404, ["exclude"], Cause.GONE),
         (Verdict.REDIRECTED, Rule.NONE, 301, [], Cause.GONE),

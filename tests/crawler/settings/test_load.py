@@ -61,6 +61,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ('gzip = "yes"', "expected true or false"),
         ("[crawl]\nrate = 1", r"remove the \[crawl\] line"),
         ("url = “example.com”", "curly quotes"),
+        ("rate =\u00a05", "non-breaking"),
+        ("```toml\nrate = 5\n```", "Remove the ``` lines"),
         (r'out = "C:\Users\me"', "single quotes"),
         ('auth = "me:${NOPE}"', "NOPE is not set"),
         ("types = []", "name at least one"),
