@@ -27,6 +27,13 @@ def fence(event, arguments):
 
 sys.addaudithook(fence)
 """
+# Dask's web pages and its watch on itself cost time, and no test looks at them.
+_LEAN = {
+    "DASK_DISTRIBUTED__SCHEDULER__HTTP__ROUTES": "[]",
+    "DASK_DISTRIBUTED__WORKER__HTTP__ROUTES": "[]",
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
+}
 
 
 class Cluster:
@@ -77,7 +84,7 @@ class Cluster:
         with (self.folder / "dask.log").open("a") as log:
             node = subprocess.Popen(
                 [sys.executable, "-P", script, self.protocol, *arguments],
-                env=env | self.settings,
+                env=env | _LEAN | self.settings,
                 cwd=self.folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
