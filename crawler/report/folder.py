@@ -30,7 +30,7 @@ def check_report_folder(folder: Path) -> None:
     if lexists(index) and _INDEX_MARK not in _start_of(index):
         raise UsageError(
             f"{index} is not a sitecomb report, and was left as it is. Give the report a folder"
-            f" of its own, such as {folder / 'report'}."
+            " of its own, outside the public site."
         )
 
 

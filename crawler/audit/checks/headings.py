@@ -20,12 +20,16 @@ def _several(texts: tuple[str, ...]) -> str | None:
     return " | ".join(text[:100] for text in texts) if len(texts) > 1 else None
 
 
+def _measured(text: str) -> str:
+    return f"{len(text)} character{'' if len(text) == 1 else 's'}: {text}"
+
+
 def _long(text: str | None, most: int) -> str | None:
-    return f"{len(text)} characters: {text}" if text and len(text) > most else None
+    return _measured(text) if text and len(text) > most else None
 
 
 def _short(text: str | None, least: int) -> str | None:
-    return f"{len(text)} characters: {text}" if text and len(text) < least else None
+    return _measured(text) if text and len(text) < least else None
 
 
 @section.page(

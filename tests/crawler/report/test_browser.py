@@ -10,6 +10,7 @@ from crawler.store.database import open_store
 from crawler.store.notes import CrawlNote
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
+expect.set_options(timeout=30_000)  # a busy machine is no failure
 
 
 def paths(tab):

@@ -135,11 +135,11 @@ const Overview = (() => {
         : h("p.empty", {}, "Every URL on the site is listed."),
       counts.external > 0 &&
         h(
-          "p.remark",
+          "p.remark.footnote",
           {},
-          "With ",
+          "Counting the ",
           h("a", { href: toUrls({ verdict: "external" }) }, `${number(counts.external)} external`),
-          `, ${number(Data.total() - listedCount())} left out in all.`,
+          ` too makes it ${number(Data.total() - listedCount())} left out.`,
         ),
     );
   }
