@@ -164,7 +164,7 @@ class Ledger:
         """For a published page that no link led to. Ask only once all links have been followed."""
         self.frontier.flush()
         if url := crawls.page_with_unknown_links(self._store):
-            return Ruling(Verdict.LISTED, f"{url} cannot be reached and may link to it", Rule.GRACE)
+            return Ruling(Verdict.LISTED, f"{url} cannot be reached and may link to it")
         return UNLINKED
 
     def _conclude(

@@ -58,8 +58,8 @@ def page_with_unknown_links(store: Store) -> str | None:
     """A page in its grace period of which no response is stored."""
     url: str | None = store.value(
         """SELECT url FROM visits CROSS JOIN urls USING (id)
-           WHERE rule = ? AND NOT answered AND seed != ? ORDER BY key""",
-        *(Rule.GRACE, Seed.FORMER),
+           WHERE rule = ? AND NOT answered ORDER BY key""",
+        Rule.GRACE,
     )
     return url
 

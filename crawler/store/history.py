@@ -79,9 +79,9 @@ def candidates(store: Store, recipe: int) -> Iterator[Candidate]:
                   json_extract(facts, '$.declared_date'), r.header_date,
                   h.digest, h.recipe, lastmod, h.header_date
            FROM visits v LEFT JOIN history h USING (id)
-           LEFT JOIN responses r ON r.id = v.id AND rule != ?3
-           WHERE verdict = ?1 AND (h.id IS NULL OR dropped_at IS NOT NULL OR rule != ?3 AND
-                                   (h.digest IS NOT r.digest OR h.recipe IS NOT ?2))""",
+           LEFT JOIN responses r ON r.id = v.id AND answered AND rule != ?3
+           WHERE verdict = ?1 AND (h.id IS NULL OR dropped_at IS NOT NULL OR r.id IS NOT NULL
+                                   AND (h.digest IS NOT r.digest OR h.recipe IS NOT ?2))""",
         (Verdict.LISTED, recipe, Rule.GRACE),
     )
     for url_id, url, is_known, is_kept, digest, declared, header, *earlier in rows:
