@@ -66,6 +66,7 @@ class Pool:
         self._losses: Counter[int] = Counter()
         self._cookies: dict[str, Cookie] = {}
         self._reserves: list[_Reserve] = []
+        self._most_slots = 0  # reserves come off this, or a narrowed window could leave nothing
         self._error: Exception | None = None
 
     def add(self, lane: Lane) -> None:
@@ -159,7 +160,9 @@ class Pool:
         """
         now = time.monotonic()
         self._reserves = [each for each in self._reserves if each.until > now]
-        slots = max(0, budget.slots - sum(each.slots for each in self._reserves))
+        self._most_slots = max(self._most_slots, budget.slots)
+        unreserved = self._most_slots - sum(each.slots for each in self._reserves)
+        slots = max(0, min(budget.slots, unreserved))
         if not budget.interval:
             return self._shares(seats, slots, min(len(seats), slots)), [0.0] * len(seats)
         rate = 1 / budget.interval - sum(each.pace for each in self._reserves)

@@ -63,3 +63,12 @@ def test_a_lost_lanes_share_is_kept_back_for_a_time(seconds, share):
     crawl.pool.lose(lost, keep_share_for=seconds)
     crawl.dispatch()
     assert (survivor.slots, survivor.pace) == share
+
+
+def test_a_kept_share_does_not_starve_the_rest_when_the_window_narrows():
+    crawl = Crawl(6, 10)
+    lost, survivor = crawl.add(2)
+    crawl.pool.lose(lost, keep_share_for=60)
+    crawl.budget = Budget(3, 0.1, 0)
+    crawl.dispatch()
+    assert survivor.slots == 3
