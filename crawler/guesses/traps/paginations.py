@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -50,9 +51,9 @@ class _Sequence:
         top = self.pages[numbers[0]]
         is_list = self.paginated and not (self.may_be_items and self._lists_nothing(top))
         copies = self._run(numbers, exact=not says_empty(top.gist), unbroken=not is_list)
-        alike = self._run(numbers, exact=False, unbroken=False) if is_list else 0
         # Lookalikes that hang from a list or a tree are a catalogue; only a chain has no end.
-        alike = next((n for n in range(alike) if not self.pages[numbers[n]].is_next_step), alike)
+        chain = list(takewhile(lambda number: self.pages[number].is_next_step, numbers))
+        alike = self._run(chain, exact=False, unbroken=False) if is_list and chain else 0
         if copies >= (_EMPTY_PAGES if is_list else _EMPTY_ITEMS):
             self._end_at(numbers[copies - 1 - self._copies_last_page(numbers, copies)])
         elif alike >= _LOOKALIKE_PAGES:
