@@ -23,7 +23,9 @@ _WORD = (
     r"|breadcrumbs?|cookies?-?(?:banner|bar|notice|consent|law|popup)|consent|gdpr|onetrust"
     r"|ads?|adverts?|advertisement|adsbygoogle|sponsored|promo-(?:bar|banner|box)|newsletter"
     r"|related|recommended|recommendations|up-?sells?|cross-?sells?|recently-viewed|trending"
-    r"|share|sharing|pagination|pager|colophon|sphinxsidebar|widget-area)"
+    r"|share|sharing|pagination|pager|colophon|sphinxsidebar|widget-area"
+    r"|(?:jp-)?relatedposts|yarpp|sharedaddy|comment-(?:respond|form)|captcha|post-views"
+    r"|announcement-bar|cart-drawer|mini-?cart)"
 )
 _FURNITURE_NAME = re.compile(rf"{_WORD}(?:-(?:posts|products|links|items|articles))?")
 _FURNITURE_PART = re.compile(rf"-{_WORD}-|^-(?:cookies?|promo)-$")

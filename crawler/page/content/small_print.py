@@ -21,7 +21,7 @@ _PATTERNS = (
     ("(c)", r"\(c\) ?\d{4}"),
     ("right", r"copyright \d{4}|all rights reserved"),
     ("cookies", r"uses? cookies"),
-    ("generated", r"generated(?::| at| on| in \d| by| \d)[^.]{0,30}\d"),
+    ("generated", r"generated(?: in \d|(?::| at| on| by| \d)[^.]{0,30}\d)"),
     ("rendered", rf"rendered (?:at|on|in|by){_FIGURES}"),
     ("built", r"built (?:at|on) [^.]{0,20}\d[-:/]\d"),
     ("served", rf"served (?:by|from){_FIGURES}"),

@@ -255,3 +255,20 @@ def test_any_markup_has_a_digest(pieces):
 def test_a_short_page_keeps_the_words_that_share_a_box_with_its_small_print():
     html = f"<div><p>{PROSE}</p><p>This page last modified on 2020-02-10 20:33</p></div>"
     assert read(html).text.strip() == PROSE.strip()
+
+
+@pytest.mark.parametrize("area", ["main", "div"])
+@pytest.mark.parametrize(
+    "part",
+    [
+        '<div class="jp-relatedposts"><p><a href="/a">A story</a> and its teaser {}</p></div>',
+        '<div class="sharedaddy"><span>{} shares</span></div>',
+        '<div class="comment-respond"><form><label>What is 2 + {}?</label></form></div>',
+        '<div class="post-views">Views: {}</div>',
+        '<div class="announcement-bar"><p>Only {} days left</p></div>',
+        "<p>Page generated in 0.{} seconds</p>",
+    ],
+)
+def test_what_plugins_add_to_a_page_is_not_its_content(area, part):
+    html = f"<{area}><h1>Kettle</h1><p>{PROSE}</p>{part}</{area}>"
+    assert digest(html.format(1)) == digest(html.format(2))
