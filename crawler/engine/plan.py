@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
-from urllib.parse import unquote
 
 from crawler.engine.address import first_address, seed_url
 from crawler.engine.lists import STANDARD_INPUT, is_url, read_list, report_skips
+from crawler.engine.logins import user_info
 from crawler.engine.runner import check_runner
 from crawler.errors import UsageError
 from crawler.page.content.main import check_selector
@@ -102,10 +102,10 @@ def _is_list(given: str) -> bool:
 
 def _with_login(settings: Settings, address: str) -> Settings:
     """user:password@ in the first URL is basic authentication."""
-    login = re.match(r"(?i)(?:https?://)?(?!https?://)([^/?#:]*:[^/?#]*)@", address)
+    login = user_info(address)
     if not login or settings.network.auth:
         return settings
-    return replace(settings, network=replace(settings.network, auth=unquote(login[1])))
+    return replace(settings, network=replace(settings.network, auth=login))
 
 
 def _read_seeds(

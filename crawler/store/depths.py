@@ -54,6 +54,7 @@ def _save(store: Store, depths: "array[int]", parents: "array[int]") -> None:
         # The first finder will do as the parent if it is one step closer.
         if depths[url_id] != depth or (parent != parents[url_id] and depths[parent] != depth - 1):
             wrong.append(url_id)
+    store.sql.execute("UPDATE visits SET depth = NULL WHERE provisional AND parent IS NULL")
     store.sql.executemany(
         """UPDATE visits SET depth = nullif(?1, -1), parent = iif(?1 < 0, parent, nullif(?2, 0))
            WHERE id = ?3""",

@@ -49,6 +49,7 @@ def test_a_folder_is_crawled_as_a_static_host_would_serve_it(sitecomb):
     linked = {"/", "/about", "/docs/", "/%C4%8Daj.html"}
     assert sitecomb.listed() == linked
     assert f"lists them): {PUBLIC}/lonely.html\n" in result.err
+    assert sitecomb.why("/lonely.html")["depth"] is None
     sitecomb.crawl("./public", "--public-url", PUBLIC, "--list-unlinked")
     assert sitecomb.listed() == {*linked, "/lonely.html"}
 
