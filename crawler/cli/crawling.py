@@ -13,14 +13,15 @@ from crawler.engine.loop import Progress
 from crawler.engine.plan import Plan, make_plan
 from crawler.errors import Exit, LockedError, SitecombError
 from crawler.publish.files import replace_file
-from crawler.publish.metrics import render_metrics
 from crawler.publish.run import crawl_and_publish, locked_store
 from crawler.publish.summary import Outcome, Summary
+from crawler.publish.telling.metrics import render_metrics
 from crawler.records import ChangeKind
 from crawler.settings.all import Settings
 from crawler.settings.audit import Audit
 from crawler.settings.nightly import Run
-from crawler.store import history
+from crawler.store import changes as stored_changes
+from crawler.store.changes import Change
 from crawler.store.database import Store
 
 log = logging.getLogger(__name__)
@@ -65,7 +66,7 @@ def run_crawl(settings: Settings) -> int:
     return summary.exit_code
 
 
-def _crawl(settings: Settings, summary: Summary) -> list[history.Change]:
+def _crawl(settings: Settings, summary: Summary) -> list[Change]:
     """Returns a few of the changes."""
     plan, progress = make_plan(settings), Progress()
     summary.site = plan.site.base
@@ -74,7 +75,11 @@ def _crawl(settings: Settings, summary: Summary) -> list[history.Change]:
     with opened as store:
         crawl_and_publish(plan, store, summary, progress, display)
         kinds = (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
-        return [change for kind in kinds for change in history.changes(store, kind, SHOWN_CHANGES)]
+        return [
+            change
+            for kind in kinds
+            for change in stored_changes.of_kind(store, kind, SHOWN_CHANGES)
+        ]
 
 
 def _audited_store(plan: Plan, summary: Summary) -> AbstractContextManager[Store]:

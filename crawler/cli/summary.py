@@ -6,7 +6,7 @@ from crawler.cli.terminal import counted, plain, styled
 from crawler.publish.summary import Outcome, Summary
 from crawler.records import VERDICT_LABELS, ChangeKind, Verdict
 from crawler.rules.guard import PATIENCE_RUNS
-from crawler.store.history import Change
+from crawler.store.changes import Change
 
 SHOWN_CHANGES = 5
 _SHOWN_FILES = 6

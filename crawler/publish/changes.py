@@ -8,6 +8,7 @@ from crawler.rules.advice import describe
 from crawler.rules.lastmod import Dater, deploy_minutes
 from crawler.rules.resume import changed_settings
 from crawler.settings.nightly import Guard
+from crawler.store import changes as stored_changes
 from crawler.store import crawls, history, results
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote, PublishNote
@@ -27,10 +28,10 @@ class Comparison:
         self._former_origins: set[str] = set()  # known once the removals are
 
     def save_changes(self, now: int) -> None:
-        history.replace_changes(self._store, self._dated(now), self._removed())
+        stored_changes.replace_changes(self._store, self._dated(now), self._removed())
 
     def objections(self, listed: int, settings: Guard) -> list[str]:
-        dropped = history.count_unexcused(
+        dropped = stored_changes.count_unexcused(
             self._store,
             excused=guard.Cause.SETTINGS,
             patient=guard.Cause.GONE,
@@ -48,7 +49,7 @@ class Comparison:
 
     def _removed(self) -> Iterator[tuple[int, Verdict, str, guard.Cause]]:
         detour = self._detour()
-        for url_id, url, ruling, status in history.drops(self._store):
+        for url_id, url, ruling, status in stored_changes.drops(self._store):
             cause = guard.cause_of_drop(ruling.verdict, ruling.rule, status, self._changed)
             if status in _TEMPORARY and ruling.target == detour:
                 cause = guard.Cause.OTHER
@@ -78,12 +79,12 @@ class Comparison:
 
     def _dated(self, now: int) -> Iterator[tuple[int, ChangeKind, Dating]]:
         recipe, dater = self._crawl.content_recipe, None
-        for page in history.candidates(self._store, recipe):
+        for page in stored_changes.candidates(self._store, recipe):
             # Most nights nothing has changed, and the deploy stamps are not needed.
             dater = dater or Dater(
                 now,
                 recipe,
-                deploy_minutes(history.pages_by_minute(self._store)),
+                deploy_minutes(stored_changes.pages_by_minute(self._store)),
                 knows_site=self._changed is not None and not self._reach_changed,
             )
             earlier = page.earlier

@@ -5,17 +5,19 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from crawler.errors import Exit, SitecombError
-from crawler.publish import announce, remarks
+from crawler.publish import remarks
 from crawler.publish.baseline import files_stamp
 from crawler.publish.changes import Comparison
 from crawler.publish.entries import entries
 from crawler.publish.layout import with_news
 from crawler.publish.summary import File, Outcome, Summary, Trap
+from crawler.publish.telling import announce
 from crawler.records import ChangeKind, Rule, Verdict
 from crawler.rules.guard import Cause
 from crawler.runners import runtime
 from crawler.settings.all import Settings
-from crawler.store import history, results
+from crawler.store import changes as stored_changes
+from crawler.store import history, outbox, results, upkeep
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote, PublishNote
 from sitemap_writer.errors import SitemapError
@@ -57,7 +59,7 @@ class Publisher:
         summary.exit_code = Exit.HELD_BACK if summary.reasons else Exit.DONE
         if summary.reasons:
             if not guard.dry_run:
-                history.note_gone(self._store, Cause.GONE, self._crawl.started_at)
+                stored_changes.note_gone(self._store, Cause.GONE, self._crawl.started_at)
             self._close(Outcome.HELD_BACK)
             return
         try:
@@ -70,14 +72,14 @@ class Publisher:
 
     def _sum_up(self) -> None:
         summary, store = self._summary, self._store
-        changes = history.count_changes(store)
+        changes = stored_changes.count_changes(store)
         summary.listed = self._counts.get(Verdict.LISTED, 0)
         summary.left_out = {v: n for v, n in self._counts.items() if v is not Verdict.LISTED}
         summary.in_grace = results.count_rule(store, Rule.GRACE)
         summary.previously_listed = history.count_published(store)
         summary.added, summary.changed = changes[ChangeKind.ADDED], changes[ChangeKind.CHANGED]
         summary.removed = changes[ChangeKind.REMOVED]
-        summary.removed_by_verdict = history.count_removed(store)
+        summary.removed_by_verdict = stored_changes.count_removed(store)
         summary.traps = [Trap(*trap) for trap in self._crawl.traps]
 
     def _write(self) -> Outcome:
@@ -95,7 +97,7 @@ class Publisher:
             note.owned = sorted({*note.owned, *(file.name for file in staged.files)})
             store.save(note)
             if notify.indexnow_key:
-                history.queue_for_indexnow(store, self._crawl.started_at)
+                outbox.queue_changes(store, self._crawl.started_at)
             store.commit()
             publication = staged.commit()
         history.apply_changes(store, self._crawl.started_at)
@@ -118,11 +120,11 @@ class Publisher:
         self._summary.outcome = outcome
         self._crawl.phase = "closed"
         self._store.save(self._crawl)
-        history.log_run(self._store, self._crawl.number, now, outcome, self._counts)
+        upkeep.log_run(self._store, self._crawl.number, now, outcome, self._counts)
         # A bad night or a trial must not cost the stored responses, on which grace depends.
         is_live = outcome in (Outcome.PUBLISHED, Outcome.UNCHANGED)
         if is_live or (outcome is not Outcome.FAILED and self._crawl.number % _PRUNE_EVERY == 0):
-            history.prune(self._store, now)
+            upkeep.prune(self._store, now)
         self._store.commit()
 
     def _notify(self) -> None:
@@ -130,7 +132,7 @@ class Publisher:
         notify, note, summary = self._settings.notify, self._published, self._summary
         has_changed = self._write_side_files()
         if notify.on_publish and (note.hook_is_due or has_changed):
-            from crawler.publish.hook import run_hook
+            from crawler.publish.telling.hook import run_hook
 
             note.hook_is_due = True
             self._store.save(note)
@@ -141,14 +143,14 @@ class Publisher:
             self._store.save(note)
             self._store.commit()
         if notify.indexnow_key:
-            from crawler.publish.indexnow import send_outbox
+            from crawler.publish.telling.indexnow import send_outbox
 
             if not summary.hook_failed:
                 target = self._crawl.site, notify.indexnow_key, notify.indexnow_endpoint
                 summary.indexnow_sent = runtime.run(
                     send_outbox(self._store, *target, self._settings.network)
                 )
-            summary.indexnow_pending = history.count_outbox(self._store)
+            summary.indexnow_pending = outbox.count(self._store)
 
     def _write_side_files(self) -> bool:
         notify, summary, has_changed = self._settings.notify, self._summary, False
@@ -160,7 +162,7 @@ class Publisher:
                 summary.robots_line, has_changed = None, updated
         # A key file vouches only for its own folder and below.
         if notify.indexnow_key and self._layout.base_url == self._crawl.site:
-            from crawler.publish.indexnow import write_key_file
+            from crawler.publish.telling.indexnow import write_key_file
 
             has_changed |= write_key_file(self._out, notify.indexnow_key)
         return has_changed

@@ -11,12 +11,12 @@ from crawler.engine.loop import Progress
 from crawler.engine.plan import Plan
 from crawler.engine.seeding import OwnFiles
 from crawler.errors import Exit
-from crawler.publish.announce import check_robots_path
 from crawler.publish.baseline import adopt_published_files
 from crawler.publish.layout import make_layout, with_news
 from crawler.publish.lock import lock_output, lock_state
 from crawler.publish.publisher import Publisher
 from crawler.publish.summary import Outcome, Summary
+from crawler.publish.telling.announce import check_robots_path
 from crawler.runners import runtime
 from crawler.store import history
 from crawler.store.database import Store, open_store

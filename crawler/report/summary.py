@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from crawler.audit.catalogue import CHECKS
 from crawler.records import VERDICT_LABELS, ChangeKind, Verdict
 from crawler.report.findings import found_checks
-from crawler.store import history
+from crawler.store import changes as stored_changes
 from crawler.store.audit import overview
 from crawler.store.audit.note import AuditNote
 from crawler.store.audit.runs import runs
@@ -68,7 +68,7 @@ def median(counts: Mapping[int | None, int]) -> int | None:
 
 
 def _first_changes(store: Store, kind: ChangeKind) -> list[dict[str, str | None]]:
-    changes = history.changes(store, kind, _NAMED_CHANGES)
+    changes = stored_changes.of_kind(store, kind, _NAMED_CHANGES)
     return [{"url": change.url, "reason": change.reason} for change in changes]
 
 

@@ -11,7 +11,8 @@ from crawler.audit.exports.selection import Selection
 from crawler.audit.exports.table import Columns, Row, Table, timestamp
 from crawler.errors import UsageError
 from crawler.records import ChangeKind, Verdict
-from crawler.store import history
+from crawler.store import changes as stored_changes
+from crawler.store import upkeep
 from crawler.store.audit.assets import images
 from crawler.store.audit.findings import findings
 from crawler.store.audit.links import edges
@@ -136,7 +137,7 @@ def _findings(store: Store, wanted: Selection) -> Iterator[Row]:
 
 def _changes(store: Store, wanted: Selection) -> Iterator[Row]:
     for kind in (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED):
-        for change in history.changes(store, kind):
+        for change in stored_changes.of_kind(store, kind):
             verdict = change.verdict or Verdict.LISTED
             if wanted.wants(change.url, verdict=verdict):
                 lastmod = timestamp(change.lastmod)
@@ -156,7 +157,7 @@ def open_table(store: Store, name: str, wanted: Selection) -> Table:
     """Its rows are read as they are taken, so the store must stay open."""
     if name != "changes":
         ensure_audit(store)
-    elif history.last_run(store) is None:
+    elif upkeep.last_run(store) is None:
         raise UsageError("No crawl has finished yet. Run `sitecomb crawl` to its end first.")
     if name == "pages":
         return pages_table(store, wanted)

@@ -17,7 +17,9 @@ from crawler.errors import Exit, UsageError
 from crawler.publish.summary import Outcome
 from crawler.records import ChangeKind
 from crawler.settings.crawl import Network, Start
-from crawler.store import history
+from crawler.store import changes as stored_changes
+from crawler.store import upkeep
+from crawler.store.changes import Change
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 
@@ -45,25 +47,27 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.against is not None:
             _compare(store, crawl, arguments)
             return Exit.DONE
-        last_run = history.last_run(store)
+        last_run = upkeep.last_run(store)
         if last_run is None:
             raise UsageError("No crawl has finished yet. Run `sitecomb crawl` to its end first.")
         finished, outcome = timestamp(last_run[0]), last_run[1]
         if arguments.json:
             about = {"site": crawl.site, "finished": finished, "outcome": outcome}
-            _print_json(about, {kind: map(_item, history.changes(store, kind)) for kind in _KINDS})
+            _print_json(
+                about, {kind: map(_item, stored_changes.of_kind(store, kind)) for kind in _KINDS}
+            )
             return Exit.DONE
-        counts = history.count_changes(store)
+        counts = stored_changes.count_changes(store)
         totals = ", ".join(f"{counts[kind]:,} {kind}" for kind in _KINDS)
         unpublished = "" if outcome in _WAS_PUBLISHED else f" (not published: {outcome})"
         note(f"{crawl.site} at {finished}: {totals}{unpublished.replace('_', ' ')}")
         for kind in _KINDS:
-            for change in history.changes(store, kind):
+            for change in stored_changes.of_kind(store, kind):
                 print(change_line(change))
     return Exit.DONE
 
 
-def _item(change: history.Change) -> dict[str, object]:
+def _item(change: Change) -> dict[str, object]:
     if change.kind is ChangeKind.REMOVED:
         return {"url": change.url, "verdict": change.verdict, "reason": change.reason}
     return {"url": change.url, "lastmod": timestamp(change.lastmod)}

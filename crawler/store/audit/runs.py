@@ -1,4 +1,4 @@
-"""The figures of recent runs. `crawler.store.history.changes` lists the latest one's changes."""
+"""The figures of recent runs. `crawler.store.changes.of_kind` lists the latest one's changes."""
 
 import json
 from collections.abc import Iterator

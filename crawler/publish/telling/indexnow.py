@@ -12,7 +12,7 @@ from crawler.fetch.http import proxy_for
 from crawler.fetch.tls import tls_context
 from crawler.publish.files import replace_file
 from crawler.settings.crawl import Network
-from crawler.store import history
+from crawler.store import outbox
 from crawler.store.database import Store
 from crawler.urls.identity import split_origin
 from sitemap_writer.escaping import escape_url
@@ -54,7 +54,7 @@ async def send_outbox(
         },
         timeout=aiohttp.ClientTimeout(total=network.timeout),
     ) as session:
-        while batch := history.outbox(store, BATCH):
+        while batch := outbox.waiting(store, BATCH):
             # One URL of another host, as after a move, would void the whole batch.
             urls = [escape_url(url) for url in batch if url.startswith(site_base)]
             problem = urls and await _post(session, endpoint, {**message, "urlList": urls})
@@ -63,7 +63,7 @@ async def send_outbox(
                     "IndexNow did not accept the URLs: %s. They go with the next run.", problem
                 )
                 break
-            history.clear_outbox(store, batch)
+            outbox.clear(store, batch)
             store.commit()
             sent += len(urls)
     return sent

@@ -1,0 +1,133 @@
+"""How the latest finished crawl differs from what is published."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from crawler.records import ChangeKind, Dating, Rule, Ruling, Verdict
+from crawler.store.database import Store
+
+
+class Candidate(NamedTuple):
+    """A listed page that is not in the history as it is now."""
+
+    id: int
+    url: str
+    earlier: Dating | None
+    is_published: bool
+    digest: int | None  # None if the page could not be reached
+    declared_date: int | None
+    header_date: int | None
+
+
+class Change(NamedTuple):
+    kind: ChangeKind
+    url: str
+    lastmod: int | None
+    verdict: Verdict | None  # of a removed URL
+    reason: str | None
+
+
+def pages_by_minute(store: Store) -> list[tuple[int, int]]:
+    """How many listed pages have their Last-Modified in each minute."""
+    return store.sql.execute(
+        """SELECT header_date / 60, count(*) FROM visits CROSS JOIN responses USING (id)
+           WHERE verdict = ? AND answered AND header_date IS NOT NULL GROUP BY 1 ORDER BY 1""",
+        (Verdict.LISTED,),
+    ).fetchall()
+
+
+def candidates(store: Store, recipe: int) -> Iterator[Candidate]:
+    rows = store.sql.execute(
+        """SELECT v.id, (SELECT url FROM urls u WHERE u.id = v.id),
+                  h.id IS NOT NULL, dropped_at IS NULL, r.digest,
+                  json_extract(facts, '$.declared_date'), r.header_date,
+                  h.digest, h.recipe, lastmod, h.header_date
+           FROM visits v LEFT JOIN history h USING (id)
+           LEFT JOIN responses r ON r.id = v.id AND answered AND rule != ?3
+           WHERE verdict = ?1 AND (h.id IS NULL OR dropped_at IS NOT NULL OR r.id IS NOT NULL
+                                   AND (h.digest IS NOT r.digest OR h.recipe IS NOT ?2))""",
+        (Verdict.LISTED, recipe, Rule.GRACE),
+    )
+    for url_id, url, is_known, is_kept, digest, declared, header, *earlier in rows:
+        dating = Dating(*earlier) if is_known else None
+        yield Candidate(url_id, url, dating, is_known and is_kept, digest, declared, header)
+
+
+def drops(store: Store) -> Iterator[tuple[int, str, Ruling, int | None]]:
+    """Each published URL that is no longer listed, with its ruling and status."""
+    rows = store.sql.execute(
+        """SELECT v.id, u.url, verdict, evidence, rule, t.url, status
+           FROM visits v CROSS JOIN history USING (id) CROSS JOIN urls u ON u.id = v.id
+           LEFT JOIN urls t ON t.id = target
+           WHERE verdict != ? AND dropped_at IS NULL""",
+        (Verdict.LISTED,),
+    )
+    for url_id, url, verdict, evidence, rule, target, status in rows:
+        yield url_id, url, Ruling(Verdict(verdict), evidence, Rule(rule), target or ""), status
+
+
+def replace_changes(
+    store: Store,
+    dated: Iterable[tuple[int, ChangeKind, Dating]],
+    removed: Iterable[tuple[int, Verdict, str, str]],
+) -> None:
+    """`removed` holds an id, its verdict, the reason in words and the guard's cause.
+
+    It is read to its end before `dated` is begun.
+    """
+    store.sql.execute("DELETE FROM changes")
+    store.sql.executemany(
+        f"""INSERT INTO changes (id, kind, verdict, reason, cause)
+            VALUES (?, '{ChangeKind.REMOVED}', ?, ?, ?)""",
+        removed,
+    )
+    store.sql.executemany(
+        "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
+        ((i, kind, d.digest, d.recipe, d.lastmod, d.header_date) for i, kind, d in dated),
+    )
+
+
+def count_changes(store: Store) -> dict[ChangeKind, int]:
+    counts = dict(store.sql.execute("SELECT kind, count(*) FROM changes GROUP BY kind"))
+    return {kind: counts.get(kind, 0) for kind in ChangeKind}
+
+
+def count_removed(store: Store) -> dict[Verdict, int]:
+    rows = store.sql.execute(
+        "SELECT verdict, count(*) FROM changes WHERE verdict NOT NULL GROUP BY 1 ORDER BY 2 DESC"
+    )
+    return {Verdict(verdict): count for verdict, count in rows}
+
+
+def count_unexcused(store: Store, excused: str, patient: str, crawls: int, since: float) -> int:
+    """Drops but those of cause `excused`, and of cause `patient` seen often and long enough."""
+    return int(
+        store.value(
+            """SELECT count(*) FROM changes LEFT JOIN gone USING (id) WHERE cause != ?
+               AND NOT (cause = ? AND coalesce(crawls + 1 >= ? AND since <= ?, 0))""",
+            *(excused, patient, crawls, since),
+        )
+    )
+
+
+def note_gone(store: Store, cause: str, now: int) -> None:
+    """Counts one more crawl for each drop of this cause, and forgets all others."""
+    of_cause = "SELECT id FROM changes WHERE cause = ?1"
+    store.sql.execute(f"DELETE FROM gone WHERE id NOT IN ({of_cause})", (cause,))
+    store.sql.execute(
+        """INSERT INTO gone SELECT id, ?2, 1 FROM changes WHERE cause = ?1
+           ON CONFLICT DO UPDATE SET crawls = crawls + 1""",
+        (cause, now),
+    )
+
+
+def of_kind(store: Store, kind: ChangeKind, limit: int = -1) -> Iterator[Change]:
+    """In the order of their URLs; with a limit, the first that were met."""
+    order = "key" if limit < 0 else "changes.id"
+    rows = store.sql.execute(
+        f"""SELECT url, lastmod, verdict, reason FROM changes CROSS JOIN urls USING (id)
+            WHERE kind = ? ORDER BY {order} LIMIT ?""",
+        (kind, limit),
+    )
+    for url, lastmod, verdict, reason in rows:
+        yield Change(kind, url, lastmod, verdict and Verdict(verdict), reason)
