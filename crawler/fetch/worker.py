@@ -11,6 +11,7 @@ from crawler.fetch.fetcher import Fetcher
 from crawler.fetch.folder import FolderFetcher
 from crawler.fetch.http import HttpFetcher
 from crawler.page.extract import Extractor, Recipe
+from crawler.page.response import Response
 from crawler.records import Failure, Job, Record, Rule
 from crawler.settings.crawl import Network
 from crawler.urls.identity import identity
@@ -18,6 +19,8 @@ from crawler.urls.site import Site
 
 if TYPE_CHECKING:
     from crawler.fetch.render.renderer import Renderer
+
+_QUICK_SITE_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -80,9 +83,15 @@ class Worker:
             return Record(job.ticket, seconds=time.monotonic() - started, failure=response)
         if response.status == 304 and (job.etag or job.last_modified):
             return Record(job.ticket, 304, response.seconds)
+        record = await self._extract_in_turn(job, response)
+        return await self.renderer.revise(job, response, record) if self.renderer else record
+
+    async def _extract_in_turn(self, job: Job, response: Response) -> Record:
+        if response.seconds > _QUICK_SITE_SECONDS:
+            return self._extract(job, response)  # the site is the limit: ask it again at once
         # Yielding on both sides puts all waiting pages through the parser in a row, and then all
         # requests through aiohttp. With the processor's caches warm, each is a tenth quicker.
         await asyncio.sleep(0)
         record = self._extract(job, response)
         await asyncio.sleep(0)
-        return await self.renderer.revise(job, response, record) if self.renderer else record
+        return record

@@ -30,7 +30,7 @@ class Throttle:
         self._max_window = concurrency
         self._min_interval = interval
         self._window = float(min(2, concurrency))
-        self._doubling = True
+        self._is_opening = True
         self._pause = 0.0
         self._latencies: list[float] = []
         self._usual_latency = float("inf")
@@ -56,7 +56,7 @@ class Throttle:
         self._recent_refusals.append(False)
         self._answers_since_cut += 1
         if self._window < self._max_window:
-            step = 1 if self._doubling else 1 / self._window
+            step = 2 if self._is_opening else 1 / self._window
             self._window = min(self._max_window, self._window + step)
         self._latencies.append(seconds)
         if len(self._latencies) >= max(8, self._window):
@@ -120,15 +120,15 @@ class Throttle:
     def _narrow(self, now: float, seconds: float) -> None:
         if now - seconds > self._narrowed_at:
             self._window = max(1.0, 0.7 * self._window)
-            self._doubling, self._narrowed_at = False, now
+            self._is_opening, self._narrowed_at = False, now
 
     def _weigh_latency(self) -> None:
         # The median, so that a few slow pages are not taken for a struggling server.
         latency = sorted(self._latencies)[len(self._latencies) // 2]
         self._latencies.clear()
         if latency > max(2.5 * self._usual_latency, self._usual_latency + 0.15):
-            self._window, self._doubling = max(1.0, 0.6 * self._window), False
+            self._window, self._is_opening = max(1.0, 0.6 * self._window), False
             if self._window < 2:  # so the slowness is not our doing, and is the new normal
-                self._usual_latency, self._doubling = latency, True
+                self._usual_latency, self._is_opening = latency, True
         else:
             self._usual_latency = min(latency, 1.02 * self._usual_latency)

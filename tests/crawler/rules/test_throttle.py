@@ -72,7 +72,7 @@ def test_random_faults_do_not_bring_it_to_a_crawl(seed, status):
 
 def test_it_starts_gently_and_reaches_the_limit():
     _, _, at_once = simulate(lambda *_: (200, 0.1, None), 500, 64)
-    assert max(at_once[:4]) <= 3
+    assert [max(at_once[:sent]) for sent in (2, 8, 26)] == [2, 6, 18]  # tripling each round trip
     assert max(at_once) == 64
 
 
