@@ -63,7 +63,7 @@ def test_crawled_text_cannot_steer_the_terminal(serve, sitecomb):
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_live_progress(serve, sitecomb, no_color):
     screen, terminal = pty.openpty()
-    site = serve({"/": page("/a"), "/a": page(delay=0.5)})
+    site = serve({"/": page("/a"), "/a": page(delay=1.5)})
     sitecomb.start(
         *sitecomb.crawl_line(site), stderr=terminal, env={"TERM": "xterm", "NO_COLOR": no_color}
     ).wait()

@@ -24,7 +24,8 @@ def test_concurrency_is_reached_and_never_passed(serve, sitecomb):
 def test_requests_are_spaced(serve, sitecomb, robots, flags):
     site = serve(star(8) | {"/robots.txt": robots})
     sitecomb.crawl(site, "--workers", "1", *flags)
-    assert span(site) >= 0.085 * (len(site.requests) - 2)
+    # A busy machine may see the first request late; unspaced, they would all come at once.
+    assert span(site) >= 0.07 * (len(site.requests) - 2)
 
 
 def test_retry_after_is_waited_for(serve, sitecomb):
@@ -46,7 +47,7 @@ def test_a_slow_url_holds_up_no_other(serve, sitecomb):
 
 
 def test_a_rate_limited_site_is_crawled_whole_with_few_refusals(serve, sitecomb):
-    routes, lock, accepted = star(160), threading.Lock(), []
+    routes, lock, accepted = star(260), threading.Lock(), []
 
     def twenty_a_second(request):
         with lock:

@@ -86,14 +86,14 @@ def test_a_run_that_publishes_nothing_leaves_the_baseline_alone(site, sitecomb):
 
 
 def test_failing_pages_keep_their_place_and_their_links_for_a_week(serve, sitecomb):
-    faults = [Reply(status=s) for s in (403, 429, 503)] + [DROP, CHALLENGE, page(delay=2)]
+    faults = [Reply(status=s) for s in (403, 429, 503)] + [DROP, CHALLENGE, page(delay=5)]
     site = serve(star(60))
     for n in range(len(faults)):
         site.routes |= {f"/p{n}": page(f"/behind{n}"), f"/behind{n}": page()}
     sitecomb.crawl(site)
     everything = sitecomb.listed()
     site.routes |= {f"/p{n}": fault for n, fault in enumerate(faults)} | {"/p9": Reply(status=404)}
-    flags = (*FAST, "--timeout", "1", "--json")
+    flags = (*FAST, "--timeout", "2.5", "--json")
     assert sitecomb.crawl(site, *flags, days_later=1).json["in_grace"] == len(faults)
     sitecomb.crawl(site, *flags, days_later=7.5)
     assert sitecomb.listed() == everything - {"/p9"}
