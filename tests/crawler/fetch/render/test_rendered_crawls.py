@@ -124,7 +124,8 @@ def test_a_client_routed_app_gives_its_exact_sitemap(serve, sitecomb):
     assert sitecomb.why(f"{site.origin}/typo")["verdict"] == "soft_404"
     assert all(request.headers["Authorization"] for request in site.requests)
     assert site.most_at_once <= 3
-    assert site.hits["/app.js"] <= 4
+    # Once for the first requests, then at worst once by each tab of each of the two processes.
+    assert site.hits["/app.js"] <= 1 + 2 * 2
     assert not site.hits["/secret/data"]
 
     findings = sitecomb("export", "findings", "--state", "state.db").out.splitlines()
