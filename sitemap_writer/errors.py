@@ -1,5 +1,9 @@
-"""The one exception that this library raises on purpose."""
+"""The exceptions that this library raises on purpose."""
 
 
 class SitemapError(Exception):
     """Input that cannot be read or written. The message names the cause and the fix."""
+
+
+class DeclinedError(SitemapError):
+    """An opener chose not to ask for a file, which may well exist."""

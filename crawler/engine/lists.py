@@ -16,8 +16,7 @@ from crawler.errors import UsageError
 from crawler.settings.crawl import Network
 from crawler.urls.identity import Cleaner, join, split_origin
 from crawler.urls.site import Site, is_same_site
-from sitemap_writer.errors import SitemapError
-from sitemap_writer.reading.walking import DeclinedError
+from sitemap_writer.errors import DeclinedError, SitemapError
 
 if TYPE_CHECKING:
     from sitemap_writer.reading import Listing, Row

@@ -11,11 +11,11 @@ from sitemap_writer.checking.files import FileCheck, Rules, Run
 from sitemap_writer.checking.findings import SEVERITIES, Finding, Log
 from sitemap_writer.checking.pages import OnUrl, Pages
 from sitemap_writer.checking.values import inspect_url, origin_of
-from sitemap_writer.errors import SitemapError
+from sitemap_writer.errors import DeclinedError, SitemapError
 from sitemap_writer.limits import MAX_FILES_PER_INDEX
 from sitemap_writer.reading.addresses import site_url
 from sitemap_writer.reading.rows import quote
-from sitemap_writer.reading.walking import MAX_NESTING, DeclinedError
+from sitemap_writer.reading.walking import MAX_NESTING
 
 
 class Checker:

@@ -12,10 +12,6 @@ from sitemap_writer.reading.rows import Row
 MAX_NESTING = 5
 
 
-class DeclinedError(SitemapError):
-    """An opener chose not to ask for a file, which may well exist."""
-
-
 def walk(
     start: str,
     open_: Callable[[str], BinaryIO],

@@ -15,8 +15,7 @@ from crawler.urls.identity import Cleaner, join, split_origin
 from crawler.urls.site import Site, is_same_site
 from sitemap_writer.checking import Checker, Finding, Rules
 from sitemap_writer.engines import ENGINES
-from sitemap_writer.errors import SitemapError
-from sitemap_writer.reading.walking import DeclinedError
+from sitemap_writer.errors import DeclinedError, SitemapError
 
 log = logging.getLogger(__name__)
 

@@ -20,7 +20,8 @@ _MIN_CHECKED_BYTES = 50_000
 # Formatting tags left open are nested anew in every later paragraph, each copy a node in memory.
 _MAX_REOPENED = 1_000_000
 _MIN_REOPENING_BYTES = 8_000
-_FORMATTING = rb"(?i:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)"
+# The lookahead only turns other tags, above all <span>, away sooner.
+_FORMATTING = rb"(?i:(?=[bcefinstu][^p])(?:code|em|b|big|font|i|nobr|s|small|strike|strong|tt|u))"
 _FORMATTING_START = rb"<%s\s[^<>]*+" % _FORMATTING
 _FORMATTING_END = rb"</%s>" % _FORMATTING
 
