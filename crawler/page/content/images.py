@@ -29,7 +29,7 @@ _CACHE_BUSTER = re.compile(
 
 
 def image_addresses(images: Iterable[LexborNode]) -> tuple[str, ...]:
-    """The addresses as written, each once, without tracking pixels and inline data."""
+    """The addresses as written, each once, without tracking pixels, captchas and inline data."""
     found: dict[str, None] = {}
     for image in images:
         attributes = image.attributes
@@ -38,7 +38,8 @@ def image_addresses(images: Iterable[LexborNode]) -> tuple[str, ...]:
         for name in _SOURCES:
             address = (attributes.get(name) or "").strip()
             if address and not address.startswith("data:"):
-                found[address] = None
+                if "captcha" not in address.lower() or is_image_file(address):
+                    found[address] = None
                 break
     return tuple(found)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from xxhash import xxh3_64
 
+from crawler.page.content.ages import remove_ages
 from crawler.page.content.furniture import remove_furniture
 from crawler.page.content.images import image_addresses, image_identity
 from crawler.page.content.link_blocks import detach_link_blocks
@@ -14,7 +15,7 @@ from crawler.page.content.small_print import remove_small_print
 
 # Digests made by different recipes cannot be compared. Raise this with any change to this
 # package that gives some page another digest.
-RECIPE = 2
+RECIPE = 3
 
 _TITLE = tag_ids("title")
 _FOREIGN = tag_ids("svg math")
@@ -93,6 +94,7 @@ def _read_main(tree: LexborHTMLParser) -> tuple[str, bytes, list[LexborNode]]:
     headline = "" if heading is None else heading.text_lexbor()
 
     survey = remove_furniture(root, heading, is_main=is_main)
+    remove_ages(root)
     blocks = detach_link_blocks(root, survey.links, survey.links_before_heading)
     if not is_main:
         remove_leftovers(root, blocks, survey.menu_parents, heading)

@@ -139,6 +139,7 @@ def test_a_redeploy_does_not_move_the_digest(layout, old, new):
         lambda word, count: f'<div class="ad ad-slot">Buy {word} <img src="/{word}.png"></div>',
         lambda word, count: f'<h2>You may also like</h2><ul><li><a href="/x">A</a> by {word}</ul>',
         lambda word, count: f"<time>{count} hours ago</time>",
+        lambda word, count: f'<img src="/Captcha.php?sid={word}">',
     ],
 )
 def test_a_rotating_block_inside_the_content_does_not_move_the_digest(layout, block):
@@ -146,6 +147,27 @@ def test_a_rotating_block_inside_the_content_does_not_move_the_digest(layout, bl
         return page(layout, ARTICLE.replace("<h2>Sizes", f"{block(word, count)}<h2>Sizes"))
 
     assert digest(with_block("pan", 3)) == digest(with_block("teapot", 30))
+
+
+@layouts
+@pytest.mark.parametrize(
+    "age", ["12 days", "About an hour", "a few seconds", "5m", "1 year, 2 months", "9\n weeks\n"]
+)
+@pytest.mark.parametrize("content", [ARTICLE, f"<div><h1>Pans</h1>{cards('pan')}</div>"])
+def test_the_age_in_a_label_does_not_move_the_digest(layout, content, age):
+    def aged(how_long):
+        label = f"<span>Posted {how_long} ago &lt;here&gt;</span>"
+        return digest(page(layout, re.sub("By Ada|About the pan", label, content)))
+
+    assert aged(age) == aged("3 days")
+
+
+def test_an_age_in_running_text_and_a_price_beside_one_count():
+    def both(years, price):
+        story = f"<p>{PROSE} We began {years} years ago.</p>"
+        return digest(f"<h1>Cup</h1>{story}<b>${price}</b><i>3 days ago</i>")
+
+    assert len({both(10, 25), both(12, 25), both(10, 26)}) == 3
 
 
 @layouts
@@ -189,6 +211,8 @@ def test_a_table_of_contents_counts_beside_a_longer_introduction():
         '<div><a href="/a.jpg"><img src="/{}.jpg"></a></div><div><a href="/b.jpg"><img></a></div>',
         '<img src="data:image/gif;base64,R0" data-src="/{}.jpg">',
         '<img src="/image.php?id={}&amp;v=1">',
+        '<img src="/a-captcha-with-a-{}.png">',
+        "<p>Posted by {} 3 days ago</p>",
     ],
 )
 def test_content_that_resembles_furniture_counts(content):
