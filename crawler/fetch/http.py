@@ -117,20 +117,33 @@ class HttpFetcher:
         body: bytes | Failure = b""
         if status == 200 and file_limit is not None:
             body = _decoded(await _read_up_to(response, file_limit), headers, 8 * file_limit)
-        elif status == 200 and (media_type in HTML_TYPES or not media_type):
-            limit = self._network.max_page_bytes
-            body = await _read_up_to(response, limit)
-            body = too_large(limit) if len(body) > limit else _decoded(body, headers, limit)
-            if not media_type:
-                if isinstance(body, bytes) and _STARTS_LIKE_HTML(body):
-                    media_type = "text/html"
-                elif isinstance(body, bytes) or body.rule is Rule.TOO_LARGE:
-                    body = b""
+        elif status == 200 and media_type in HTML_TYPES:
+            body = await self._read_page(response)
+        elif status == 200 and not media_type:
+            body = await self._read_if_html(response)
+            media_type = "text/html" if body else ""
         elif status not in (200, 304):
             body = await _glance(response)
         if isinstance(body, Failure):
             return body
         return Response(status, headers, media_type, charset, body, time.monotonic() - started)
+
+    async def _read_page(
+        self, response: aiohttp.ClientResponse, start: bytes = b""
+    ) -> bytes | Failure:
+        limit = self._network.max_page_bytes
+        raw = start + await _read_up_to(response, limit - len(start))
+        return too_large(limit) if len(raw) > limit else _decoded(raw, response.headers, limit)
+
+    async def _read_if_html(self, response: aiohttp.ClientResponse) -> bytes | Failure:
+        """For a body of no stated type. Only a compressed one must be read whole to tell."""
+        start = await _read_up_to(response, _GLANCE_BYTES)
+        if "Content-Encoding" not in response.headers and not _STARTS_LIKE_HTML(start):
+            return b""
+        body = await self._read_page(response, start)
+        if isinstance(body, Failure):
+            return b"" if body.rule is Rule.TOO_LARGE else body
+        return body if _STARTS_LIKE_HTML(body) else b""
 
     def _proxy(self, url: str) -> URL | None:
         origin = split_origin(url)[0]

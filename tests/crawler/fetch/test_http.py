@@ -76,10 +76,19 @@ def test_a_dripping_body_ends_at_the_time_limit(serve):
     assert fetch(site.url, timeout=0.2).rule is Rule.TIMEOUT
 
 
-def test_a_body_that_is_not_html_is_not_downloaded(serve):
-    site = serve({"/": endless(b"video/mp4", b"x" * 65_536)})
-    assert fetch(site.url).media_type == "video/mp4"
+@pytest.mark.parametrize("media_type", ["video/mp4", ""])
+def test_a_body_that_is_not_html_is_not_downloaded(serve, media_type):
+    site = serve({"/": endless(media_type.encode(), b"x" * 65_536)})
+    assert fetch(site.url, max_page_bytes=2**30).media_type == media_type
     assert not hasattr(site, "finished")
+
+
+@pytest.mark.parametrize(("coding", "pack"), [("identity", bytes), ("gzip", gzip.compress)])
+def test_a_page_of_no_stated_type_is_known_by_its_start(serve, coding, pack):
+    html = HTML * 1_000
+    headers = {"Content-Type": ""} | ({} if coding == "identity" else {"Content-Encoding": coding})
+    response = fetch(serve({"/": Reply(pack(html), headers=headers)}).url)
+    assert (response.media_type, response.body) == ("text/html", html)
 
 
 def test_huge_and_many_headers_are_no_error(serve):
