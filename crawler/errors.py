@@ -1,5 +1,6 @@
 """Exit codes, and the errors that end a command. Each message names the cause and the fix."""
 
+import sys
 from enum import IntEnum
 
 
@@ -24,6 +25,14 @@ class UsageError(SitecombError):
     """A flag, the config or an input file is wrong."""
 
     exit_code = Exit.USAGE
+
+
+class MissingExtraError(UsageError):
+    def __init__(self, feature: str, extra: str) -> None:
+        # A plain `pip` would be another Python's after `make crawl` or pipx.
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+        install = f'{python} -m pip install "sitecomb[{extra}]"'
+        super().__init__(f"{feature} needs an extra. Install it with: {install}")
 
 
 class LockedError(SitecombError):

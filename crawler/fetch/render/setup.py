@@ -4,7 +4,7 @@ import os
 import shutil
 from importlib.util import find_spec
 
-from crawler.errors import UsageError
+from crawler.errors import MissingExtraError, UsageError
 from crawler.page.content.main import check_selector
 from crawler.settings.render import Render
 
@@ -29,10 +29,7 @@ def check_rendering(render: Render) -> None:
     if not render.is_on:
         return
     if find_spec("playwright") is None:
-        raise UsageError(
-            'Rendering needs an extra. Install it with: pip install "sitecomb[render]" (in a'
-            ' checkout of sitecomb: pip install ".[render]").'
-        )
+        raise MissingExtraError("Rendering", "render")
     find_browser(render)
     if problem := check_selector(render.render_wait_for):
         raise UsageError(f"--render-wait-for: {problem}.")

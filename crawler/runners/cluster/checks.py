@@ -4,7 +4,7 @@ import re
 from importlib.util import find_spec
 from ipaddress import ip_address
 
-from crawler.errors import UsageError
+from crawler.errors import MissingExtraError, UsageError
 from crawler.settings.cluster import Cluster
 
 _DEFAULT_PORT = 8786
@@ -15,10 +15,7 @@ _ADDRESS = re.compile(
 
 def check_installed() -> None:
     if find_spec("distributed") is None:
-        raise UsageError(
-            '--cluster needs Dask. Install it with: pip install "sitecomb[cluster]"'
-            ' (in a checkout: pip install ".[cluster]")'
-        )
+        raise MissingExtraError("--cluster", "cluster")
 
 
 def scheduler_address(settings: Cluster) -> str:

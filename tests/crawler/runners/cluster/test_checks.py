@@ -1,3 +1,4 @@
+import shlex
 import sys
 
 import pytest
@@ -51,5 +52,7 @@ def test_a_folder_is_refused(tmp_path):
 
 def test_a_missing_extra_names_the_command_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(UsageError, match=r'pip install "sitecomb\[cluster\]".*"\.\[cluster\]"'):
+    with pytest.raises(UsageError) as refusal:
         check_runner(Settings(cluster=Cluster("127.0.0.1")))
+    command = shlex.split(str(refusal.value).partition("with: ")[2])
+    assert command == [sys.executable, "-m", "pip", "install", "sitecomb[cluster]"]
