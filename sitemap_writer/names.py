@@ -60,7 +60,7 @@ def is_own_name(file_name: str, layout: Layout) -> bool:
 
 def is_chunk_name(file_name: str, layout: Layout) -> bool:
     """Is it named like a file of pages under this index, whatever the sections were then?"""
-    pattern = rf"{re.escape(layout.name)}(?:(?:-.+)?-[0-9]+\.(?:xml|txt)|\.txt)(?:\.gz)?"
+    pattern = rf"{re.escape(layout.name)}(?:(?:-.+)?-[1-9][0-9]*\.(?:xml|txt)|\.txt)(?:\.gz)?"
     return re.fullmatch(pattern, file_name) is not None
 
 

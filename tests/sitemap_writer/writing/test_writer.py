@@ -1,9 +1,9 @@
 import os
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 
-from sitemap_writer import Section, SitemapError, stage, write, write_index
+from sitemap_writer import Entry, News, Section, SitemapError, stage, write, write_index
 from tests.support.sitemaps import BASE, layout, listed, locs, names, pages, snapshot, urls
 
 EVERY_FORMAT = ("xml", "txt", "rss", "atom", "mrss", "html")
@@ -85,6 +85,29 @@ def test_a_removed_section_is_tidied_but_not_a_neighbouring_sitemap(tmp_path):
     for _ in range(2):
         owned = write(pages([1]), tmp_path, layout(), owned=owned).owned
     assert names(tmp_path) == [*neighbour, "sitemap.xml"]
+
+
+@pytest.mark.parametrize("kind", ["xml", "txt"])
+def test_with_no_record_what_the_next_run_could_not_place_goes_at_once(tmp_path, kind):
+    news = News(publication="P", language="en", title="T", published=datetime.now(UTC))
+    site = [*pages([1, 2]), Entry(f"{BASE}z", news=news)]
+    blog = Section("blog", lambda url: url.endswith("z"))
+    write(site, tmp_path, layout(formats=(kind,), sections=(blog,), news=True, max_urls=1))
+    for _ in range(2):
+        last = write(pages([1]), tmp_path, layout(formats=(kind,)))
+    assert names(tmp_path) == sorted(file.name for file in last.files)
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("sitemap-shop", 2), ("sitemap-news", 1), ("sitemap-2024-05", 1)]
+)
+def test_a_neighbour_that_is_no_longer_joined_is_left_alone(tmp_path, name, count):
+    files = write(pages(range(count)), tmp_path, layout(name=name, max_urls=1)).files
+    neighbour = snapshot(tmp_path)
+    joined = tuple(f"{BASE}{file.name}" for file in files[:count])
+    for extra in (joined, (), ()):
+        write(pages([9]), tmp_path, layout(extra_sitemaps=extra))
+    assert neighbour.items() <= snapshot(tmp_path).items()
 
 
 def test_foreign_files_with_a_chunks_name_are_stepped_around(tmp_path):
