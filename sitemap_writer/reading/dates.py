@@ -45,7 +45,7 @@ def parse_date(text: str, order: Order | None = None) -> datetime | date:
     if clock := _CLOCK.search(text):
         return datetime.combine(_day(text[: clock.start()].lower(), order), _time(clock))
     if ":" in text:
-        return parse_rfc822(text)
+        return parse_rfc822(text.replace("GMT+", "+").replace("GMT-", "-"))  # as JavaScript prints
     return _day(text.lower(), order)
 
 

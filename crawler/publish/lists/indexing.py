@@ -35,6 +35,7 @@ def join_sitemaps(given: Sequence[str], site: Site | None, output: Output) -> Pu
     layout = make_layout(output, (), base)
     try:
         urls = [each if is_url(each) else _address(each, output.out, layout) for each in sources]
+        _refuse_shared_addresses(sources, urls)
         with lock_output(output.out):
             publication = write_index(urls, output.out, layout)
     except SitemapError as error:
@@ -57,6 +58,18 @@ def _address(name: str, out: Path, layout: Layout) -> str:
     file, folder = path.parent.resolve() / path.name, out.resolve()
     served = file.relative_to(folder).as_posix() if file.is_relative_to(folder) else file.name
     return layout.base_url + quote(served, errors="surrogateescape")
+
+
+def _refuse_shared_addresses(sources: Sequence[str], urls: Sequence[str]) -> None:
+    """en/sitemap.xml and de/sitemap.xml lose their folders if they lie outside the output."""
+    first: dict[str, Path] = {}
+    for source, url in zip(sources, urls, strict=True):
+        path = Path(source)
+        if not is_url(source) and path.is_file() and not first.setdefault(url, path).samefile(path):
+            raise UsageError(
+                f"{first[url]} and {path} would both be listed as {url}. Make --out a folder"
+                " that holds them both, or give their addresses."
+            )
 
 
 def _refuse_unfit(path: Path, *, is_target: bool) -> None:

@@ -10,6 +10,7 @@ from typing import BinaryIO
 from msgspec import Struct
 
 from crawler.engine.lists import STANDARD_INPUT, ListOpener
+from crawler.publish.lists.details import drop_unsound
 from crawler.settings.all import Settings
 from crawler.urls.identity import Cleaner, split_origin
 from crawler.urls.site import Site
@@ -24,7 +25,6 @@ log = logging.getLogger(__name__)
 
 _VOTERS = 1_000
 _KEPT = 100
-_EXTENSIONS = ("alternates", "images", "videos")
 
 
 class SkippedRow(Struct, order=True):
@@ -95,7 +95,7 @@ class Intake:
             ]
 
     def _entry(self, row: Row) -> Entry:
-        """A detail that the writer would refuse costs only itself, not the page or the run."""
+        """A detail that the writer or an engine would refuse costs only itself, not the page."""
         entry = row.entry()
         if entry.lastmod and as_utc(entry.lastmod) > self._tomorrow:
             entry.lastmod = None
@@ -103,18 +103,9 @@ class Intake:
         if entry.changefreq and entry.changefreq not in urlset.CHANGE_FREQUENCIES:
             entry.changefreq = None
             self._drop("changefreq", row)
-        for name in _EXTENSIONS if entry.alternates or entry.images or entry.videos else ():
-            try:
-                urlset.extension_elements(Entry(entry.url, **{name: getattr(entry, name)}))
-            except SitemapError:
-                setattr(entry, name, ())
-                self._drop(name, row)
-        if entry.news:
-            try:
-                urlset.news_element(entry.news)
-            except SitemapError:
-                entry.news = None
-                self._drop("news", row)
+        if entry.alternates or entry.images or entry.videos or entry.news:
+            for what in drop_unsound(entry, self._clean):
+                self._drop(what, row)
         return entry
 
     def _drop(self, what: str, row: Row) -> None:

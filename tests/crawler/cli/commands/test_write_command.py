@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from crawler.publish.lists.intake import Intake
@@ -76,3 +77,28 @@ def test_an_index_joins_addresses_and_files_but_no_other_index(sitecomb):
     assert f"<loc>{SITE}/maps/blog/posts.xml<" in sitecomb.sitemap.read_text()
     assert sitecomb("check", "out", "--json").json["urls"] == 1
     assert "is an index" in sitecomb("index", "out/sitemap.xml", "--site", SITE, code=2).err
+
+
+def test_two_files_are_not_indexed_under_one_address(sitecomb, tmp_path):
+    for language in ("en", "de"):
+        write([Entry(f"{SITE}/a")], tmp_path / language, Layout(base_url=f"{SITE}/", name="posts"))
+    line = ("index", "en/posts.xml", "de/posts.xml", "./en/posts.xml", "--site", SITE)
+    assert "would both be listed" in sitecomb(*line, "--out", "out", code=2).err
+    assert sitecomb(*line, "--json").json["sitemaps"] == 2
+
+
+def test_only_the_unsound_extensions_of_a_page_are_left_out(sitecomb, tmp_path):
+    url, now = f"{SITE}/a?utm_source=x", datetime.now(UTC)
+    good = Video(title="T", description="D", thumbnail_url=f"{SITE}/t", player_url=f"{SITE}/p")
+    entry = Entry(
+        url,
+        alternates=(Alternate("en", url), Alternate("de_DE", f"{SITE}/b")),
+        videos=(good, replace(good, description=""), replace(good, player_url=f"{SITE}/a")),
+        news=News(publication="P", language="english", title="T", published=now),
+    )
+    write([entry], tmp_path / "old", Layout(base_url=f"{SITE}/", news=True))
+    warnings = sitecomb("write", "old", "--out", "out").err
+    assert all(f"invalid {kind} in 1 " in warnings for kind in ("hreflang", "videos", "news"))
+    assert sitecomb("check", "out", "--json").json["findings"] == []
+    written = sitecomb.sitemap.read_text()
+    assert (written.count("<xhtml:link"), written.count("<video:video>")) == (1, 1)
