@@ -30,7 +30,7 @@ class Alternates:
         by_code: dict[str, str] = {}
         lines: dict[str, int] = {}
         for link in entry.children:
-            if link.tag != "xhtml:link" or "media" in link.attributes:  # a mobile version
+            if link.tag != "xhtml:link" or _is_other_version(link):
                 continue
             url, problems = _inspect(link)
             yield from problems
@@ -65,11 +65,21 @@ class Alternates:
                     yield file, line, "hreflang-unlisted", message
 
 
+def _is_other_version(link: Node) -> bool:
+    """Mobile, AMP and app versions use the same element, and are no translations."""
+    given = link.attributes
+    is_app = given.get("href", "").startswith(("android-app:", "ios-app:"))
+    return "media" in given or (
+        "hreflang" not in given and (is_app or given.get("rel") == "amphtml")
+    )
+
+
 def _inspect(link: Node) -> tuple[str | None, list[Located]]:
-    code, href = link.attributes.get("hreflang"), link.attributes.get("href", "").strip()
-    if code is None or not href or link.attributes.get("rel", "").lower() != "alternate":
-        message = '<xhtml:link> needs rel="alternate", hreflang and href.'
-        return None, [(link.line, "bad-hreflang", message)]
+    code, href = link.attributes.get("hreflang", ""), link.attributes.get("href", "").strip()
+    is_alternate = link.attributes.get("rel", "").lower() == "alternate"
+    needed = {'rel="alternate"': is_alternate, "hreflang": code, "href": href}
+    if missing := [name for name, is_given in needed.items() if not is_given]:
+        return None, [(link.line, "bad-hreflang", f"<xhtml:link> lacks {' and '.join(missing)}.")]
     url, problems = inspect_url(href)
     if problem := hreflang_problem(code):
         problems.append(("bad-hreflang", f"hreflang {quote(code)}: {problem}."))

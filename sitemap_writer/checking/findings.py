@@ -44,6 +44,7 @@ SEVERITIES: dict[str, Severity] = {
     "double-escaped": "warning",
     "url-fragment": "warning",
     "future-date": "warning",
+    "placeholder-date": "warning",
     "same-date": "warning",
     "bad-priority": "warning",
     "bad-changefreq": "warning",

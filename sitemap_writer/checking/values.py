@@ -92,6 +92,8 @@ def date_problem(tag: str, text: str, now: datetime) -> Problem | None:
         return "bad-date", f"<{tag}> {quote(text)} is not a valid date. Write it as {example}."
     if moment - now > _GRACE:
         return "future-date", f"<{tag}> {quote(text)} is in the future."
+    if moment.year <= 1970 or " 0001 " in text:  # RFC 822 reads that year as 2001
+        return "placeholder-date", f"<{tag}> {quote(text)} stands for no date. Leave it out."
     return None
 
 

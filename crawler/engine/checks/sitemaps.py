@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -42,6 +43,23 @@ def check_sitemaps(
     on_url: Callable[[str, str, int], None] | None = None,
 ) -> SitemapCheck:
     """`source` is a sitemap, or the address of a site or of its robots.txt."""
+    result = _check(source, site, settings, max_per_code, on_url)
+    # A feed may live at /feed/, so only the answer shows that an address is a site in a folder.
+    is_folder = result.sitemaps == [source] and is_url(source) and source.endswith("/")
+    if is_folder and "not-a-sitemap" in result.totals and result.files == 1:
+        log.info("%s is no sitemap. Trying sitemap.xml in that folder.", source)
+        with suppress(UsageError):
+            return _check(f"{source}sitemap.xml", site, settings, max_per_code, on_url)
+    return result
+
+
+def _check(
+    source: str,
+    site: Site | None,
+    settings: Settings,
+    max_per_code: int | None,
+    on_url: Callable[[str, str, int], None] | None,
+) -> SitemapCheck:
     if not is_url(source) and Path(source).name == "robots.txt":
         raise UsageError(f"{source} is no sitemap. Check it with `sitecomb robots check`.")
     is_site = is_url(source) and split_origin(source)[1] in ("/", "/robots.txt")

@@ -49,6 +49,14 @@ def test_a_site_with_no_sitemap_fails_and_the_usual_address_is_tried(serve, site
     assert found(sitecomb("check", site.url, "--json", code=4)) == {("relative-url", "real.xml", 3)}
 
 
+def test_a_site_in_a_folder_has_its_sitemap_there(serve, sitecomb):
+    site = serve({"/docs/": page(), "/map/": urlset("{origin}/")})
+    assert "not-a-sitemap" in sitecomb("check", f"{site.url}docs/", code=4).out
+    site.routes["/docs/sitemap.xml"] = urlset("{origin}/docs/")
+    for folder in ("docs/", "map/"):
+        assert sitecomb("check", site.url + folder, "--json").json["urls"] == 1
+
+
 def test_a_local_index_is_checked_offline_and_its_text_fits_a_terminal(tmp_path, sitecomb):
     base = "https://shop.example"
     names = ("a.xml", "lost.xml", "blog/sitemap.xml")
