@@ -1,7 +1,7 @@
 """The site map for visitors. Imported only when it is asked for, as Jinja2 is slow to load."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -46,12 +46,9 @@ class PageTemplate:
         except OSError as error:
             raise self._problem("cannot be read", "Check its path and permissions") from error
 
-    def render(self, links: Iterable[Link], number: int, page_names: Sequence[str]) -> bytes:
+    def render(self, links: Sequence[Link], number: int, page_names: Sequence[str]) -> bytes:
         """Page `number`, counting from 1."""
-        sections: dict[str, list[Link]] = {}
-        for link in links:
-            titled = link._replace(title=link.title or _readable_path(link.url))
-            sections.setdefault(link.section or _first_folder(link.url), []).append(titled)
+        sections = _grouped(links, site_url(self._layout))
         try:
             page = self._template.render(
                 title=site_title(self._layout),
@@ -78,6 +75,19 @@ def _readable_path(url: str) -> str:
     return clean_text(unquote("/" + "/".join(url.split("/")[3:])))
 
 
-def _first_folder(url: str) -> str:
-    steps = url.partition("?")[0].split("/")[3:]
-    return clean_text(unquote(steps[0])) if len(steps) > 1 else ""
+def _grouped(links: Sequence[Link], home: str) -> dict[str, list[Link]]:
+    paths = [_steps(link.url, home) for link in links]
+    # /about/ is a page like /about, unless others lie below it.
+    folders = {steps[0] for steps in paths if any(steps[1:])}
+    groups: dict[str, list[Link]] = {}
+    for link, steps in zip(links, paths, strict=True):
+        folder = clean_text(unquote(steps[0])) if steps[0] in folders else ""
+        titled = link._replace(title=link.title or _readable_path(link.url))
+        groups.setdefault(link.section or folder, []).append(titled)
+    return groups
+
+
+def _steps(url: str, home: str) -> list[str]:
+    """The parts of the path, below the site's own folder if it has one."""
+    url = url.partition("?")[0]
+    return url.removeprefix(home).split("/") if url.startswith(home) else url.split("/")[3:] or [""]

@@ -25,6 +25,16 @@ def test_links_are_titled_and_grouped(tmp_path):
     ]
 
 
+def test_only_a_folder_with_pages_below_it_is_a_group(tmp_path):
+    home = f"{BASE}docs/"
+    site = [
+        Entry(home + path, title=path) for path in ("about/", "blog/", "blog/a/", "shop", "shop/b")
+    ]
+    write(site, tmp_path, Layout(base_url=home, site_url=home, formats=("html",)))
+    shown = [node.text() for node in select(tmp_path / "sitemap.html", "h2, li a")]
+    assert shown == ["about/", "blog", "blog/", "blog/a/", "shop", "shop", "shop/b"]
+
+
 @pytest.mark.parametrize(("count", "page_count"), [(1_000, 1), (1_001, 2)])
 def test_a_large_site_is_paged(tmp_path, count, page_count):
     write(pages(range(count)), tmp_path, layout(formats=("html",)))
