@@ -9,6 +9,10 @@ from crawler.robots.matcher import Matcher
 from crawler.robots.paths import ROBOTS_PATH, path_of
 
 MAX_CRAWL_DELAY = 86_400.0
+# Google documents that these obey only a group that names them.
+IGNORE_EVERY_AGENT = frozenset(
+    ("adsbot-google", "adsbot-google-mobile", "apis-google", "mediapartners-google")
+)
 _SECONDS = re.compile(r"[0-9]+(?:\.[0-9]*)?|\.[0-9]+")
 
 
@@ -90,7 +94,8 @@ def _precedence(rule: Rule) -> tuple[int, bool, str]:
 
 def _groups_obeyed(file: RobotsFile, token: str) -> list[tuple[Agent, Group]]:
     """Googlebot-Image, say, obeys a group for Googlebot before the one for everyone."""
-    if own := _groups_naming(file, token):
+    own = _groups_naming(file, token)
+    if own or token in IGNORE_EVERY_AGENT:
         return own
     if any(agent.token != EVERY_AGENT for group in file.groups for agent in group.agents):
         from crawler.robots.agents.directory import fallback_name

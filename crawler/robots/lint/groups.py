@@ -11,7 +11,7 @@ from crawler.robots.file import EVERY_AGENT, Group, RobotsFile, Rule, agent_toke
 from crawler.robots.lines import Kind
 from crawler.robots.lint.problems import Finding, Problem, quoted
 from crawler.robots.paths import ROBOTS_PATH
-from crawler.robots.policy import Policy
+from crawler.robots.policy import IGNORE_EVERY_AGENT, Policy
 
 # Every crawler can have its own mix of groups, so the work can grow with the square of the file.
 MAX_COMPARISONS = 150_000
@@ -80,7 +80,7 @@ def check_rules(file: RobotsFile) -> Iterator[Finding]:
             if finding.line and finding.line not in reported:
                 reported.add(finding.line)
                 yield finding
-        if token != EVERY_AGENT and not blanket_rule(policy):
+        if token != EVERY_AGENT and token not in IGNORE_EVERY_AGENT and not blanket_rule(policy):
             comparisons += len(common)
             yield from _check_lost(policy, common, name, line)
 
@@ -93,7 +93,8 @@ def _audiences(file: RobotsFile) -> Iterator[tuple[tuple[Group, ...], str]]:
             positions[token].append(position)
     mixes: dict[tuple[int, ...], str] = {}
     for token, mix in positions.items():
-        mixes.setdefault(tuple(mix), token)
+        if mixes.setdefault(tuple(mix), token) in IGNORE_EVERY_AGENT:
+            mixes[tuple(mix)] = token  # one that has the * rules to lose says more
     for chosen, token in mixes.items():
         yield tuple(file.groups[position] for position in chosen), token
 

@@ -159,7 +159,7 @@ class Problem(Enum):
     )
     PATH_LITERAL = (
         Severity.WARNING,
-        "The rule matches only URLs that really hold this character.",
+        "The rule matches only URLs that really hold that.",
         "Remove it or, if it is meant, write a space as %20 and a dollar sign as %24.",
     )
 

@@ -21,10 +21,13 @@ _NONSTANDARD = {
     "content-usage": "states how content may be used, in the words of an IETF draft",
     "host": "once told Yandex which mirror to prefer",
     "request-rate": "asks for a limit on the rate of requests",
+    "schemamap": "points to the site's structured data, as Yoast SEO writes it",
     "visit-time": "asks for visits at certain hours",
 }
 _RULE_INSIDE = re.compile(r"(?:disallow|allow)\W{0,3}[/*]|user.agent\s?[:：=]", re.IGNORECASE)
 _SEVERAL_THINGS = re.compile(r"[ \t](?:/|(?:dis)?allow:|user-agent:|sitemap:)|</?[a-z]+ ?/?>", re.I)
+# Ranges, alternatives and escapes. Plain brackets are real: filter[size]=9.
+_REGEX = re.compile(r"\[\^?(?:a-[fz]|A-[FZ]|[01]-9)[^][]*\]|\([^()|]*\|[^()]*\)|\\[.?dw/]")
 _SEVERAL_AGENTS = re.compile(r"[,;|]|allow\s?:|user-agent\s?:", re.IGNORECASE)
 
 
@@ -138,6 +141,10 @@ def _check_path(line: Line) -> Iterator[Finding]:
         yield Problem.PATH_EXTRA_TEXT.at(number, f"{text} holds more than a path.")
     elif line.cut_at_hash:
         yield Problem.PATH_CUT_AT_HASH.at(number, f"The rule ends at its #, and reads {text}.")
+    elif regex := _REGEX.search(value):
+        message = f"In {text}, {quoted(regex[0])} is plain text, not a regular expression."
+        fix = "Only * and a final $ are special. Write a rule for each case."
+        yield Problem.PATH_LITERAL.at(number, message, fix=fix)
     elif "$" in value[:-1]:
         yield Problem.PATH_LITERAL.at(number, f"{text} has a $ that is not at the end.")
     elif " " in value or "\t" in value:

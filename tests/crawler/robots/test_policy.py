@@ -148,3 +148,8 @@ def test_a_governing_rule_matches_whatever_the_pattern_does(rules, pattern, fill
     path = pattern.replace("*", filler).removesuffix("$")
     rule = written([*rules, (True, pattern)]).governing(pattern)
     assert not path.startswith("/") or matches(rule.pattern, path)
+
+
+def test_google_s_ad_crawlers_obey_only_their_own_name():
+    assert policy("User-agent: *\nDisallow: /", "AdsBot-Google").allows(f"{SITE}/a")
+    assert not policy("User-agent: adsbot-google\nDisallow: /", "AdsBot-Google").allows(f"{SITE}/a")
