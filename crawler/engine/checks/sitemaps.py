@@ -45,11 +45,12 @@ def check_sitemaps(
     """`source` is a sitemap, or the address of a site or of its robots.txt."""
     result = _check(source, site, settings, max_per_code, on_url)
     # A feed may live at /feed/, so only the answer shows that an address is a site in a folder.
-    is_folder = result.sitemaps == [source] and is_url(source) and source.endswith("/")
-    if is_folder and "not-a-sitemap" in result.totals and result.files == 1:
-        log.info("%s is no sitemap. Trying sitemap.xml in that folder.", source)
-        with suppress(UsageError):
-            return _check(f"{source}sitemap.xml", site, settings, max_per_code, on_url)
+    if result.sitemaps == [source] and result.totals == {"not-a-sitemap": 1} and result.files == 1:
+        folder = result.findings[0].file  # where any redirect ended
+        if is_url(folder) and folder.endswith("/"):
+            log.info("%s is no sitemap. Trying sitemap.xml in that folder.", folder)
+            with suppress(UsageError):
+                return _check(f"{folder}sitemap.xml", site, settings, max_per_code, on_url)
     return result
 
 

@@ -50,10 +50,10 @@ def test_a_site_with_no_sitemap_fails_and_the_usual_address_is_tried(serve, site
 
 
 def test_a_site_in_a_folder_has_its_sitemap_there(serve, sitecomb):
-    site = serve({"/docs/": page(), "/map/": urlset("{origin}/")})
+    site = serve({"/docs": redirect("/docs/"), "/docs/": page(), "/map/": urlset("{origin}/")})
     assert "not-a-sitemap" in sitecomb("check", f"{site.url}docs/", code=4).out
     site.routes["/docs/sitemap.xml"] = urlset("{origin}/docs/")
-    for folder in ("docs/", "map/"):
+    for folder in ("docs", "docs/", "map/"):
         assert sitecomb("check", site.url + folder, "--json").json["urls"] == 1
 
 
