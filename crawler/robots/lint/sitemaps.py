@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from crawler.robots.agents.access import blanket_rule
 from crawler.robots.file import RobotsFile
 from crawler.robots.lines import Kind, Line
 from crawler.robots.lint.context import Context
@@ -18,6 +19,10 @@ def check_sitemaps(file: RobotsFile, context: Context) -> Iterator[Finding]:
         return
     origin = _origin(context.url) if context.url and is_absolute_url(context.url) else None
     google = Policy(file, "Googlebot")
+    site = origin
+    if site is None and not blanket_rule(google):  # a ban on everything has its own finding
+        # A local file is taken to be for the site of its first sitemap.
+        site = next((_origin(line.value) for line in lines if is_absolute_url(line.value)), None)
     for line in lines:
         address = quoted(line.value)
         if not is_absolute_url(line.value):
@@ -27,7 +32,7 @@ def check_sitemaps(file: RobotsFile, context: Context) -> Iterator[Finding]:
         if fault := _fault(line, context):
             yield Problem.SITEMAP_BROKEN.at(line.number, f"{address} {fault}.")
         decision = google.decide(line.value)
-        if origin == _origin(line.value) and decision.rule and not decision.allowed:
+        if site == _origin(line.value) and decision.rule and not decision.allowed:
             message = f"{address} is blocked by line {decision.rule.line}."
             yield Problem.SITEMAP_BLOCKED.at(line.number, message)
 

@@ -133,7 +133,7 @@ def test_problems_of_the_whole_file():
 
 def test_a_blocked_sitemap_counts_only_on_the_same_site():
     data = CLEAN + b"Disallow: /*.xml$"
-    assert found(data, url=URL) == "warning sitemap-blocked 3"
+    assert found(data, url=URL) == found(data) == "warning sitemap-blocked 3"
     assert found(data, url="https://b.example/robots.txt") == ""
 
 
