@@ -14,6 +14,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Page
 
 from crawler.fetch.render.policy import Request
+from crawler.fetch.render.scripts import LoadingScripts
 from crawler.fetch.render.traffic import Fault, Traffic
 from crawler.page.response import Response
 
@@ -56,12 +57,14 @@ class Tab:
         self._frame_id = frame_id
         self._visit: Visit | None = None
         self._left = asyncio.Event()
+        self._scripts = LoadingScripts(page)
         devtools.on("Fetch.requestPaused", self._on_request)
 
     async def run(self, visit: Visit, selector: str, seconds: float, limit: int) -> None:
         """Fills in `visit`. After an exception, the tab is of no more use."""
         self._visit = visit
         self._left.clear()
+        self._scripts.forget()
         settling = asyncio.create_task(self._settle(visit, selector))
         leaving = asyncio.create_task(self._left.wait())
         try:
@@ -101,13 +104,14 @@ class Tab:
         while True:
             await traffic.idle.wait()
             before = traffic.begun, visit.loads
+            await self._scripts.wait()
             try:
                 await self.page.evaluate(f"selector => {_WATCH}.settle(selector)", selector)
             except Error as error:
                 if "context was destroyed" not in error.message:  # as it is by a reload
                     raise
             else:
-                if before == (traffic.begun, visit.loads):
+                if before == (traffic.begun, visit.loads) and self._scripts.have_arrived:
                     return
 
     async def _read(self, visit: Visit, selector: str, limit: int, seconds_left: float) -> None:

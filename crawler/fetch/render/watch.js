@@ -1,6 +1,8 @@
 // Runs before a page's own scripts, to tell when they have finished and what they have made.
 (() => {
-  const QUIET_MS = 80;
+  // Quiet is counted in turns of the page's event loop: on a busy machine, time passes without any.
+  const QUIET_TURNS = 4;
+  const TURN_MS = 20;
   const LONGEST_TIMER_MS = 2000;
   const PATIENCE_MS = 3000; // clocks and carousels never come to rest
 
@@ -8,8 +10,8 @@
   const now = performance.now.bind(performance);
   const timers = new Set();
   let loading = 0;
-  let lastStir = 0;
-  const stir = () => { lastStir = now(); };
+  let quietTurns = 0;
+  const stir = () => { quietTurns = 0; };
 
   // These would reach the network by a way of their own.
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) {
@@ -34,6 +36,13 @@
     const clear = window[name].bind(window);
     window[name] = (id) => { timers.delete(id); clear(id); };
   }
+
+  // React works in slices, each asked for by a message, and shows nothing until the last.
+  const post = MessagePort.prototype.postMessage;
+  MessagePort.prototype.postMessage = function (...rest) {
+    stir();
+    post.apply(this, rest);
+  };
 
   const loaded = () => { loading--; stir(); };
   for (const [owner, name] of [
@@ -78,17 +87,20 @@
   }
 
   const isBlank = () => !shadows.size && !document.links.length && !document.body?.innerText.trim();
-  const isBusy = () => loading > 0 || timers.size > 0 || now() - lastStir < QUIET_MS || isBlank();
+  const isBusy = () => loading > 0 || timers.size > 0 || quietTurns < QUIET_TURNS || isBlank();
   const has = (selector) =>
     !selector || [document, ...shadows.values()].some((root) => root.querySelector(selector));
 
   window[Symbol.for("sitecomb")] = {
     async settle(selector) {
-      const pause = () => new Promise((resume) => later(resume, 20));
+      const pause = () => new Promise((resume) => later(resume, TURN_MS));
       while (document.readyState !== "complete" || !has(selector)) await pause();
       const began = now();
       stir();
-      while (isBusy() && now() - began < PATIENCE_MS) await pause();
+      while (isBusy() && now() - began < PATIENCE_MS) {
+        quietTurns++; // unless the page stirs meanwhile
+        await pause();
+      }
     },
     read(selector, limit) {
       let root = document.documentElement;

@@ -226,6 +226,13 @@ def test_awkward_pages_cost_no_more_than_themselves(serve, chromium):
             f"d.href = '/f'; d.click(); d.remove(); {found}", "<a id=d download></a>"
         ),
         "/late": scripted(f"setTimeout(() => {found}, 400)", "Loading"),
+        "/sliced": scripted(
+            "const {port1, port2} = new MessageChannel(), end = Date.now() + 400;"
+            f"port1.onmessage = () => Date.now() < end ? port2.postMessage(0) : {found};"
+            "port2.postMessage(0)",
+            "Loading",
+        ),
+        "/lazy": scripted("import('/route.js')", "Loading"),
         "/reload": scripted(
             f"if (sessionStorage.a) {found}; else {{ sessionStorage.a = 1; location.reload() }}"
         ),
@@ -247,6 +254,7 @@ def test_awkward_pages_cost_no_more_than_themselves(serve, chromium):
     }
     routes = fine | {path: html for path, (html, _) in failing.items()}
     site = serve(routes | {"/busy": Reply(status=429, headers={"Retry-After": "7"})})
+    site.routes["/route.js"] = typed(found, "text/javascript")
     site.routes["/endless"] = scripted("for (;;);")
 
     small = Network(max_page_bytes=100_000)  # a large page is given longer to hand itself over
