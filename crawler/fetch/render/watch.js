@@ -86,6 +86,15 @@
     return copy;
   }
 
+  // Docsify spells a link to a heading ?id=name. Taken at its word, each heading would be a page.
+  function restoreFragments() {
+    if (!window.$docsify) return;
+    for (const link of document.querySelectorAll("a[href*='?id=']")) {
+      const place = /^\?id=([^&]*)$/.exec(link.search)?.[1];
+      if (place && link.origin === location.origin) link.href = `${link.pathname}#${place}`;
+    }
+  }
+
   const isBlank = () => !shadows.size && !document.links.length && !document.body?.innerText.trim();
   const isBusy = () => loading > 0 || timers.size > 0 || quietTurns < QUIET_TURNS || isBlank();
   const has = (selector) =>
@@ -103,6 +112,7 @@
       }
     },
     read(selector, limit) {
+      restoreFragments();
       let root = document.documentElement;
       if (shadows.size) root = flatten(root, document.implementation.createHTMLDocument());
       const html = `<!DOCTYPE html>${root?.outerHTML ?? ""}`.slice(0, limit + 1);

@@ -233,6 +233,10 @@ def test_awkward_pages_cost_no_more_than_themselves(serve, chromium):
             "Loading",
         ),
         "/lazy": scripted("import('/route.js')", "Loading"),
+        "/phrase": scripted(
+            f"fetch('/none').then((answer) => answer.statusText == 'Not Found' && {found})", "Wait"
+        ),
+        "/docsify": scripted(f"$docsify = {{}}; {link_script('/found?id=heading')}"),
         "/reload": scripted(
             f"if (sessionStorage.a) {found}; else {{ sessionStorage.a = 1; location.reload() }}"
         ),
@@ -255,14 +259,16 @@ def test_awkward_pages_cost_no_more_than_themselves(serve, chromium):
     routes = fine | {path: html for path, (html, _) in failing.items()}
     site = serve(routes | {"/busy": Reply(status=429, headers={"Retry-After": "7"})})
     site.routes["/route.js"] = typed(found, "text/javascript")
+    site.routes["/query"] = scripted(link_script("/found?id=7"))
     site.routes["/endless"] = scripted("for (;;);")
 
     small = Network(max_page_bytes=100_000)  # a large page is given longer to hand itself over
     (stuck,) = visit_all(chromium, site, ["/endless"], small, render_timeout=0.5).values()
-    records = visit_all(chromium, site, [*failing, *fine])
+    records = visit_all(chromium, site, [*failing, *fine, "/query"])
 
     assert stuck.failure.rule is Rule.RENDER
     assert {path: paths(records[path]) for path in fine} == {path: {"/found"} for path in fine}
+    assert paths(records["/query"]) == {"/found?id=7"}
     for path, (_, words) in failing.items():
         assert words in records[path].failure.detail
     assert (records["/no-data"].status, records["/no-data"].retry_after) == (429, 7)
