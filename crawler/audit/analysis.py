@@ -1,6 +1,6 @@
 """Making the audit of a finished crawl: its tables, then its findings."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from crawler.audit.catalogue import CHECKS
@@ -11,7 +11,7 @@ from crawler.page.audit.columns import parse_column
 from crawler.records import Verdict
 from crawler.settings.audit import Audit
 from crawler.settings.crawl import Scope
-from crawler.store.audit import filling
+from crawler.store.audit import filling, suspects
 from crawler.store.audit.note import AuditNote, CheckTally, current_note
 from crawler.store.audit.pages import pages
 from crawler.store.database import Store, pack
@@ -67,7 +67,9 @@ def _run_checks(site: Audited) -> dict[str, CheckTally]:
     to_edit = {check.id: bytearray(size) for check in checks}
     rows = filling.Rows(site.store, "findings")
     severities = {check.id: check.severity.value for check in checks}
-    for name, (subject, detail, sources) in _hits(site, checks):
+    copies = suspects.copies(site.store)
+    for name, (subject, detail, named) in _hits(site, checks):
+        sources = _without_copies(named, copies)
         about = (subject, None) if isinstance(subject, int) else (None, subject)
         rows.add((None, name, severities[name], *about, detail, len(sources), pack(sources)))
         counts[name] += 1
@@ -76,6 +78,14 @@ def _run_checks(site: Audited) -> dict[str, CheckTally]:
             marks[source] = 1
     rows.flush()
     return {name: CheckTally(count, to_edit[name].count(1)) for name, count in counts.items()}
+
+
+def _without_copies(sources: Sequence[int], copies: Mapping[int, int]) -> Sequence[int]:
+    """/dir/ and /dir/index.html are one page to edit."""
+    if not copies or copies.keys().isdisjoint(sources):
+        return sources
+    named = set(sources)
+    return [source for source in sources if copies.get(source) not in named]
 
 
 def _applies(check: Check, site: Audited) -> bool:

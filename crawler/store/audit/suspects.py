@@ -88,6 +88,17 @@ def trap_entrances(store: Store, pattern: str) -> list[int]:
     return [row[0] for row in rows]
 
 
+def copies(store: Store) -> dict[int, int]:
+    """Each URL that stands for another and has the same bytes, with that other."""
+    rows = store.sql.execute(
+        """SELECT v.id, t.id FROM visits v CROSS JOIN visits t ON t.id = v.target
+           CROSS JOIN responses a ON a.id = v.id CROSS JOIN responses b ON b.id = t.id
+           WHERE v.answered AND t.answered AND t.target IS NULL
+           AND json_extract(a.facts, '$.body_hash') = json_extract(b.facts, '$.body_hash')"""
+    )
+    return dict(rows)
+
+
 def own_urls(store: Store) -> Iterator[str]:
     query = "SELECT url FROM visits CROSS JOIN urls USING (id) WHERE verdict != ?"
     return (url for (url,) in store.sql.execute(query, (Verdict.EXTERNAL,)))

@@ -10,7 +10,7 @@ from crawler.errors import UsageError
 from crawler.settings.audit import Audit
 from crawler.store.audit import assets, links, pages, redirects, runs
 from crawler.store.database import open_store
-from tests.support.audited import found, sitemap_of, sound
+from tests.support.audited import canonical, found, sitemap_of, sound
 from tests.support.site import Reply, redirect, typed
 
 PNG = typed(b"12345", "image/png")
@@ -55,6 +55,21 @@ def test_the_facts_of_each_url_survive_a_304(serve, sitecomb):
         assert list(assets.known_assets(store)) == [(f"{site.origin}/i.png", "image")]
         assert [each.final.url for each in redirects.redirects(store)] == [page.url]
         assert [run.listed for run in runs.runs(store)] == [2, 2]
+
+
+def test_a_copy_of_a_page_is_no_second_page_to_edit(serve, sitecomb):
+    home = sound("home", "/index.html", "/a/", "/a/index.html", "/print", "/gone")
+    inner = sound("a", "/gone", head=canonical("/a/"), body='<img src="/no.png" alt="">')
+    routes = {"/": home, "/index.html": home, "/a/": inner, "/a/index.html": inner}
+    site = serve(routes | {"/print": sound("print", "/gone", head=canonical("/a/"))})
+
+    checks = sitecomb.crawl(site, "--audit", "--json").json["audit"]["checks"]
+
+    assert found(sitecomb.state, site.origin) == {
+        "broken-link": {"/gone": {"/", "/a/", "/print"}},
+        "broken-image": {"/no.png": {"/a/"}},
+    }
+    assert [check["pages"] for check in checks] == [3, 1]
 
 
 def test_a_plain_crawl_can_be_audited_later_by_its_own_settings(serve, sitecomb):
