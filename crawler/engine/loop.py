@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from crawler.engine.ledger import Ledger
 from crawler.engine.opening import Opening, visit_patiently
 from crawler.records import Job, Record, Rule
+from crawler.rules.outage import Streak
 from crawler.rules.retry import is_unreachable, retry_delay
 from crawler.rules.throttle import REFUSALS, Throttle
 from crawler.runners.pool import Runner
@@ -19,7 +20,6 @@ _CHECKPOINT_SECONDS = 1.0
 _TICK_SECONDS = 0.05
 _READ_AHEAD = 512
 _MAX_AWAITING_RETRY = 2_000
-_OUTAGE_FAILURES = 60
 
 
 class SiteDownError(Exception):
@@ -64,8 +64,7 @@ class CrawlLoop:
         self._ready: deque[Pending] = deque()
         self._loans: dict[int, _Loan] = {}
         self._awaiting_retry: list[tuple[float, int]] = []
-        self._failures_in_a_row = 0
-        self._has_given_up_since_success = False
+        self._streak = Streak()
         self._last_good_url = opening.landing
 
     async def drain(self) -> None:
@@ -75,7 +74,7 @@ class CrawlLoop:
         while self._frontier.queued:
             if self._ledger.is_limited and not self._loans and not self._ready:
                 self._frontier.next_wave(self._max_urls)
-            if self._suspects_outage() and len(self._loans) == len(self._awaiting_retry):
+            if self._streak.suggests_outage and len(self._loans) == len(self._awaiting_retry):
                 await self._check_site_is_up()
             pool.dispatch(self._take, self._throttle.budget())
             self._runner.expect(self._frontier.queued)
@@ -95,7 +94,7 @@ class CrawlLoop:
 
     def _take(self, count: int) -> list[Job]:
         jobs: list[Job] = []
-        if self._suspects_outage():
+        if self._streak.suggests_outage:
             return jobs
         waiting, now = self._awaiting_retry, time.monotonic()
         while waiting and len(jobs) < count and waiting[0][0] <= now:
@@ -119,15 +118,15 @@ class CrawlLoop:
         loan = self._loans[record.ticket]
         self._progress.requests += 1
         if is_unreachable(record):
-            self._failures_in_a_row += 1
             self._slow_down(record, loan, now)
-            if (delay := retry_delay(record, loan.retries, self._retries)) is not None:
+            delay = retry_delay(record, loan.retries, self._retries)
+            self._streak.failed(record, now, is_last_try=delay is None)
+            if delay is not None:
                 loan.retries += 1
                 heapq.heappush(self._awaiting_retry, (now + delay, record.ticket))
                 return
-            self._has_given_up_since_success = True
         else:
-            self._failures_in_a_row, self._has_given_up_since_success = 0, False
+            self._streak.end()
             self._last_good_url = loan.job.url
             self._throttle.answered(now, record.seconds)
         del self._loans[record.ticket]
@@ -149,9 +148,6 @@ class CrawlLoop:
         elif record.status >= 400 or record.failure:
             self._progress.errors += 1
 
-    def _suspects_outage(self) -> bool:
-        return self._failures_in_a_row >= _OUTAGE_FAILURES and self._has_given_up_since_success
-
     async def _check_site_is_up(self) -> None:
         """Tells a broken section, which the crawl must get past, from a site that is down."""
         record = await visit_patiently(self._opening.worker, self._last_good_url, self._retries)
@@ -159,4 +155,4 @@ class CrawlLoop:
             raise SiteDownError(
                 record.failure.detail if record.failure else f"HTTP {record.status}"
             )
-        self._failures_in_a_row = 0
+        self._streak.end()

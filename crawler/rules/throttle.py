@@ -72,7 +72,8 @@ class Throttle:
         self._recent_refusals.append(True)
         self._narrow(now, seconds)
         is_dense = sum(self._recent_refusals) >= 3
-        if retry_after and (status == 429 or is_dense):
+        # A 503 for longer than we wait is an outage, of the site or a section: no pause helps.
+        if retry_after and (status == 429 or (is_dense and retry_after <= MAX_PAUSE)):
             self._pause = max(self._pause, min(retry_after, MAX_PAUSE))
         if now - seconds <= self._cut_at + 0.02:
             return  # it was under way before the last cut took effect

@@ -106,6 +106,16 @@ def test_a_site_that_goes_down_stops_the_crawl_and_loses_nothing(serve, sitecomb
     assert sitecomb.listed() == set(healthy)
 
 
+def test_a_long_retry_after_stops_the_crawl_only_if_the_whole_site_sends_it(serve, sitecomb):
+    closed = Reply(status=503, headers={"Retry-After": "600"})
+    shop = [f"/shop/{n}" for n in range(8)]
+    site = serve({"/": [page(*shop), closed], **dict.fromkeys(shop, closed)})
+    assert "The site stopped answering (HTTP 503)" in sitecomb.crawl(site, code=3).err
+    site.routes["/"] = page(*shop)
+    sitecomb.crawl(site)
+    assert sitecomb.listed() == {"/"}
+
+
 def test_one_response_in_ten_failing_changes_nothing(serve, sitecomb):
     healthy, dice = tree(delay=0), random.Random(3)
     site = serve(healthy)
