@@ -38,6 +38,17 @@ def warn_of_seeds(store: Store, *, is_list: bool) -> None:
         )
 
 
+def warn_of_canonical_loops(store: Store) -> None:
+    """Such a page is listed under neither address, yet each verdict alone looks harmless."""
+    loops = results.canonical_loops(store)
+    if (first := next(loops, None)) and first.ruling:
+        log.warning(
+            "Pages whose canonical redirects back to them, so that neither address is listed: %s,"
+            " such as %s, which names %s. Correct the canonical or the redirect.",
+            *(f"{1 + sum(1 for _ in loops):,}", first.url, first.ruling.target),
+        )
+
+
 def warn_of_unlinked_files(store: Store) -> None:
     urls = [v.url for v in results.with_rule(store, Rule.UNLINKED) if v.seed is Seed.FILE]
     if urls:

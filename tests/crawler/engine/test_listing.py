@@ -197,3 +197,18 @@ def test_the_shared_cases_pass():
     runner = [sys.executable, "-B", SHARED / "testbed/run_cases.py", "--command", command]
     run = subprocess.run(runner, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stdout
+
+
+def test_a_canonical_that_redirects_back_to_its_page_is_pointed_out(serve, sitecomb):
+    site = serve(
+        {
+            "/": page("/a/", "/copy"),
+            "/a/": page(head=canonical("/a")),
+            "/a": redirect("/a/"),
+            "/copy": page(head=canonical("/old")),
+            "/old": redirect("/"),
+        }
+    )
+    warning = f"is listed: 1, such as {site.origin}/a/, which names {site.origin}/a."
+    assert warning in sitecomb.crawl(site).err
+    assert sitecomb.listed() == {"/"}
