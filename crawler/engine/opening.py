@@ -111,7 +111,8 @@ async def _fetch_robots(plan: Plan, site: Site, fetcher: Fetcher) -> bytes:
         case Availability.UNREACHABLE:
             raise SitecombError(
                 f"{url} answers HTTP {answer.status}, which tells crawlers to keep off the whole"
-                " site. Make it answer 200 or 404, or pass a file with --robots."
+                " site. If the site is down, try again later; else make it answer 200 or 404, or"
+                " pass a file with --robots."
             )
         case Availability.RULES:
             return answer.body

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -23,6 +24,8 @@ from crawler.urls.identity import Cleaner
 from crawler.urls.patterns import Patterns
 from crawler.urls.site import Site
 from sitemap_writer.errors import SitemapError
+
+log = logging.getLogger(__name__)
 
 _LIST_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".xml", ".gz")
 
@@ -57,6 +60,8 @@ def make_plan(settings: Settings) -> Plan:
     settings = _with_login(settings, addresses[0])
     typed = [seed_url(given, site) for given in (*addresses[1:], *start.seed)]
     files |= _read_seeds(lists, settings, site)
+    for source in (source for source, urls in files.items() if not urls):
+        log.warning("Seeds may be missing. %s holds no URL.", source)
     seeds = list(dict.fromkeys(filter(None, map(clean, chain(typed, *files.values())))))
     excluded = [*scope.exclude]
     for path in scope.exclude_from:

@@ -64,3 +64,9 @@ def test_list_mode_checks_only_the_given_urls(serve, sitecomb):
     assert sitecomb.listed() == {"/a"}
     assert set(site.hits) == {"/robots.txt", "/a", "/c"}
     assert sitecomb.why("/c")["target"] == f"{site.origin}/b"
+
+
+def test_a_list_of_seeds_that_holds_none_gets_a_warning(serve, sitecomb):
+    site = serve({"/": page()})
+    (sitecomb.folder / "export.xml").write_text("<urlset></urlset>")
+    assert "export.xml holds no URL" in sitecomb.crawl(site, "--seeds", "export.xml").err
