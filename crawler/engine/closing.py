@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from crawler.engine.ledger import UNLINKED, Ledger
-from crawler.fetch.folder import html_files, locate
+from crawler.fetch.folder import html_files, is_redirect_stub, locate
 from crawler.records import Rule, Ruling, Seed, Verdict
 from crawler.settings.all import Settings
 from crawler.store import crawls, results
@@ -78,10 +78,11 @@ class Closing:
         if folder is None or self._settings.start.list:
             return
         reached = {_file_behind(base, folder, url) for url in crawls.met_urls(self._store, base)}
+        own = self._ledger.own_pages
         ids = [
             self._frontier.urls.id(url)
             for url, path in html_files(base, folder)
-            if path not in reached
+            if path not in reached and url not in own and not is_redirect_stub(path)
         ]
         if self._settings.start.list_unlinked:
             self._ledger.meet(ids, Way(Seed.FILE))

@@ -48,7 +48,7 @@ class Ledger:
         self._note = note
         self._urls = self.frontier.urls
         self._admission, self._judge, self._recipe = rules.admission, rules.judge, rules.recipe
-        self._own_pages = rules.own_pages
+        self.own_pages = rules.own_pages
         self._follows_links = not settings.start.list
         self._follows_nofollow = settings.reading.follow_nofollow
         self._grace_days = settings.guard.grace_days
@@ -174,7 +174,7 @@ class Ledger:
         unfollowed = None
         if ruling.verdict is Verdict.SOFT_404:
             unfollowed = _BEHIND_SOFT_404
-        elif self._own_pages and pending.url in self._own_pages:
+        elif self.own_pages and pending.url in self.own_pages:
             unfollowed = _BEHIND_OWN_MAP
         elif facts.directives and not self._follows_nofollow and self._judge.wishes(facts).nofollow:
             unfollowed = _NOFOLLOW

@@ -3,6 +3,7 @@
 import asyncio
 import mimetypes
 import os
+import re
 from collections.abc import Iterator
 from email.utils import formatdate
 from pathlib import Path
@@ -18,6 +19,8 @@ from crawler.records import Failure
 
 _INDEX_FILES = ("index.html", "index.htm")
 _HTML_ENDINGS = (".html", ".htm", ".xhtml")
+_MAX_STUB_BYTES = 2_000
+_REFRESHES_TO = re.compile(rb"""(?i)<meta(?=[^<>]*http-equiv=["']?refresh)[^<>]*url=""")
 
 
 class FolderFetcher:
@@ -87,6 +90,15 @@ def html_files(base: str, folder: Path) -> Iterator[tuple[str, Path]]:
                 relative = path.relative_to(folder).as_posix()
                 address = relative.removesuffix(name) if name in _INDEX_FILES else relative
                 yield base + quote(address, "/!$&'()*+,;=:@", errors="surrogateescape"), path
+
+
+def is_redirect_stub(path: Path) -> bool:
+    """Generators leave these at a page's former addresses, where no link is meant to lead."""
+    try:
+        is_small = path.is_file() and path.stat().st_size <= _MAX_STUB_BYTES
+        return is_small and _REFRESHES_TO.search(path.read_bytes()) is not None
+    except OSError:
+        return False
 
 
 def _serve(path: Path, etag: str, limit: int, *, html_only: bool) -> Response:

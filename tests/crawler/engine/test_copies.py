@@ -42,6 +42,7 @@ def test_a_folder_is_crawled_as_a_static_host_would_serve_it(sitecomb):
             **{name: page(title=name) for name in ("about.html", "docs/index.html", "čaj.html")},
             **{name: page() for name in ("lonely.html", "404.html", "draft.html")},
             "../outside.html": page(),
+            "moved.html": '<meta http-equiv="refresh" content="0; url=/about">',
             "robots.txt": "User-agent: *\nDisallow: /draft",
         },
     )
@@ -52,6 +53,14 @@ def test_a_folder_is_crawled_as_a_static_host_would_serve_it(sitecomb):
     assert sitecomb.why("/lonely.html")["depth"] is None
     sitecomb.crawl("./public", "--public-url", PUBLIC, "--list-unlinked")
     assert sitecomb.listed() == {*linked, "/lonely.html"}
+
+
+def test_our_html_sitemap_is_no_unlinked_file(sitecomb):
+    write_site(sitecomb.folder / "out", {"index.html": page()})
+    for _ in range(2):
+        result = sitecomb.crawl("./out", "--public-url", PUBLIC, "--format", "xml,html")
+    assert (sitecomb.folder / "out/sitemap.html").is_file()
+    assert "No link leads" not in result.err
 
 
 def test_a_folder_may_be_published_under_a_path(sitecomb):
