@@ -44,7 +44,10 @@ def update_robots(path: Path, address: str, layout: Layout) -> bool | None:
 
     try:
         before = path.read_bytes() if path.exists() else b""
-        return replace_file(path, with_sitemap_line(before, address, is_outdated_form))
+        has_changed = replace_file(path, with_sitemap_line(before, address, is_outdated_form))
     except (OSError, RobotsError) as error:
         log.error("Cannot update %s: %s", path, getattr(error, "strerror", None) or error)
         return None
+    if has_changed:
+        log.info("Updated the Sitemap: line in %s.", path)
+    return has_changed

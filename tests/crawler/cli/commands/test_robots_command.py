@@ -112,5 +112,5 @@ def test_a_crawl_corrects_its_own_sitemap_line_and_no_other_byte(serve, sitecomb
     site, path = serve({"/": page()}), tmp_path / "robots.txt"
     before = b"# caf\xe9\r\nUser-agent: *\r\nSitemap: %b  # ours\r\nSitemap: /blog/sitemap.xml"
     path.write_bytes(before % b"/sitemap.xml.gz")
-    sitecomb.crawl(site, "--update-robots", "robots.txt")
+    assert "Updated the Sitemap: line" in sitecomb.crawl(site, "--update-robots", "robots.txt").err
     assert path.read_bytes() == before % f"{site.url}sitemap.xml".encode()
