@@ -55,7 +55,7 @@ class Publisher:
         remarks.warn_of_seeds(self._store, is_list=self._settings.start.list)
         remarks.warn_of_canonical_loops(self._store)
         remarks.warn_of_unlinked_files(self._store)
-        remarks.warn_of_app_shells(self._store, self._counts)
+        remarks.warn_of_apps(self._store, self._counts)
         summary.reasons = [] if guard.force else comparison.objections(summary.listed, guard)
         summary.exit_code = Exit.HELD_BACK if summary.reasons else Exit.DONE
         if summary.reasons:

@@ -60,12 +60,20 @@ def warn_of_unlinked_files(store: Store) -> None:
         )
 
 
-def warn_of_app_shells(store: Store, counts: Mapping[Verdict, int]) -> None:
+def warn_of_apps(store: Store, counts: Mapping[Verdict, int]) -> None:
     """A single-page app would otherwise give a sitemap of one URL, and no word of why."""
-    if counts.get(Verdict.LISTED, 0) <= _SHOWN and (url := results.first_app_shell(store)):
+    if counts.get(Verdict.LISTED, 0) > _SHOWN:
+        return
+    if url := results.first_app_shell(store):
         log.warning(
             "%s is nearly empty until its scripts run, so pages may be missing. Crawl it with"
             " --render.",
+            url,
+        )
+    elif url := results.first_with_fragment_routes(store):
+        log.warning(
+            "%s links to routes such as #/about. Search engines take them all for one URL, so they"
+            " are not listed. Switch the app's router to history mode.",
             url,
         )
 

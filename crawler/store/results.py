@@ -66,10 +66,19 @@ def first_left_out(store: Store, limit: int) -> list[Visit]:
 
 def first_app_shell(store: Store) -> str | None:
     """A listed page that needs a browser and did not get one."""
+    return _first_listed(
+        store, "json_extract(facts, '$.is_app_shell') AND json_extract(facts, '$.rendering') ISNULL"
+    )
+
+
+def first_with_fragment_routes(store: Store) -> str | None:
+    return _first_listed(store, "json_extract(facts, '$.rendering.has_fragment_routes')")
+
+
+def _first_listed(store: Store, condition: str) -> str | None:
     url: str | None = store.value(
-        """SELECT url FROM visits CROSS JOIN responses USING (id) CROSS JOIN urls USING (id)
-           WHERE verdict = ? AND json_extract(facts, '$.is_app_shell')
-           AND json_extract(facts, '$.rendering') IS NULL""",
+        f"""SELECT url FROM visits CROSS JOIN responses USING (id) CROSS JOIN urls USING (id)
+            WHERE verdict = ? AND {condition}""",
         Verdict.LISTED,
     )
     return url

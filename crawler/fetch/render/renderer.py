@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import re
 
 from msgspec.structs import replace
 from multidict import CIMultiDict
@@ -31,6 +32,7 @@ from crawler.urls.links import LinkResolver
 from crawler.urls.site import Site
 
 _PARTING_SECONDS = 1.0
+_FRAGMENT_ROUTE = re.compile(r' href="(?!https?:|//)[^"#]{0,200}#!?/\w')  # as a browser writes it
 
 
 class Renderer:
@@ -144,7 +146,9 @@ class Renderer:
     def _reconcile(self, visit: Visit, raw: Record, rendered: Record, facts: Facts) -> None:
         if target := self._other_url(visit.url, visit.location):
             facts.redirect = Pointer(target, "JavaScript redirect")
-        facts.rendering = RenderFacts(differences(raw, rendered))
+        facts.rendering = RenderFacts(
+            differences(raw, rendered), _FRAGMENT_ROUTE.search(visit.html or "") is not None
+        )
         # An engine that meets noindex in the HTML does not run the script that would remove it.
         written = raw.facts.directives if raw.facts else ()
         facts.directives += tuple(each for each in written if each not in facts.directives)

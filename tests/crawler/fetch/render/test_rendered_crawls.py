@@ -118,7 +118,7 @@ def test_a_client_routed_app_gives_its_exact_sitemap(serve, sitecomb):
     flags = "--render", "--auth", "user:word", "--concurrency", 3
     flags += "--render-tabs", 2, "--render-timeout", 100, "--workers", 1, "--audit"
 
-    sitecomb.crawl(site, *flags)
+    assert "history mode" not in sitecomb.crawl(site, *flags).err
 
     assert sitecomb.listed() == {"/", "/flaky", "/behind", "/new", "/real"}
     assert sitecomb.why(f"{site.origin}/typo")["verdict"] == "soft_404"
@@ -131,6 +131,12 @@ def test_a_client_routed_app_gives_its_exact_sitemap(serve, sitecomb):
     findings = sitecomb("export", "findings", "--state", "state.db").out.splitlines()
     changed = [row for row in findings if "rendering-differs" in row]
     assert any(f"{site.origin}/flaky" in row and "title: App → Flaky" in row for row in changed)
+
+
+def test_an_app_that_routes_by_fragment_is_told_why_it_has_one_url(serve, sitecomb):
+    site = serve({"/": scripted(link_script("#/about"))})
+    assert "history mode" in sitecomb.crawl(site, "--render").err
+    assert sitecomb.listed() == {"/"}
 
 
 def test_a_folder_is_rendered_only_where_it_needs_it(serve, sitecomb, tmp_path):
