@@ -95,8 +95,9 @@ def file_lines(summary: Summary) -> Iterator[str]:
     files = sorted(summary.files, key=lambda file: not file.changed)
     for file in files[:_SHOWN_FILES]:
         size = f"{file.bytes / 1e6:.1f} MB" if file.bytes >= 1e6 else f"{file.bytes / 1e3:.1f} kB"
-        facts = styled(f"({counted(file.urls, 'URL')}, {size})", "dim")
-        yield f"{wrote if file.changed else 'Unchanged:'} {file.path} {facts}"
+        entries = counted(file.urls, "sitemap" if file.is_index else "URL")
+        facts = styled(f"({entries}, {size})", "dim")
+        yield f"{wrote if file.changed else 'Unchanged:'} {plain(file.path)} {facts}"
     if len(files) > _SHOWN_FILES:
         yield f"and {counted(len(files) - _SHOWN_FILES, 'more file')}"
     if summary.indexnow_sent:

@@ -19,6 +19,9 @@ from sitemap_writer.layout import FORMATS, NEWS_SECTION, Layout, Section
 
 T = TypeVar("T")
 
+_SITEMAP_FILE = re.compile(r"(.+?)\.(?:xml|txt)(?:\.gz)?")
+_HOST_MARK = re.compile(r"[.:\\~]|^localhost$")  # or that of a local path, which is then refused
+
 
 def make_layout(output: Output, engines: Collection[str], site_base: str) -> Layout:
     """The strictest of the engines' limits applies. Refuses any output setting that is bad."""
@@ -141,10 +144,12 @@ def _as_crawled(url: str) -> str:
 
 
 def _whole(address: str, site_base: str) -> str:
-    """A path is taken to be on the site."""
+    """A path, with or without its first slash, is taken to be on the site."""
     if address.startswith("//"):
         return f"{site_base.partition(':')[0]}:{address}"
-    return "/".join(site_base.split("/")[:3]) + address if address.startswith("/") else address
+    first, slash, _ = address.partition("/")
+    is_host = _HOST_MARK.search(first) and (slash or not _SITEMAP_FILE.fullmatch(first))
+    return address if is_host else join(site_base, address) or address
 
 
 def _base_url(output: Output, site_base: str) -> str:
@@ -153,7 +158,7 @@ def _base_url(output: Output, site_base: str) -> str:
         return site_base
     given = _whole(given, site_base)
     folder, _, last = web_address(given, "--sitemap-url").rpartition("/")
-    if named := re.fullmatch(r"(.+?)\.(?:xml|txt)(?:\.gz)?", last):
+    if named := _SITEMAP_FILE.fullmatch(last):
         if named[1] != output.name:
             raise UsageError(
                 f"--sitemap-url names the file {last}. Give just its folder, or add"

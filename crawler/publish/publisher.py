@@ -10,7 +10,7 @@ from crawler.publish.baseline import files_stamp
 from crawler.publish.changes import Comparison
 from crawler.publish.entries import entries
 from crawler.publish.layout import with_news
-from crawler.publish.summary import File, Outcome, Summary, Trap
+from crawler.publish.summary import Outcome, Summary, Trap, files_in
 from crawler.publish.telling import announce
 from crawler.records import ChangeKind, Rule, Verdict
 from crawler.rules.guard import Cause
@@ -110,7 +110,7 @@ class Publisher:
 
     def _describe(self, files: Iterable[SitemapFile], address: str) -> None:
         summary = self._summary
-        summary.files = [File(str(self._out / f.name), f.urls, f.bytes, f.changed) for f in files]
+        summary.files = files_in(self._out, files)
         if self._layout.formats != ("html",):  # a page for visitors is no sitemap to announce
             summary.sitemap_url = address
             if not announce.is_announced(self._crawl.robots_txt, address):

@@ -1,11 +1,14 @@
 """What a run did. This is the document that `--json` prints: add keys, never change one."""
 
+from collections.abc import Iterable
 from enum import StrEnum
+from pathlib import Path
 
 from msgspec import Struct
 
 from crawler.errors import Exit
 from crawler.records import Verdict
+from sitemap_writer.writing.workspace import SitemapFile
 
 
 class Outcome(StrEnum):
@@ -19,9 +22,14 @@ class Outcome(StrEnum):
 
 class File(Struct):
     path: str
-    urls: int
+    urls: int  # of an index, its sitemaps
     bytes: int
     changed: bool
+    is_index: bool
+
+
+def files_in(folder: Path, files: Iterable[SitemapFile]) -> list[File]:
+    return [File(str(folder / f.name), f.urls, f.bytes, f.changed, f.is_index) for f in files]
 
 
 class Trap(Struct):

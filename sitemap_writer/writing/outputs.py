@@ -134,7 +134,7 @@ class Outputs:
         for url in joined_sitemaps(layout.extra_sitemaps, layout):
             lastmods.setdefault(url, "")
         document = render_index(lastmods, [file.name for file, _ in text])
-        return self._workspace.add(root_name(layout), [document], len(lastmods))
+        return self._workspace.add(root_name(layout), [document], len(lastmods), is_index=True)
 
     def _by_section(self, extension: str, frame: Frame) -> dict[str, SeriesWriter]:
         if extension not in self._layout.formats:

@@ -36,6 +36,7 @@ class SitemapFile:
     urls: int
     bytes: int
     changed: bool
+    is_index: bool = False
 
 
 @contextmanager
@@ -82,7 +83,9 @@ class Workspace:
         self._spools.append(file)
         return file
 
-    def add(self, name: str, blocks: Iterable[bytes], urls: int) -> SitemapFile:
+    def add(
+        self, name: str, blocks: Iterable[bytes], urls: int, *, is_index: bool = False
+    ) -> SitemapFile:
         """Write a file in full, compressed if its name says so. Files go live in this order."""
         target, path = self.folder / name, self._new_path()
         if target.is_dir():
@@ -99,7 +102,7 @@ class Workspace:
             self._waiting[name] = path
         else:
             path.unlink()
-        return SitemapFile(name, urls, size, changed)
+        return SitemapFile(name, urls, size, changed, is_index)
 
     def holds(self, name: str, blocks: Iterable[bytes]) -> bool:
         """Is the published file of that name exactly what `add` would write?"""

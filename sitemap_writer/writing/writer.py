@@ -69,7 +69,7 @@ def write_index(sitemap_urls: Iterable[str], folder: Path, layout: Layout) -> Pu
                 f"{target} is not an index, and replacing it would lose what it lists. "
                 "Move it away, or give the index another name (--name)."
             )
-        file = workspace.add(name, [document], len(urls))
+        file = workspace.add(name, [document], len(urls), is_index=True)
         return Staged(workspace, layout, [file], name).commit()
 
 

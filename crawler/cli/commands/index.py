@@ -7,7 +7,8 @@ from crawler.cli.terminal import print_json
 from crawler.cli.views.written import index_lines
 from crawler.errors import Exit
 from crawler.publish.lists.indexing import join_sitemaps
-from crawler.publish.lists.writing import files_of, named_site
+from crawler.publish.lists.writing import named_site
+from crawler.publish.summary import files_in
 from crawler.settings.output import Output
 
 
@@ -29,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     settings = settings_from(arguments)
     site, output = named_site(arguments.site, settings), settings.output
     publication = join_sitemaps(arguments.sitemaps, site, output)
-    files = files_of(publication, output.out)
+    files = files_in(output.out, publication.files)
     if arguments.json:
         print_json({"sitemaps": files[0].urls, "files": files, "sitemap_url": publication.address})
     else:

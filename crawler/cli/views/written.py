@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crawler.cli.summary import file_lines
-from crawler.cli.terminal import counted, plain, styled
+from crawler.cli.terminal import styled
 from crawler.cli.views.text import heading, wrapped
 from crawler.publish.lists.writing import Written
 from crawler.publish.summary import File, Summary
@@ -33,8 +33,7 @@ def written_lines(written: Written) -> Iterator[str]:
 
 
 def index_lines(file: File, address: str) -> Iterator[str]:
-    facts = styled(f"({counted(file.urls, 'sitemap')})", "dim")
-    yield f"{'Wrote' if file.changed else 'Unchanged:'} {plain(file.path)} {facts}"
+    yield from file_lines(Summary(files=[file]))
     yield from _announcement(address)
 
 

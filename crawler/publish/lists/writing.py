@@ -15,7 +15,7 @@ from crawler.publish.layout import entry_decorator, make_layout
 from crawler.publish.lists.intake import Intake, SkippedRow
 from crawler.publish.lists.sorting import SortedEntries
 from crawler.publish.lock import lock_output
-from crawler.publish.summary import File
+from crawler.publish.summary import File, files_in
 from crawler.settings.all import Settings
 from crawler.settings.output import Output
 from crawler.urls.site import Site
@@ -23,7 +23,6 @@ from sitemap_writer.entries import Entry
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.formats.markup import as_utc
 from sitemap_writer.limits import NEWS_DAYS
-from sitemap_writer.writing.publication import Publication
 from sitemap_writer.writing.writer import write
 
 log = logging.getLogger(__name__)
@@ -50,10 +49,6 @@ def named_site(given: str | None, settings: Settings) -> Site | None:
     if start.public_url:
         return Site(folder_address(start.public_url, "--public-url"))
     return first_address(start.url[0], None)[0] if start.url else None
-
-
-def files_of(publication: Publication, folder: Path) -> list[File]:
-    return [File(str(folder / f.name), f.urls, f.bytes, f.changed) for f in publication.files]
 
 
 def write_list(source: str, site: Site | None, settings: Settings) -> Written:
@@ -83,7 +78,7 @@ def write_list(source: str, site: Site | None, settings: Settings) -> Written:
         skipped=intake.skipped,
         skipped_rows=intake.skipped_rows,
         non_indexable=intake.non_indexable,
-        files=files_of(publication, output.out),
+        files=files_in(output.out, publication.files),
         sitemap_url=publication.address,
     )
 
