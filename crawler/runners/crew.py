@@ -39,7 +39,8 @@ class Crew:
         if order.pause:
             fetcher.pacer.pause(order.pause)
         self._serial, self._slots = order.serial, order.slots
-        self._refused = self._refused and bool(self._records)
+        # Only a refusal that is yet to be reported is sure to bring another order.
+        self._refused = self._refused and any(each.status in REFUSALS for each in self._records)
         self._backlog.extend(order.jobs)
         if not self._slots and self._backlog:
             self.hand_back()
