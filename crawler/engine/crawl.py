@@ -14,6 +14,7 @@ from crawler.engine.opening import Opening, open_site, probe_missing_pages
 from crawler.engine.plan import Plan
 from crawler.engine.runner import start_runner
 from crawler.engine.seeding import OwnFiles, Seeder
+from crawler.errors import SitecombError
 from crawler.fetch.worker import Brief
 from crawler.page.content.main import RECIPE
 from crawler.page.extract import Recipe
@@ -84,9 +85,10 @@ async def _crawl_site(
         closing.finish(note)
     except SiteDownError as error:
         ledger.try_again(crawls.failing_ids(store, note.number))
+        crawls.forget_unlinked(store)  # the pages that failed may yet link to them
         ledger.checkpoint()
         raise UnfinishedError(f"The site stopped answering ({error}).") from None
-    except asyncio.CancelledError:
+    except (asyncio.CancelledError, SitecombError):
         ledger.checkpoint()
         raise
     finally:

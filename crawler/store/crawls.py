@@ -54,6 +54,11 @@ def published_but_unmet(store: Store) -> list[int]:
     return [row[0] for row in rows]
 
 
+def forget_unlinked(store: Store) -> None:
+    """Published pages that were met only for lack of a link count as unmet again."""
+    store.sql.execute("DELETE FROM visits WHERE seed = ?", (Seed.FORMER,))
+
+
 def page_with_unknown_links(store: Store) -> str | None:
     """A page in its grace period of which no response is stored."""
     url: str | None = store.value(

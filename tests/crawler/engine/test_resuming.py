@@ -92,14 +92,17 @@ def test_a_partial_crawl_that_cannot_be_trusted_starts_afresh(serve, sitecomb, f
     assert site.hits["/a"] == 2
 
 
-def test_a_site_that_goes_down_stops_the_crawl_and_loses_nothing(serve, sitecomb):
+# At 8 the links run out first, and the outage shows while published URLs are asked after.
+@pytest.mark.parametrize("answered", [8, 60])
+def test_a_site_that_goes_down_stops_the_crawl_and_loses_nothing(serve, sitecomb, answered):
     healthy = tree(400, delay=0)
     site = serve(fallback=lambda request: healthy.get(request.target, Reply(status=404)))
     is_up = site.fallback
     sitecomb.out.mkdir()
     entries = "".join(f"<url><loc>{site.origin}/p{n}</loc></url>" for n in range(1, 200))
     sitecomb.sitemap.write_text(f"<urlset>{entries}</urlset>")  # for the guard to compare with
-    site.fallback = lambda request: is_up(request) if len(site.hits) < 60 else Reply(status=502)
+    down = Reply(status=502)
+    site.fallback = lambda request: is_up(request) if len(site.hits) < answered else down
     assert "stopped answering" in sitecomb.crawl(site, "--retries", "0", code=3).err
     site.fallback = is_up
     sitecomb.crawl(site, "--retries", "0")
