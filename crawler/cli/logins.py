@@ -9,8 +9,7 @@ from crawler.engine.logins import Login, NetworkWithLogins, user_info
 from crawler.errors import UsageError
 from crawler.settings.all import Settings
 from crawler.settings.crawl import Network, Start
-from crawler.urls.identity import split_origin
-from crawler.urls.site import Site
+from crawler.urls.site import site_of
 
 
 def settings_with_logins(arguments: argparse.Namespace, *sources: str | None) -> Settings:
@@ -24,7 +23,7 @@ def settings_with_logins(arguments: argparse.Namespace, *sources: str | None) ->
     for source in filter(None, sources):
         if auth := user_info(source):
             try:
-                site = _site_of(web_address(source, "The address"))
+                site = site_of(web_address(source, "The address"))
             except UsageError:
                 continue  # a file's name
             network = own.network if own and own.covers(site.base) else common
@@ -39,8 +38,4 @@ def _config_login(start: Start, network: Network) -> Login | None:
     if not network.auth and not network.header:
         return None
     site = first_address(start.url[0], start.public_url)[0]
-    return Login(_site_of(site.copy or site.base), network)
-
-
-def _site_of(url: str) -> Site:
-    return Site(f"{split_origin(url)[0]}/")
+    return Login(site_of(site.copy or site.base), network)

@@ -15,7 +15,7 @@ from crawler.engine.logins import login_for
 from crawler.errors import UsageError
 from crawler.settings.crawl import Network
 from crawler.urls.identity import Cleaner, join, split_origin
-from crawler.urls.site import Site, is_same_site
+from crawler.urls.site import Site, is_same_site, site_of
 from sitemap_writer.errors import DeclinedError, SitemapError
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ class ListOpener:
             site = Site(site.base)
         network = self._network
         if login := login_for(network, url):
-            site, network = Site(f"{split_origin(url)[0]}/"), login.network
+            site, network = site_of(url), login.network
 
         def follows(target: str) -> bool:
             if may := self._may_contact(target):

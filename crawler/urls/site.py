@@ -41,6 +41,11 @@ class Site:
         return ours if ours != url and self.owns(ours) else None
 
 
+def site_of(url: str) -> Site:
+    """The whole site at this URL's origin."""
+    return Site(f"{split_origin(url)[0]}/")
+
+
 def is_same_site(first: str, second: str) -> bool:
     """Whether two URLs differ in origin by no more than their scheme and `www.`."""
     if first.partition(":")[0] == second.partition(":")[0]:

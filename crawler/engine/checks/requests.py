@@ -16,8 +16,8 @@ from crawler.robots.status import Availability, availability
 from crawler.rules.advice import advice
 from crawler.settings.all import Settings
 from crawler.settings.crawl import Network
-from crawler.urls.identity import Cleaner, join, split_origin
-from crawler.urls.site import Site, is_same_site
+from crawler.urls.identity import Cleaner, join
+from crawler.urls.site import Site, is_same_site, site_of
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading import read_urls
 
@@ -55,7 +55,7 @@ async def fetch_robots(site: Site, settings: Settings) -> ServedRobots:
     finally:
         await fetcher.close()
     if is_same_site(url, site.base):
-        site = Site(f"{split_origin(url)[0]}/")
+        site = site_of(url)
     if not isinstance(answer, Failure):
         return ServedRobots(site, answer.status, answer.body, answer.headers.get("Content-Type"))
     if answer.rule is Rule.PRIVATE:

@@ -13,7 +13,7 @@ from crawler.engine.lists import ListOpener, is_url
 from crawler.errors import UsageError
 from crawler.settings.all import Settings
 from crawler.urls.identity import Cleaner, join, split_origin
-from crawler.urls.site import Site, is_same_site
+from crawler.urls.site import Site, is_same_site, site_of
 from sitemap_writer.checking import Checker, Finding, Rules
 from sitemap_writer.engines import ENGINES
 from sitemap_writer.errors import DeclinedError, SitemapError
@@ -111,7 +111,7 @@ def _discover(address: str, settings: Settings) -> list[str]:
     from crawler.robots.file import parse_robots
     from crawler.runners import runtime
 
-    served = runtime.run(fetch_robots(Site(f"{split_origin(address)[0]}/"), settings))
+    served = runtime.run(fetch_robots(site_of(address), settings))
     base, clean = served.site.base, Cleaner()
     named = parse_robots(served.rules()).sitemaps
     if relative := next((value for value in named if not is_url(value)), None):
