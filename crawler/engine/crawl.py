@@ -3,9 +3,7 @@
 import asyncio
 import logging
 import time
-from dataclasses import replace
-
-from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
+from dataclasses import astuple, replace
 
 from crawler.engine.closing import Closing
 from crawler.engine.ledger import Ledger, Rulebook
@@ -24,6 +22,7 @@ from crawler.rules.verdict import Judge
 from crawler.settings.all import Settings
 from crawler.store import crawls
 from crawler.store.database import Store
+from crawler.store.fingerprints import number_hash, rules_hash
 from crawler.store.notes import CrawlNote
 from crawler.version import VERSION
 
@@ -99,7 +98,7 @@ async def _crawl_site(
 
 async def _resume_or_begin(plan: Plan, opening: Opening, store: Store) -> CrawlNote:
     now, earlier = int(time.time()), store.load(CrawlNote)
-    robots_hash = xxh3_64_hexdigest(ascii(opening.robots.essence).encode())
+    robots_hash = rules_hash(opening.robots.essence)
     if earlier and earlier.phase != "closed":
         reason = "--fresh was given" if plan.settings.run.fresh else None
         reason = reason or why_not_resume(
@@ -124,7 +123,7 @@ async def _resume_or_begin(plan: Plan, opening: Opening, store: Store) -> CrawlN
         robots_hash=robots_hash,
         started_at=now,
         progressed_at=now,
-        content_recipe=_hash(
+        content_recipe=number_hash(
             RECIPE, reading.content_selector, reading.ignore_selector, plan.settings.render.is_on
         ),
         not_found=await probe_missing_pages(plan, opening, earlier.not_found if earlier else None),
@@ -159,10 +158,8 @@ def _rulebook(
         front_pages={opening.site.base, opening.landing},
         set_aside=[each for each in directives if scope.ignore_noindex_header and not each.name],
     )
-    recipe = _hash(VERSION, RECIPE, brief.site, brief.recipe, brief.network.user_agent)
+    recipe = number_hash(
+        VERSION, RECIPE, astuple(brief.site), astuple(brief.recipe), brief.network.user_agent
+    )
     own_pages = frozenset(opening.site.origin + path for path in own.html_paths)
     return Rulebook(admission, judge, recipe, own_pages)
-
-
-def _hash(*parts: object) -> int:
-    return xxh3_64_intdigest(ascii(parts).encode()) >> 1

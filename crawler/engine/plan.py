@@ -1,6 +1,5 @@
 """Checking the settings and reading the files they name, so that bad input fails before a crawl."""
 
-import hashlib
 import io
 import logging
 import re
@@ -20,6 +19,7 @@ from crawler.rules.guard import EMPTY_SEEDS
 from crawler.settings.all import Settings
 from crawler.settings.declare import settings_of
 from crawler.settings.files import read_bytes, read_text
+from crawler.store.fingerprints import Labelled, setting_hash
 from crawler.urls.identity import Cleaner
 from crawler.urls.patterns import Patterns
 from crawler.urls.site import Site
@@ -81,7 +81,7 @@ def make_plan(settings: Settings) -> Plan:
     robots_txt = read_bytes(start.robots, "--robots") if start.robots else None
     # What files hold counts, not their names; and a URL may have held a password.
     contents: dict[str, object] = {
-        "url": (site, first),
+        "url": (Labelled("Site", base=site.base, copy=site.copy, folder=site.folder), first),
         "seed": (),
         "seeds": sorted(seeds),
         EMPTY_SEEDS: not all(files.values()),
@@ -173,8 +173,7 @@ def _shape(settings: Settings, contents: dict[str, object]) -> dict[str, str]:
         bool(network.auth),
         [each.partition(":")[0] for each in network.header],
     )
-    values["audit"] = settings.audit.gathering
+    audit = settings.audit.gathering
+    values["audit"] = audit and Labelled("Gathering", extract=audit.extract, layout=audit.layout)
     values["grace-days"] = settings.guard.grace_days
-    return {
-        key: hashlib.sha256(repr(value).encode()).hexdigest()[:12] for key, value in values.items()
-    }
+    return {key: setting_hash(value) for key, value in values.items()}

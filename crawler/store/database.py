@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from crawler.errors import SitecombError, UsageError
+from crawler.store.notes import Note
 from crawler.store.schema import APPLICATION_ID, FORMAT_VERSION, TABLES
 
-Note = TypeVar("Note", bound=msgspec.Struct)
+N = TypeVar("N", bound=Note)
 
 # A larger file would take seconds to check; damage in it is reported when it is met.
 _CHECKED_UP_TO = 64 * 2**20
@@ -35,12 +36,12 @@ class Store:
         row = self.sql.execute(query, parameters).fetchone()
         return row and row[0]
 
-    def load(self, kind: type[Note]) -> Note | None:
-        text = self.value("SELECT value FROM notes WHERE name = ?", kind.__name__)
+    def load(self, kind: type[N]) -> N | None:
+        text = self.value("SELECT value FROM notes WHERE name = ?", kind.stored_as)
         return None if text is None else msgspec.json.decode(text, type=kind)
 
-    def save(self, note: msgspec.Struct) -> None:
-        row = type(note).__name__, msgspec.json.encode(note).decode()
+    def save(self, note: Note) -> None:
+        row = note.stored_as, msgspec.json.encode(note).decode()
         self.sql.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", row)
 
 

@@ -1,12 +1,18 @@
-"""The small documents in a state file, stored by class name. Add fields; rename nothing."""
+"""The small documents in a state file, as JSON. Add fields with defaults; rename none."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
 
-class CrawlNote(Struct, kw_only=True):
+class Note(Struct, kw_only=True):
+    stored_as: ClassVar[str]  # its name in the file, which the SQL views use too
+
+
+class CrawlNote(Note, kw_only=True):
     """The latest crawl. Times are seconds since the epoch."""
+
+    stored_as = "CrawlNote"
 
     number: int
     site: str
@@ -26,8 +32,10 @@ class CrawlNote(Struct, kw_only=True):
     traps: list[tuple[str, str, str]] = []  # kind, pattern, advice
 
 
-class PublishNote(Struct, kw_only=True):
+class PublishNote(Note, kw_only=True):
     """The published sitemap."""
+
+    stored_as = "PublishNote"
 
     settings: dict[str, str] | None = None  # of the crawl behind it, if that was ours
     files_stamp: str = ""  # tells whether something else has touched the files since

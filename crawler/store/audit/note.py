@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from crawler.settings.audit import Audit
 from crawler.store.database import Store
-from crawler.store.notes import CrawlNote
+from crawler.store.notes import CrawlNote, Note
 
 
 class CheckTally(Struct, frozen=True):
@@ -12,9 +12,11 @@ class CheckTally(Struct, frozen=True):
     pages: int  # distinct pages among their sources
 
 
-class AuditNote(Struct, kw_only=True):
+class AuditNote(Note, kw_only=True):
+    stored_as = "AuditNote"
+
     crawl: int
-    settings: Audit  # without `report`
+    settings: Audit  # stored under its config keys, which never change; without `report`
     engines: tuple[str, ...]
     version: str = ""  # of the sitecomb that filled the tables; empty until they are complete
     columns: tuple[str, ...] = ()  # the names of --extract, in the user's order
