@@ -1,6 +1,6 @@
 """Which crawl the audit's tables hold, and how they were made."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from crawler.settings.audit import Audit
 from crawler.store.database import Store
@@ -20,7 +20,7 @@ class AuditNote(Note, kw_only=True):
     engines: tuple[str, ...]
     version: str = ""  # of the sitecomb that filled the tables; empty until they are complete
     columns: tuple[str, ...] = ()  # the names of --extract, in the user's order
-    tallies: dict[str, CheckTally] = {}  # for each check that ran, in the catalogue's order
+    tallies: dict[str, CheckTally] = field(default_factory=dict)  # of the checks that ran, in order
 
 
 def current_note(store: Store) -> AuditNote | None:
