@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import AUDIT, CHECK_EXTERNAL, Audited, Check, Hit, is_content
+from crawler.audit.facts.columns import parse_column
+from crawler.audit.tables import queries, writer
+from crawler.audit.tables.note import AuditNote, CheckTally, current_note
+from crawler.audit.tables.pages import pages
 from crawler.audit.tabulate import tabulate
 from crawler.errors import UsageError
-from crawler.page.audit.columns import parse_column
-from crawler.records import Verdict
+from crawler.model import Verdict
 from crawler.settings.audit import Audit
 from crawler.settings.crawl import Scope
-from crawler.store.audit import filling, suspects
-from crawler.store.audit.note import AuditNote, CheckTally, current_note
-from crawler.store.audit.pages import pages
 from crawler.store.database import Store, pack
 from crawler.store.notes import CrawlNote
 from crawler.version import VERSION
@@ -43,7 +43,7 @@ def remember_settings(site: Audited) -> AuditNote:
         engines=site.engines,
         columns=tuple(parse_column(each).name for each in site.settings.extract),
     )
-    with filling.writing(site.store):
+    with writer.writing(site.store):
         site.store.save(note)
     return note
 
@@ -51,7 +51,7 @@ def remember_settings(site: Audited) -> AuditNote:
 def make_audit(site: Audited, probe: Callable[[], None] | None = None) -> AuditNote:
     """`probe` requests the assets and outbound links, once the tables name them."""
     note = remember_settings(site)
-    with filling.writing(site.store):
+    with writer.writing(site.store):
         tabulate(site.store, site.crawl, site.engines)
         if probe:
             probe()
@@ -62,12 +62,12 @@ def make_audit(site: Audited, probe: Callable[[], None] | None = None) -> AuditN
 
 def _run_checks(site: Audited) -> dict[str, CheckTally]:
     checks = [check for check in CHECKS.values() if _applies(check, site)]
-    size = filling.highest_id(site.store) + 1
+    size = writer.highest_id(site.store) + 1
     counts = {check.id: 0 for check in checks}
     to_edit = {check.id: bytearray(size) for check in checks}
-    rows = filling.Rows(site.store, "findings")
+    rows = writer.Rows(site.store, "findings")
     severities = {check.id: check.severity.value for check in checks}
-    copies = suspects.copies(site.store)
+    copies = queries.copies(site.store)
     for name, (subject, detail, named) in _hits(site, checks):
         sources = _without_copies(named, copies)
         about = (subject, None) if isinstance(subject, int) else (None, subject)

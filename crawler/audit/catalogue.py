@@ -10,7 +10,7 @@ from crawler.audit.checks import (
     robots,
     sitemap,
 )
-from crawler.extras.audit import Severity
+from crawler.audit.facts.model import Severity
 
 SECTIONS = tuple(
     theme.section

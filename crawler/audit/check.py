@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crawler.extras.audit import Severity
+from crawler.audit.facts.model import Severity
+from crawler.audit.tables.pages import Page
+from crawler.model import VERDICT_LABELS, Verdict
 from crawler.page.headers import HTML_TYPES
-from crawler.records import VERDICT_LABELS, Verdict
 from crawler.settings.audit import Audit
-from crawler.store.audit.pages import Page
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 

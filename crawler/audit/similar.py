@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from io import BytesIO
 
-from crawler.page.audit.wording import SKETCH_BYTES, similarity
+from crawler.audit.facts.wording import SKETCH_BYTES, similarity
 
 # Pages from one template fill a bucket without being alike, so a bucket has only so many leaders.
 _MOST_LEADERS = 4

@@ -7,13 +7,13 @@ from functools import lru_cache
 
 import msgspec
 
+from crawler.audit.facts.model import Details, PageFacts
 from crawler.audit.pagerank import link_scores
-from crawler.extras.audit import Details, PageFacts
-from crawler.records import Directive
-from crawler.rules.directives import Wishes, wishes
-from crawler.store.audit import filling
-from crawler.store.audit.filling import PageRow
-from crawler.store.audit.responses import Stored, responses
+from crawler.audit.tables import writer
+from crawler.audit.tables.responses import Stored, responses
+from crawler.audit.tables.writer import PageRow
+from crawler.model import Directive
+from crawler.page.directives import Wishes, wishes
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.urls.identity import identity
@@ -43,11 +43,11 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
     def wishes_of(directives: tuple[Directive, ...]) -> Wishes:
         return wishes(directives, agents, crawl.started_at)
 
-    filling.clear(store, crawl.number)
-    rows, sketches = filling.Rows(store, "pages"), filling.Rows(store, "sketches")
-    inlinks, groups = filling.Inlinks(store), filling.Groups(store)
-    external = filling.external_ids(store)
-    out_degrees = array("I", [0]) * (filling.highest_id(store) + 1)
+    writer.clear(store, crawl.number)
+    rows, sketches = writer.Rows(store, "pages"), writer.Rows(store, "sketches")
+    inlinks, groups = writer.Inlinks(store), writer.Groups(store)
+    external = writer.external_ids(store)
+    out_degrees = array("I", [0]) * (writer.highest_id(store) + 1)
     for stored in responses(store):
         wished = wishes_of(stored.facts.directives)
         links, followed = _links(stored)
@@ -72,12 +72,12 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
             groups.add(stored.id, _subjects(stored, stored.audit))
             if stored.audit.sketch and stored.is_listed:
                 sketches.add((stored.id, stored.audit.sketch))
-    for writer in (rows, sketches, inlinks, groups):
-        writer.flush()
+    for table in (rows, sketches, inlinks, groups):
+        table.flush()
     scores = link_scores(
-        lambda: filling.followed_sources(store), filling.forwardings(store), out_degrees
+        lambda: writer.followed_sources(store), writer.forwardings(store), out_degrees
     )
-    filling.save_scores(store, scores)
+    writer.save_scores(store, scores)
 
 
 def _links(stored: Stored) -> tuple[list[int], set[int] | None]:

@@ -6,19 +6,19 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from crawler import runtime
+from crawler.api.run import locked_store
 from crawler.audit.analysis import make_audit, remember_settings
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import Audited
+from crawler.audit.facts.model import Severity
 from crawler.audit.options import check_options, failing_checks
 from crawler.audit.probing.survey import probe_all
+from crawler.audit.tables.note import AuditNote
 from crawler.cli.terminal import counted, plain, styled
 from crawler.engine.plan import Plan
 from crawler.errors import Exit, SitecombError
-from crawler.extras.audit import Severity
-from crawler.publish.run import locked_store
 from crawler.publish.summary import AuditResult, CheckResult, Outcome, Summary
-from crawler.runners import runtime
-from crawler.store.audit.note import AuditNote
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 
@@ -30,7 +30,7 @@ def audited_store(plan: Plan, summary: Summary) -> Iterator[Store]:
     """The locked store. A crawl that finishes inside the block is audited, published or not."""
     check_options(plan.settings.audit)
     if plan.settings.audit.report:
-        from crawler.report.write import check_report_folder
+        from crawler.web.write import check_report_folder
 
         check_report_folder(plan.settings.audit.report)
     deadline = time.monotonic() + (plan.settings.pace.max_time or math.inf)
@@ -55,7 +55,7 @@ def _audit(plan: Plan, store: Store, summary: Summary, deadline: float) -> None:
         return
     summary.audit = _result(make_audit(site, lambda: runtime.run(probe_all(site, plan, deadline))))
     if settings.report:
-        from crawler.report.write import write_report
+        from crawler.web.write import write_report
 
         summary.audit.report = str(write_report(store, crawl, settings.report))
     if summary.audit.failed_on and summary.exit_code is Exit.DONE:

@@ -5,6 +5,8 @@ import sys
 import time
 from contextlib import AbstractContextManager, nullcontext
 
+from crawler.api.features import features_for
+from crawler.api.run import crawl_and_publish, locked_store
 from crawler.cli.journal import Journal
 from crawler.cli.progress import ProgressDisplay
 from crawler.cli.summary import SHOWN_CHANGES, held_back_message, summary_lines
@@ -12,16 +14,15 @@ from crawler.cli.terminal import note, print_json, show_messages
 from crawler.engine.loop import Progress
 from crawler.engine.plan import Plan, make_plan
 from crawler.errors import Exit, LockedError, SitecombError
+from crawler.model import ChangeKind
+from crawler.publish import changes as stored_changes
+from crawler.publish.changes import Change
 from crawler.publish.files import replace_file
-from crawler.publish.run import crawl_and_publish, locked_store
+from crawler.publish.notify.metrics import render_metrics
 from crawler.publish.summary import Outcome, Summary
-from crawler.publish.telling.metrics import render_metrics
-from crawler.records import ChangeKind
 from crawler.settings.all import Settings
 from crawler.settings.audit import Audit
 from crawler.settings.nightly import Run
-from crawler.store import changes as stored_changes
-from crawler.store.changes import Change
 from crawler.store.database import Store
 
 log = logging.getLogger(__name__)
@@ -68,7 +69,7 @@ def run_crawl(settings: Settings) -> int:
 
 def _crawl(settings: Settings, summary: Summary) -> list[Change]:
     """Returns a few of the changes."""
-    plan, progress = make_plan(settings), Progress()
+    plan, progress = make_plan(settings, features_for(settings)), Progress()
     summary.site = plan.site.base
     display = nullcontext() if settings.run.quiet else ProgressDisplay(progress)
     opened = locked_store(plan) if settings.audit == Audit() else _audited_store(plan, summary)

@@ -4,9 +4,9 @@ import argparse
 from dataclasses import asdict, replace
 
 from crawler.cli.flags import settings_from
-from crawler.engine.address import first_address, web_address
-from crawler.engine.logins import Login, NetworkWithLogins, user_info
 from crawler.errors import UsageError
+from crawler.net.logins import Login, NetworkWithLogins, user_info
+from crawler.settings.address import first_address, web_address
 from crawler.settings.all import Settings
 from crawler.settings.crawl import Network, Start
 from crawler.urls.site import site_of

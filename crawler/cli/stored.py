@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from crawler.cli.flags import add_config, add_settings, settings_from
-from crawler.engine.address import first_address
 from crawler.errors import SitecombError, UsageError
+from crawler.settings.address import first_address
 from crawler.settings.all import Settings
 from crawler.settings.nightly import Run
 from crawler.store.database import Store, open_store

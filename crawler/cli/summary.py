@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from crawler.cli.terminal import counted, plain, styled
+from crawler.model import VERDICT_LABELS, ChangeKind, Verdict
+from crawler.publish.changes import Change
+from crawler.publish.guard import PATIENCE_RUNS
 from crawler.publish.summary import Outcome, Summary
-from crawler.records import VERDICT_LABELS, ChangeKind, Verdict
-from crawler.rules.guard import PATIENCE_RUNS
-from crawler.store.changes import Change
 
 SHOWN_CHANGES = 5
 _SHOWN_FILES = 6

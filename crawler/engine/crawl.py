@@ -5,21 +5,19 @@ import logging
 import time
 from dataclasses import astuple, replace
 
-from crawler.engine.closing import Closing
-from crawler.engine.ledger import Ledger, Rulebook
+from crawler.engine.admission import Admission
+from crawler.engine.final_passes import Closing
 from crawler.engine.loop import CrawlLoop, Progress, SiteDownError
-from crawler.engine.opening import Opening, open_site, probe_missing_pages
 from crawler.engine.plan import Plan
-from crawler.engine.runner import start_runner
+from crawler.engine.resume import changed_settings, why_not_resume
 from crawler.engine.seeding import OwnFiles, Seeder
+from crawler.engine.session import Opening, open_site, probe_missing_pages
+from crawler.engine.state import Ledger, Rulebook
+from crawler.engine.verdict import Judge
+from crawler.engine.workers.worker import WorkerConfig
 from crawler.errors import SitecombError
-from crawler.fetch.worker import Brief
-from crawler.page.content.main import RECIPE
-from crawler.page.extract import Recipe
-from crawler.rules.admission import Admission
-from crawler.rules.resume import changed_settings, why_not_resume
-from crawler.rules.verdict import Judge
-from crawler.settings.all import Settings
+from crawler.page.content.main import DIGEST_VERSION
+from crawler.page.extract import ExtractOptions
 from crawler.store import crawls
 from crawler.store.database import Store
 from crawler.store.fingerprints import number_hash, rules_hash
@@ -37,7 +35,11 @@ async def crawl(plan: Plan, store: Store, progress: Progress, own: OwnFiles) -> 
     max_time = plan.settings.pace.max_time
     try:
         async with asyncio.timeout(max_time) as limit:
-            recipe = _recipe(plan.settings)
+            recipe = ExtractOptions(
+                plan.settings.reading,
+                plan.features.gatherers,
+                keep_links=not plan.settings.start.list,
+            )
             opening = await open_site(plan, recipe)
             try:
                 return await _crawl_site(plan, opening, recipe, store, progress, own)
@@ -52,7 +54,7 @@ async def crawl(plan: Plan, store: Store, progress: Progress, own: OwnFiles) -> 
 async def _crawl_site(
     plan: Plan,
     opening: Opening,
-    recipe: Recipe,
+    recipe: ExtractOptions,
     store: Store,
     progress: Progress,
     own: OwnFiles,
@@ -61,14 +63,15 @@ async def _crawl_site(
     progress.done = crawls.count_requested(store)
     if note.phase != "crawling":
         return note
-    brief = Brief(
+    brief = WorkerConfig(
         opening.site,
         plan.settings.network,
         replace(recipe, sign_pages=note.not_found is not None),
         opening.robots_txt,
+        plan.features.rendering,
     )
     ledger = Ledger(store, note, _rulebook(plan, opening, brief, note, own), plan.settings)
-    runner = await start_runner(plan.settings, brief, opening.worker.fetcher)
+    runner = await plan.features.start_runner(brief, plan.settings.pace, opening.worker.fetcher)
     try:
         runner.expect(max(ledger.frontier.queued, ledger.frontier.urls.highest))
         ledger.relearn_traps()
@@ -124,7 +127,10 @@ async def _resume_or_begin(plan: Plan, opening: Opening, store: Store) -> CrawlN
         started_at=now,
         progressed_at=now,
         content_recipe=number_hash(
-            RECIPE, reading.content_selector, reading.ignore_selector, plan.settings.render.is_on
+            DIGEST_VERSION,
+            reading.content_selector,
+            reading.ignore_selector,
+            plan.settings.render.is_on,
         ),
         not_found=await probe_missing_pages(plan, opening, earlier.not_found if earlier else None),
     )
@@ -133,18 +139,8 @@ async def _resume_or_begin(plan: Plan, opening: Opening, store: Store) -> CrawlN
     return note
 
 
-def _recipe(settings: Settings) -> Recipe:
-    return Recipe(
-        settings.reading,
-        settings.extensions,
-        settings.audit.gathering,
-        settings.render,
-        keep_links=not settings.start.list,
-    )
-
-
 def _rulebook(
-    plan: Plan, opening: Opening, brief: Brief, note: CrawlNote, own: OwnFiles
+    plan: Plan, opening: Opening, brief: WorkerConfig, note: CrawlNote, own: OwnFiles
 ) -> Rulebook:
     scope = plan.settings.scope
     admission = Admission(opening.site, opening.robots, plan.patterns, scope.max_depth)
@@ -159,7 +155,12 @@ def _rulebook(
         set_aside=[each for each in directives if scope.ignore_noindex_header and not each.name],
     )
     recipe = number_hash(
-        VERSION, RECIPE, astuple(brief.site), astuple(brief.recipe), brief.network.user_agent
+        VERSION,
+        DIGEST_VERSION,
+        astuple(brief.site),
+        astuple(brief.options),
+        astuple(plan.settings.render),
+        brief.network.user_agent,
     )
     own_pages = frozenset(opening.site.origin + path for path in own.html_paths)
     return Rulebook(admission, judge, recipe, own_pages)

@@ -6,13 +6,13 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
-from crawler.engine.ledger import Ledger
-from crawler.engine.opening import Opening, visit_patiently
-from crawler.records import Job, Record, Rule
-from crawler.rules.outage import Streak
-from crawler.rules.retry import is_unreachable, retry_delay
-from crawler.rules.throttle import REFUSALS, Throttle
-from crawler.runners.pool import Runner
+from crawler.engine.outage import Streak
+from crawler.engine.session import Opening, visit_patiently
+from crawler.engine.state import Ledger
+from crawler.engine.throttle import Throttle
+from crawler.engine.workers.pool import Runner
+from crawler.model import Job, Record, Rule
+from crawler.net.retry import REFUSALS, is_unreachable, retry_delay
 from crawler.settings.all import Settings
 from crawler.store.frontier import Pending
 

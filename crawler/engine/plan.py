@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
-from crawler.engine.address import first_address, seed_url
-from crawler.engine.lists import STANDARD_INPUT, is_url, read_list, report_skips
-from crawler.engine.logins import user_info
-from crawler.engine.runner import check_runner
+from crawler.engine.admission import UserPatterns
+from crawler.engine.features import Features
+from crawler.engine.resume import EMPTY_SEEDS
 from crawler.errors import UsageError
+from crawler.net.lists import STANDARD_INPUT, is_url, read_list, report_skips
+from crawler.net.logins import user_info
 from crawler.page.content.main import check_selector
-from crawler.rules.admission import UserPatterns
-from crawler.rules.guard import EMPTY_SEEDS
+from crawler.settings.address import first_address, seed_url
 from crawler.settings.all import Settings
 from crawler.settings.declare import settings_of
 from crawler.settings.files import read_bytes, read_text
@@ -33,6 +33,7 @@ _LIST_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".xml", ".gz")
 @dataclass(frozen=True)
 class Plan:
     settings: Settings
+    features: Features
     site: Site  # as given; its redirects may still move it
     start: str
     seeds: tuple[str, ...]
@@ -41,8 +42,7 @@ class Plan:
     shape: dict[str, str]  # a hash for each setting that decides what a crawl finds
 
 
-def make_plan(settings: Settings) -> Plan:
-    check_runner(settings)
+def make_plan(settings: Settings, features: Features) -> Plan:
     start, scope, reading = settings.start, settings.scope, settings.reading
     clean = Cleaner(reading.strip_param)
     lists = [given for given in start.url if start.list and _is_list(given)]
@@ -88,9 +88,8 @@ def make_plan(settings: Settings) -> Plan:
         "robots": robots_txt,
     }
     contents |= {"exclude": sorted(excluded), "exclude-from": (), "public-url": site.base}
-    return Plan(
-        settings, site, clean(first), tuple(seeds), patterns, robots_txt, _shape(settings, contents)
-    )
+    shape = _shape(settings, contents)
+    return Plan(settings, features, site, clean(first), tuple(seeds), patterns, robots_txt, shape)
 
 
 def compile_patterns(key: str, patterns: Iterable[str], clean: Cleaner | None = None) -> Patterns:

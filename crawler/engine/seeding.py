@@ -9,11 +9,11 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from crawler.engine.ledger import Ledger
-from crawler.engine.opening import Opening
 from crawler.engine.plan import Plan
-from crawler.fetch.files import MissingFileError, download_sitemap
-from crawler.records import Seed
+from crawler.engine.session import Opening
+from crawler.engine.state import Ledger
+from crawler.model import Seed
+from crawler.net.files import MissingFileError, download_sitemap
 from crawler.urls.identity import split_origin
 from crawler.urls.links import LinkResolver
 from crawler.urls.site import is_same_site

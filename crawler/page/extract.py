@@ -3,33 +3,31 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Protocol
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from xxhash import xxh3_64_intdigest
 
-from crawler.guesses import soft404
-from crawler.guesses.gist import gist
+from crawler.model import Directive, Facts, Failure, Job, Pointer, Record, Rule
 from crawler.page import headers as header_values
-from crawler.page.content.challenge import challenge_vendor
-from crawler.page.content.dates import declared_modified
+from crawler.page import soft404
+from crawler.page.challenge import challenge_vendor
 from crawler.page.content.main import Content, read_content
-from crawler.page.content.nesting import MAX_NESTING, too_deeply_nested
+from crawler.page.dates import declared_modified
 from crawler.page.encoding import to_utf8
 from crawler.page.markup import (
     Markup,
     close_empty_elements,
     is_canonical,
     leads_to_page,
+    read_markup,
 )
-from crawler.page.menus import MenuCache, read_whole
+from crawler.page.nesting import MAX_NESTING, too_deeply_nested
 from crawler.page.parsed import ParsedPage
 from crawler.page.response import Response
 from crawler.page.shell import is_app_shell
-from crawler.records import Directive, Facts, Failure, Job, Pointer, Record, Rule
-from crawler.settings.audit import Gathering
+from crawler.page.wording_hash import gist
 from crawler.settings.crawl import Reading
-from crawler.settings.extensions import Extensions
-from crawler.settings.render import Render
 from crawler.urls.identity import identity, join
 from crawler.urls.links import LinkResolver
 from crawler.urls.site import Site
@@ -39,27 +37,34 @@ _MAX_TITLE = 500
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
+# Given the main content, it packs what its gatherer has read.
+Packer = Callable[[Content | None], bytes]
+
+
+class Gatherer(Protocol):
+    """Reads a feature's own facts from each page that answers 200. A frozen dataclass."""
+
+    def __call__(
+        self, page: ParsedPage, facts: Facts, links: tuple[str, ...], nofollow: tuple[str, ...]
+    ) -> Packer | None:
+        """Adds to `facts`, or returns what packs facts that are stored apart."""
+
+
 @dataclass(frozen=True)
-class Recipe:
-    """Everything that shapes a record. One stored under another recipe is fetched anew."""
+class ExtractOptions:
+    """Everything that shapes a record. One stored under other options is fetched anew."""
 
     reading: Reading = field(default_factory=Reading)
-    extensions: Extensions = field(default_factory=Extensions)
-    audit: Gathering | None = None
-    render: Render = field(default_factory=Render)
+    gatherers: tuple[Gatherer, ...] = ()
     keep_links: bool = True
     sign_pages: bool = False
 
 
 class Extractor:
-    def __init__(self, site: Site, recipe: Recipe) -> None:
+    def __init__(self, site: Site, options: ExtractOptions) -> None:
         self._site = site
-        self._recipe = recipe
-        self._links = LinkResolver(site, recipe.reading.strip_param)
-        self._has_extras = recipe.extensions.is_on or recipe.audit is not None
-        reading = recipe.reading
-        needs_whole_tree = self._has_extras or reading.content_selector or reading.ignore_selector
-        self._parse = read_whole if needs_whole_tree else MenuCache().read
+        self._options = options
+        self._links = LinkResolver(site, options.reading.strip_param)
 
     def __call__(self, job: Job, response: Response) -> Record:
         status, headers = response.status, response.headers
@@ -74,25 +79,17 @@ class Extractor:
         # The body stays unread, so only its length can tell of a change.
         length = headers.get("Content-Length", "")
         facts.size = int(length) if length.isdecimal() and len(length) < 18 else 0
-        links = tuple(dict.fromkeys(hrefs)) if self._recipe.keep_links else ()
+        links = tuple(dict.fromkeys(hrefs)) if self._options.keep_links else ()
         page = ParsedPage(job.url, response, self._links, job.url)
-        pack_audit = self._gather_extras(page, facts, links, ())
+        pack_audit = self._gather(page, facts, links, ())
         audit = pack_audit(None) if pack_audit else None
         return Record(job.ticket, status, response.seconds, facts, facts.size, links, (), audit)
 
-    def _gather_extras(
+    def _gather(
         self, page: ParsedPage, facts: Facts, links: tuple[str, ...], nofollow: tuple[str, ...]
-    ) -> Callable[[Content | None], bytes] | None:
-        """Fills in `facts`, and returns what packs the audit's facts once the content is known."""
-        if self._recipe.extensions.is_on:
-            from crawler.page.extensions.gather import gather_extensions
-
-            facts.extensions = gather_extensions(page, self._recipe.extensions)
-        if self._recipe.audit is None:
-            return None
-        from crawler.page.audit.gather import PageAudit
-
-        return PageAudit(page, links, nofollow, self._recipe.audit).pack
+    ) -> Packer | None:
+        packers = [gather(page, facts, links, nofollow) for gather in self._options.gatherers]
+        return next(filter(None, packers), None)
 
     def _read_refusal(self, job: Job, response: Response) -> Record:
         """Any answer but 200."""
@@ -139,7 +136,8 @@ class Extractor:
         if too_deeply_nested(html):
             detail = f"its elements nest too deeply to parse (the limit is {MAX_NESTING:,})"
             return _failed(job, response, Rule.TOO_LARGE, detail)
-        tree, markup = self._parse(html)
+        tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+        markup = read_markup(tree, html)
         if len(markup.hrefs) + len(markup.nofollow_hrefs) > MAX_LINKS:
             return _failed(job, response, Rule.TOO_LARGE, f"the page has over {MAX_LINKS:,} links")
 
@@ -158,9 +156,9 @@ class Extractor:
         facts.body_hash = xxh3_64_intdigest(response.body) >> 1
         facts.is_app_shell = is_app_shell(tree, len(markup.hrefs))
         pack_audit = None
-        if self._has_extras:
+        if self._options.gatherers:
             page = ParsedPage(url, response, self._links, base, tree, html, encoding)
-            pack_audit = self._gather_extras(page, facts, links, nofollow)
+            pack_audit = self._gather(page, facts, links, nofollow)
         content = self._read_content(url, tree, html, facts)
         audit = pack_audit(content) if pack_audit else None
         return Record(
@@ -171,16 +169,16 @@ class Extractor:
         self, markup: Markup, base: str, encoding: str
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The links to follow, and the others."""
-        if not self._recipe.keep_links:
+        if not self._options.keep_links:
             return (), ()
         resolve = self._links.resolve_all
-        if self._recipe.reading.follow_nofollow or not markup.nofollow_hrefs:
+        if self._options.reading.follow_nofollow or not markup.nofollow_hrefs:
             return resolve(base, markup.hrefs + markup.nofollow_hrefs, encoding), ()
         return resolve(base, markup.hrefs, encoding), resolve(base, markup.nofollow_hrefs, encoding)
 
     def _read_content(self, url: str, tree: LexborHTMLParser, html: bytes, facts: Facts) -> Content:
         """Takes the tree apart, and fills in `facts`."""
-        reading = self._recipe.reading
+        reading = self._options.reading
         facts.declared_date = declared_modified(tree, html)
         content = read_content(
             tree, html, keep=reading.content_selector, ignore=reading.ignore_selector
@@ -188,7 +186,7 @@ class Extractor:
         facts.title = content.title[:_MAX_TITLE]
         facts.gist = gist(url, content.title, content.text)
         facts.says_not_found = soft404.says_not_found(content.title, content.text)
-        if self._recipe.sign_pages:
+        if self._options.sign_pages:
             facts.signature = soft404.signature(url, content.title, content.text)
         return content
 

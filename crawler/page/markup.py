@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.records import Directive
+from crawler.model import Directive
 
 _ROBOTS_META = re.compile(r"robots|[\w-]*bot[\w-]*|yandex\w*|sitecomb").fullmatch
 _SELF_CLOSED = re.compile(rb"(?i)<(script|style|title|textarea|iframe)(\s[^<>]*?)?/>")

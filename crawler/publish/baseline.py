@@ -7,7 +7,7 @@ from pathlib import Path
 
 from xxhash import xxh3_64
 
-from crawler.store import history
+from crawler.publish import history
 from crawler.store.database import Store
 from crawler.store.notes import PublishNote
 from crawler.urls.identity import Cleaner, join

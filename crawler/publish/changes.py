@@ -1,94 +1,133 @@
-"""Working out what a finished crawl would change, and whether the guard lets it."""
+"""How the latest finished crawl differs from what is published."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from crawler.records import ChangeKind, Dating, Seed, Verdict
-from crawler.rules import guard
-from crawler.rules.advice import describe
-from crawler.rules.lastmod import Dater, deploy_minutes
-from crawler.rules.resume import changed_settings
-from crawler.settings.nightly import Guard
-from crawler.store import changes as stored_changes
-from crawler.store import crawls, history, results
+from crawler.model import ChangeKind, Dating, Rule, Ruling, Verdict
 from crawler.store.database import Store
-from crawler.store.notes import CrawlNote, PublishNote
-from crawler.urls.identity import split_origin
-from crawler.urls.site import is_same_site
-
-_TEMPORARY = frozenset({302, 303, 307})
 
 
-class Comparison:
-    def __init__(self, store: Store, crawl: CrawlNote, published: PublishNote) -> None:
-        self._store = store
-        self._crawl = crawl
-        before = published.settings
-        self._changed = None if before is None else changed_settings(before, crawl.settings)
-        self._reach_changed = not guard.REACH_SETTINGS.isdisjoint(self._changed or ())
-        self._former_origins: set[str] = set()  # known once the removals are
+class Candidate(NamedTuple):
+    """A listed page that is not in the history as it is now."""
 
-    def save_changes(self, now: int) -> None:
-        stored_changes.replace_changes(self._store, self._dated(now), self._removed())
+    id: int
+    url: str
+    earlier: Dating | None
+    is_published: bool
+    digest: int | None  # None if the page could not be reached
+    declared_date: int | None
+    header_date: int | None
 
-    def objections(self, listed: int, settings: Guard) -> list[str]:
-        dropped = stored_changes.count_unexcused(
-            self._store,
-            excused=guard.Cause.SETTINGS,
-            patient=guard.Cause.GONE,
-            crawls=guard.PATIENCE_RUNS,
-            since=self._crawl.started_at - guard.PATIENCE_SECONDS,
+
+class Change(NamedTuple):
+    kind: ChangeKind
+    url: str
+    lastmod: int | None
+    verdict: Verdict | None  # of a removed URL
+    reason: str | None
+
+
+def pages_by_minute(store: Store) -> list[tuple[int, int]]:
+    """How many listed pages have their Last-Modified in each minute."""
+    return store.sql.execute(
+        """SELECT header_date / 60, count(*) FROM visits CROSS JOIN responses USING (id)
+           WHERE verdict = ? AND answered AND header_date IS NOT NULL GROUP BY 1 ORDER BY 1""",
+        (Verdict.LISTED,),
+    ).fetchall()
+
+
+def candidates(store: Store, recipe: int) -> Iterator[Candidate]:
+    rows = store.sql.execute(
+        """SELECT v.id, (SELECT url FROM urls u WHERE u.id = v.id),
+                  h.id IS NOT NULL, dropped_at IS NULL, r.digest,
+                  json_extract(facts, '$.declared_date'), r.header_date,
+                  h.digest, h.recipe, lastmod, h.header_date
+           FROM visits v LEFT JOIN history h USING (id)
+           LEFT JOIN responses r ON r.id = v.id AND answered AND rule != ?3
+           WHERE verdict = ?1 AND (h.id IS NULL OR dropped_at IS NOT NULL OR r.id IS NOT NULL
+                                   AND (h.digest IS NOT r.digest OR h.recipe IS NOT ?2))""",
+        (Verdict.LISTED, recipe, Rule.GRACE),
+    )
+    for url_id, url, is_known, is_kept, digest, declared, header, *earlier in rows:
+        dating = Dating(*earlier) if is_known else None
+        yield Candidate(url_id, url, dating, is_known and is_kept, digest, declared, header)
+
+
+def drops(store: Store) -> Iterator[tuple[int, str, Ruling, int | None]]:
+    """Each published URL that is no longer listed, with its ruling and status."""
+    rows = store.sql.execute(
+        """SELECT v.id, u.url, verdict, evidence, rule, t.url, status
+           FROM visits v CROSS JOIN history USING (id) CROSS JOIN urls u ON u.id = v.id
+           LEFT JOIN urls t ON t.id = target
+           WHERE verdict != ? AND dropped_at IS NULL""",
+        (Verdict.LISTED,),
+    )
+    for url_id, url, verdict, evidence, rule, target, status in rows:
+        yield url_id, url, Ruling(Verdict(verdict), evidence, Rule(rule), target or ""), status
+
+
+def replace_changes(
+    store: Store,
+    dated: Iterable[tuple[int, ChangeKind, Dating]],
+    removed: Iterable[tuple[int, Verdict, str, str]],
+) -> None:
+    """`removed` holds an id, its verdict, the reason in words and the guard's cause.
+
+    It is read to its end before `dated` is begun.
+    """
+    store.sql.execute("DELETE FROM changes")
+    store.sql.executemany(
+        f"""INSERT INTO changes (id, kind, verdict, reason, cause)
+            VALUES (?, '{ChangeKind.REMOVED}', ?, ?, ?)""",
+        removed,
+    )
+    store.sql.executemany(
+        "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
+        ((i, kind, d.digest, d.recipe, d.lastmod, d.header_date) for i, kind, d in dated),
+    )
+
+
+def count_changes(store: Store) -> dict[ChangeKind, int]:
+    counts = dict(store.sql.execute("SELECT kind, count(*) FROM changes GROUP BY kind"))
+    return {kind: counts.get(kind, 0) for kind in ChangeKind}
+
+
+def count_removed(store: Store) -> dict[Verdict, int]:
+    rows = store.sql.execute(
+        "SELECT verdict, count(*) FROM changes WHERE verdict NOT NULL GROUP BY 1 ORDER BY 2 DESC"
+    )
+    return {Verdict(verdict): count for verdict, count in rows}
+
+
+def count_unexcused(store: Store, excused: str, patient: str, crawls: int, since: float) -> int:
+    """Drops but those of cause `excused`, and of cause `patient` seen often and long enough."""
+    return int(
+        store.value(
+            """SELECT count(*) FROM changes LEFT JOIN gone USING (id) WHERE cause != ?
+               AND NOT (cause = ? AND coalesce(crawls + 1 >= ? AND since <= ?, 0))""",
+            *(excused, patient, crawls, since),
         )
-        tally = guard.Tally(
-            published=history.count_published(self._store),
-            listed=listed,
-            dropped=dropped,
-            unreachable=history.count_unreachable(self._store),
-            reach_changed=self._reach_changed,
-        )
-        return guard.objections(tally, settings)
+    )
 
-    def _removed(self) -> Iterator[tuple[int, Verdict, str, guard.Cause]]:
-        detour = self._detour()
-        for url_id, url, ruling, status in stored_changes.drops(self._store):
-            cause = guard.cause_of_drop(ruling.verdict, ruling.rule, status, self._changed)
-            if status in _TEMPORARY and ruling.target == detour:
-                cause = guard.Cause.OTHER
-            elif ruling.verdict is Verdict.EXTERNAL and self._is_left_behind(url):
-                self._former_origins.add(split_origin(url)[0])
-                if cause is guard.Cause.OTHER:
-                    cause = guard.Cause.GONE  # the whole site redirects
-            yield url_id, ruling.verdict, describe(ruling), cause
 
-    def _detour(self) -> str | None:
-        """Where a published start page redirects for the time being, as to a maintenance page."""
-        for start in results.unlisted_seeds(self._store, Seed.START):
-            if start.status in _TEMPORARY and crawls.is_published(self._store, start.id):
-                return start.ruling.target if start.ruling else None
-        return None
+def note_gone(store: Store, cause: str, now: int) -> None:
+    """Counts one more crawl for each drop of this cause, and forgets all others."""
+    of_cause = "SELECT id FROM changes WHERE cause = ?1"
+    store.sql.execute(f"DELETE FROM gone WHERE id NOT IN ({of_cause})", (cause,))
+    store.sql.execute(
+        """INSERT INTO gone SELECT id, ?2, 1 FROM changes WHERE cause = ?1
+           ON CONFLICT DO UPDATE SET crawls = crawls + 1""",
+        (cause, now),
+    )
 
-    def _is_left_behind(self, url: str) -> bool:
-        """Whether the URL is the site's, from before it moved to https, or to or from `www.`."""
-        site = self._crawl.site
-        return split_origin(url)[0] != split_origin(site)[0] and is_same_site(url, site)
 
-    def _dating_before_move(self, url: str) -> Dating | None:
-        for origin in sorted(self._former_origins):
-            if dating := history.published_dating(self._store, origin + split_origin(url)[1]):
-                return dating
-        return None
-
-    def _dated(self, now: int) -> Iterator[tuple[int, ChangeKind, Dating]]:
-        recipe, dater = self._crawl.content_recipe, None
-        for page in stored_changes.candidates(self._store, recipe):
-            # Most nights nothing has changed, and the deploy stamps are not needed.
-            dater = dater or Dater(
-                now,
-                recipe,
-                deploy_minutes(stored_changes.pages_by_minute(self._store)),
-                knows_site=self._changed is not None and not self._reach_changed,
-            )
-            earlier = page.earlier
-            if self._former_origins and not page.is_published:
-                earlier = self._dating_before_move(page.url) or earlier
-            kind, dating = dater(earlier, page.digest, page.declared_date, page.header_date)
-            yield page.id, kind if page.is_published else ChangeKind.ADDED, dating
+def of_kind(store: Store, kind: ChangeKind, limit: int = -1) -> Iterator[Change]:
+    """In the order of their URLs; with a limit, the first that were met."""
+    order = "key" if limit < 0 else "changes.id"
+    rows = store.sql.execute(
+        f"""SELECT url, lastmod, verdict, reason FROM changes CROSS JOIN urls USING (id)
+            WHERE kind = ? ORDER BY {order} LIMIT ?""",
+        (kind, limit),
+    )
+    for url, lastmod, verdict, reason in rows:
+        yield Change(kind, url, lastmod, verdict and Verdict(verdict), reason)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
 
+from crawler.publish import history
 from crawler.publish.layout import entry_decorator
 from crawler.settings.all import Settings
-from crawler.store import history
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from sitemap_writer.entries import Entry

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from crawler.engine.address import folder_address, web_address
 from crawler.errors import UsageError
 from crawler.settings import kinds
+from crawler.settings.address import folder_address, web_address
 from crawler.settings.output import Output
 from crawler.urls.identity import join
 from crawler.urls.patterns import Patterns

@@ -4,20 +4,20 @@ import time
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from crawler import runtime
 from crawler.errors import Exit, SitecombError
-from crawler.publish import remarks
+from crawler.model import ChangeKind, Rule, Verdict
+from crawler.publish import changes as stored_changes
+from crawler.publish import history, remarks, upkeep
 from crawler.publish.baseline import files_stamp
-from crawler.publish.changes import Comparison
+from crawler.publish.comparison import Comparison
 from crawler.publish.entries import entries
+from crawler.publish.guard import Cause
 from crawler.publish.layout import with_news
+from crawler.publish.notify import announce, outbox
 from crawler.publish.summary import Outcome, Summary, Trap, files_in
-from crawler.publish.telling import announce
-from crawler.records import ChangeKind, Rule, Verdict
-from crawler.rules.guard import Cause
-from crawler.runners import runtime
 from crawler.settings.all import Settings
-from crawler.store import changes as stored_changes
-from crawler.store import history, outbox, results, upkeep
+from crawler.store import results
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote, PublishNote
 from sitemap_writer.errors import SitemapError
@@ -133,7 +133,7 @@ class Publisher:
         notify, note, summary = self._settings.notify, self._published, self._summary
         has_changed = self._write_side_files()
         if notify.on_publish and (note.hook_is_due or has_changed):
-            from crawler.publish.telling.hook import run_hook
+            from crawler.publish.notify.hook import run_hook
 
             note.hook_is_due = True
             self._store.save(note)
@@ -144,7 +144,7 @@ class Publisher:
             self._store.save(note)
             self._store.commit()
         if notify.indexnow_key:
-            from crawler.publish.telling.indexnow import send_outbox
+            from crawler.publish.notify.indexnow import send_outbox
 
             if not summary.hook_failed:
                 target = self._crawl.site, notify.indexnow_key, notify.indexnow_endpoint
@@ -163,7 +163,7 @@ class Publisher:
                 summary.robots_line, has_changed = None, updated
         # A key file vouches only for its own folder and below.
         if notify.indexnow_key and self._layout.base_url == self._crawl.site:
-            from crawler.publish.telling.indexnow import write_key_file
+            from crawler.publish.notify.indexnow import write_key_file
 
             has_changed |= write_key_file(self._out, notify.indexnow_key)
         return has_changed

@@ -4,8 +4,8 @@ import logging
 from collections import Counter
 from collections.abc import Mapping
 
-from crawler.records import Rule, Ruling, Seed, Verdict
-from crawler.rules.advice import advice, describe
+from crawler.advice import advice, describe
+from crawler.model import Rule, Ruling, Seed, Verdict
 from crawler.store import results
 from crawler.store.database import Store
 

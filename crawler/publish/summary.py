@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from crawler.errors import Exit
-from crawler.records import Verdict
+from crawler.model import Verdict
 from sitemap_writer.writing.workspace import SitemapFile
 
 

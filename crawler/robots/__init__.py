@@ -1,1 +1,1 @@
-"""Read, match, check and write robots.txt, as pure functions of bytes and values."""
+"""Read and match robots.txt, as pure functions of bytes and values."""

@@ -1,1 +1,1 @@
-"""The state file. All SQL lives here."""
+"""The state file, and the frontier in it."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from crawler.records import Facts, Rule, Seed, Verdict
+from crawler.model import Facts, Rule, Seed, Verdict
 from crawler.store.database import Store
 from crawler.store.frontier import decode_facts
 

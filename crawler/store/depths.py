@@ -2,7 +2,7 @@
 
 from array import array
 
-from crawler.records import Rule, Seed, Verdict
+from crawler.model import Rule, Seed, Verdict
 from crawler.store.database import Store, unpack
 
 _UNREACHED = -1

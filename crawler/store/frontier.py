@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from crawler.records import Facts, Rule, Ruling, Seed, Verdict
+from crawler.model import Facts, Rule, Ruling, Seed, Verdict
 from crawler.store.database import Store, pack
 from crawler.store.urls import UrlIds
 

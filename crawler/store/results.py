@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crawler.records import Rule, Ruling, Seed, Verdict
+from crawler.model import Rule, Ruling, Seed, Verdict
 from crawler.store.database import Store
 from crawler.urls.identity import identity
 

@@ -3,7 +3,7 @@
 They use nothing but what a plain `sqlite3` has.
 """
 
-from crawler.rules.admission import MAX_REDIRECTS
+from crawler.model import MAX_REDIRECTS
 
 # After a crawl without --audit, the audit's tables may still hold an earlier one.
 _AUDIT_IS_CURRENT = """(

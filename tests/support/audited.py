@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 
 from crawler.audit.analysis import ensure_audit
-from crawler.store.audit.findings import findings, source_urls
+from crawler.audit.tables.findings import findings, source_urls
 from crawler.store.database import open_store
 from tests.support.site import Reply
 

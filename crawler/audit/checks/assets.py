@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from crawler.audit.check import AUDIT, CHECK_EXTERNAL, ERROR, WARNING, Audited, Hit, Section
+from crawler.audit.facts.model import AssetKind
+from crawler.audit.tables import queries
+from crawler.audit.tables.assets import assets
+from crawler.audit.tables.links import source_ids
+from crawler.audit.tables.probes import probed_outbound
 from crawler.audit.tabulate import Topic
-from crawler.extras.audit import AssetKind
+from crawler.model import Rule
 from crawler.page.headers import HTML_TYPES
-from crawler.records import Rule
-from crawler.store.audit import suspects
-from crawler.store.audit.assets import assets
-from crawler.store.audit.links import source_ids
-from crawler.store.audit.probes import probed_outbound
 
 section = Section("Assets and other hosts")
 
@@ -82,7 +82,7 @@ def broken_style(site: Audited) -> Iterator[Hit]:
     needs=AUDIT,
 )
 def mixed_content(site: Audited) -> Iterator[Hit]:
-    for url, sources in suspects.groups(site.store, Topic.INSECURE):
+    for url, sources in queries.groups(site.store, Topic.INSECURE):
         yield Hit(url, "Loaded over http", sources)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, Audited, Hit, Section
 from crawler.audit.similar import near_duplicates
+from crawler.audit.tables import queries
+from crawler.audit.tables.pages import Page
 from crawler.audit.tabulate import Topic
 from crawler.settings.audit import Audit
-from crawler.store.audit import suspects
-from crawler.store.audit.pages import Page
 
 section = Section("Content")
 
@@ -33,7 +33,7 @@ def thin_page(page: Page, limits: Audit) -> str | None:
     fix="Choose one address. Redirect the others to it, or name it as their canonical.",
 )
 def duplicate_page(site: Audited) -> Iterator[Hit]:
-    for _, sources in suspects.sharing(site.store, "text_hash"):
+    for _, sources in queries.sharing(site.store, "text_hash"):
         yield Hit(sources[0], f"{len(sources):,} pages have the same content", sources)
 
 
@@ -47,7 +47,7 @@ def duplicate_page(site: Audited) -> Iterator[Hit]:
 )
 def near_duplicate_page(site: Audited) -> Iterator[Hit]:
     at_least = site.settings.duplicate_similarity / 100
-    for leader, others in near_duplicates(suspects.sketches(site.store), at_least).items():
+    for leader, others in near_duplicates(queries.sketches(site.store), at_least).items():
         lowest = min(share for _, share in others)
         detail = f"{len(others) + 1:,} pages share about {lowest:.0%} of this one's text or more"
         yield Hit(leader, detail, [leader, *(page_id for page_id, _ in others)])
@@ -62,7 +62,7 @@ def near_duplicate_page(site: Audited) -> Iterator[Hit]:
     needs=AUDIT,
 )
 def alt_missing(site: Audited) -> Iterator[Hit]:
-    for url, sources in suspects.groups(site.store, Topic.NO_ALT):
+    for url, sources in queries.groups(site.store, Topic.NO_ALT):
         yield Hit(url, "No alt attribute", sources)
 
 
@@ -75,5 +75,5 @@ def alt_missing(site: Audited) -> Iterator[Hit]:
     needs=AUDIT,
 )
 def json_ld_invalid(site: Audited) -> Iterator[Hit]:
-    for page in suspects.with_detail(site.store, "json_ld_errors"):
+    for page in queries.with_detail(site.store, "json_ld_errors"):
         yield Hit(page.id, "; ".join(page.details.json_ld_errors), [page.id])

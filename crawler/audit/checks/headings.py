@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Literal
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, Audited, Hit, Section
+from crawler.audit.tables import queries
+from crawler.audit.tables.pages import Page
 from crawler.settings.audit import Audit
-from crawler.store.audit import suspects
-from crawler.store.audit.pages import Page
 
 section = Section("Titles, descriptions and H1s")
 
 
 def _shared(site: Audited, column: Literal["title", "description", "h1"]) -> Iterator[Hit]:
-    for text, sources in suspects.sharing(site.store, column):
+    for text, sources in queries.sharing(site.store, column):
         yield Hit(text, f"On {len(sources):,} pages", sources)
 
 

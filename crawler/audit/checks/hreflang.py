@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from crawler.audit.check import AUDIT, ERROR, WARNING, Audited, Hit, Section, fate
+from crawler.audit.tables import queries
+from crawler.audit.tables.pages import Page, page_by_id, page_by_url, url_of
 from crawler.audit.tabulate import Topic
-from crawler.records import Rule, Verdict
+from crawler.model import Rule, Verdict
 from crawler.settings.audit import Audit
-from crawler.store.audit import suspects
-from crawler.store.audit.pages import Page, page_by_id, page_by_url, url_of
 from crawler.urls.identity import identity
 from sitemap_writer.hreflang import hreflang_problem
 
@@ -38,7 +38,7 @@ def _is_fallback_redirect(site: Audited, target: Page, source: int) -> bool:
     needs=AUDIT,
 )
 def hreflang_invalid(site: Audited) -> Iterator[Hit]:
-    for code, sources in suspects.groups(site.store, Topic.HREFLANG_CODE):
+    for code, sources in queries.groups(site.store, Topic.HREFLANG_CODE):
         if problem := hreflang_problem(code):
             yield Hit(f'hreflang="{code}"', problem, sources)
 
@@ -81,7 +81,7 @@ def hreflang_no_self(page: Page, limits: Audit) -> str | None:
     needs=AUDIT,
 )
 def hreflang_no_return(site: Audited) -> Iterator[Hit]:
-    for url, sources in suspects.groups(site.store, Topic.HREFLANG):
+    for url, sources in queries.groups(site.store, Topic.HREFLANG):
         target = page_by_url(site.store, url)
         if target and target.verdict is Verdict.LISTED and target.status == 200:
             named = _named(target)
@@ -102,7 +102,7 @@ def hreflang_no_return(site: Audited) -> Iterator[Hit]:
     needs=AUDIT,
 )
 def hreflang_not_indexable(site: Audited) -> Iterator[Hit]:
-    for url, sources in suspects.groups(site.store, Topic.HREFLANG):
+    for url, sources in queries.groups(site.store, Topic.HREFLANG):
         target = page_by_url(site.store, url)
         if target and (target.verdict not in _UNJUDGED or target.rule is Rule.OTHER_SCHEME):
             at_fault = [each for each in sources if not _is_fallback_redirect(site, target, each)]

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, Audited, Hit, Section, fate
+from crawler.audit.tables import queries
+from crawler.audit.tables.links import source_ids
+from crawler.audit.tables.pages import Page, page_by_url, pages
 from crawler.audit.tabulate import Topic
-from crawler.records import Verdict
+from crawler.model import Verdict
 from crawler.settings.audit import Audit
-from crawler.store.audit import suspects
-from crawler.store.audit.links import source_ids
-from crawler.store.audit.pages import Page, page_by_url, pages
 from crawler.urls.identity import identity
 
 section = Section("Indexing")
@@ -18,7 +18,7 @@ _DEAD = (Verdict.CLIENT_ERROR, Verdict.SERVER_ERROR, Verdict.NO_RESPONSE, Verdic
 
 def _canonicals_that(site: Audited, is_bad: Callable[[Page], bool]) -> Iterator[Hit]:
     """One finding for each bad target, with the pages that name it."""
-    for url, sources in suspects.groups(site.store, Topic.CANONICAL):
+    for url, sources in queries.groups(site.store, Topic.CANONICAL):
         if (target := page_by_url(site.store, url)) and is_bad(target):
             yield Hit(target.id, fate(target), sources)
 
@@ -75,7 +75,7 @@ def canonical_chain(site: Audited) -> Iterator[Hit]:
     fix="Unless the content is syndicated from there, name the page's address on this site.",
 )
 def canonical_off_site(site: Audited) -> Iterator[Hit]:
-    for url, sources in suspects.groups(site.store, Topic.CANONICAL):
+    for url, sources in queries.groups(site.store, Topic.CANONICAL):
         if not url.startswith(identity(site.crawl.site)):
             yield Hit(url, f"Not under {site.crawl.site}", sources)
 
@@ -88,7 +88,7 @@ def canonical_off_site(site: Audited) -> Iterator[Hit]:
     fix="Keep one. A theme, a plug-in and a Link header may each be adding their own.",
 )
 def canonical_multiple(site: Audited) -> Iterator[Hit]:
-    for page in suspects.with_detail(site.store, "canonicals", 2):
+    for page in queries.with_detail(site.store, "canonicals", 2):
         if len(named := dict.fromkeys(map(identity, page.details.canonicals))) > 1:
             yield Hit(page.id, ", ".join(named), [page.id])
 
@@ -102,7 +102,7 @@ def canonical_multiple(site: Audited) -> Iterator[Hit]:
     needs=AUDIT,
 )
 def canonical_outside_head(site: Audited) -> Iterator[Hit]:
-    for page in suspects.with_detail(site.store, "stray_canonicals"):
+    for page in queries.with_detail(site.store, "stray_canonicals"):
         yield Hit(page.id, ", ".join(page.details.stray_canonicals), [page.id])
 
 
@@ -141,7 +141,7 @@ def noindex_blocked(site: Audited) -> Iterator[Hit]:
     fix="If it belongs in search, remove nofollow from a link to it or from the linking page.",
 )
 def nofollow_only(site: Audited) -> Iterator[Hit]:
-    for page in suspects.only_nofollowed(site.store):
+    for page in queries.only_nofollowed(site.store):
         yield Hit(page.id, "Every link to it is nofollow", source_ids(site.store, page.id))
 
 
@@ -155,7 +155,7 @@ def nofollow_only(site: Audited) -> Iterator[Hit]:
 def crawler_trap(site: Audited) -> Iterator[Hit]:
     for kind, pattern, advice in site.crawl.traps:
         detail = f"{kind.replace('_', ' ').capitalize()}. To skip it from the start: {advice}"
-        yield Hit(pattern, detail, suspects.trap_entrances(site.store, pattern))
+        yield Hit(pattern, detail, queries.trap_entrances(site.store, pattern))
 
 
 @section.page(
@@ -177,7 +177,7 @@ def deep_page(page: Page, limits: Audit) -> str | None:
     fix="Render the page on the server. To audit it as a browser sees it, crawl with --render.",
 )
 def needs_javascript(site: Audited) -> Iterator[Hit]:
-    for page in suspects.app_shells(site.store):
+    for page in queries.app_shells(site.store):
         yield Hit(page.id, "The HTML is an empty shell", [page.id])
 
 
@@ -189,7 +189,7 @@ def needs_javascript(site: Audited) -> Iterator[Hit]:
     fix="Send the final title, canonical, robots directives and links in the HTML itself.",
 )
 def rendering_differs(site: Audited) -> Iterator[Hit]:
-    for page in suspects.with_detail(site.store, "rendering"):
+    for page in queries.with_detail(site.store, "rendering"):
         changes = (
             f"{aspect}: {raw or '(none)'} → {rendered or '(none)'}"
             for aspect, raw, rendered in page.details.rendering

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, Audited, Hit, Section
+from crawler.audit.facts.anchors import has_place
+from crawler.audit.tables import queries
+from crawler.audit.tables.links import source_ids
+from crawler.audit.tables.pages import Page, page_by_id, pages
+from crawler.audit.tables.redirects import Redirect, follow, redirects
+from crawler.audit.tables.responses import response
 from crawler.audit.tabulate import Topic
-from crawler.page.audit.anchors import has_place
+from crawler.model import Rule, Seed, Verdict
 from crawler.page.headers import HTML_TYPES
-from crawler.records import Rule, Seed, Verdict
-from crawler.store.audit import suspects
-from crawler.store.audit.links import source_ids
-from crawler.store.audit.pages import Page, page_by_id, pages
-from crawler.store.audit.redirects import Redirect, follow, redirects
-from crawler.store.audit.responses import response
 
 section = Section("Responses")
 
@@ -63,7 +63,7 @@ def broken_link(site: Audited) -> Iterator[Hit]:
     fix="Look the request up in the server's log. If the page is gone, answer 404 or 410.",
 )
 def server_error(site: Audited) -> Iterator[Hit]:
-    for page in suspects.failing(site.store):
+    for page in queries.failing(site.store):
         if (page.status or 0) >= 500 and not _is_denied(page):
             yield _at(site, page, page.evidence)
 
@@ -76,7 +76,7 @@ def server_error(site: Audited) -> Iterator[Hit]:
     fix="Open the page yourself. If it is merely slow, crawl with a longer --timeout.",
 )
 def no_response(site: Audited) -> Iterator[Hit]:
-    for page in suspects.failing(site.store):
+    for page in queries.failing(site.store):
         if (page.status or 0) < 400 and page.rule not in (Rule.TOO_LARGE, Rule.CHALLENGE):
             yield _at(site, page, page.evidence)
 
@@ -89,7 +89,7 @@ def no_response(site: Audited) -> Iterator[Hit]:
     fix="Let crawlers in if the page is public. If it is not, disallow it in robots.txt.",
 )
 def access_denied(site: Audited) -> Iterator[Hit]:
-    for page in filter(_is_denied, suspects.failing(site.store)):
+    for page in filter(_is_denied, queries.failing(site.store)):
         yield _at(site, page, page.evidence)
 
 
@@ -165,10 +165,10 @@ def soft_404(site: Audited) -> Iterator[Hit]:
     needs=AUDIT,
 )
 def missing_fragment(site: Audited) -> Iterator[Hit]:
-    for subject, sources in suspects.groups(site.store, Topic.DEAD_FRAGMENT):
+    for subject, sources in queries.groups(site.store, Topic.DEAD_FRAGMENT):
         yield Hit(subject, "The linking page itself has no such place", sources)
     last_id, url, places = "", "", None
-    for subject, sources in suspects.groups(site.store, Topic.FRAGMENT):
+    for subject, sources in queries.groups(site.store, Topic.FRAGMENT):
         url_id, _, fragment = subject.partition("#")
         if url_id != last_id:
             last_id, (url, places) = url_id, _places(site, int(url_id))
@@ -198,7 +198,7 @@ def _places(site: Audited, url_id: int) -> tuple[str, set[str] | None]:
     fix="Cache the page, or find what the server waits for.",
 )
 def slow_page(site: Audited) -> Iterator[Hit]:
-    for page in suspects.slower_than(site.store, site.settings.slow_page_time):
+    for page in queries.slower_than(site.store, site.settings.slow_page_time):
         yield Hit(page.id, f"{page.seconds:.2f} s", [page.id])
 
 
@@ -210,7 +210,7 @@ def slow_page(site: Audited) -> Iterator[Hit]:
     fix="Split the page, or move inline data, styles and scripts into files.",
 )
 def huge_page(site: Audited) -> Iterator[Hit]:
-    for page in suspects.larger_than(site.store, site.settings.huge_page_bytes):
+    for page in queries.larger_than(site.store, site.settings.huge_page_bytes):
         if page.rule is Rule.TOO_LARGE:
             yield Hit(page.id, page.evidence, [page.id])
         elif page.content_type in HTML_TYPES:
@@ -225,6 +225,6 @@ def huge_page(site: Audited) -> Iterator[Hit]:
     fix="Write https:// in the link, or just the path.",
 )
 def http_link(site: Audited) -> Iterator[Hit]:
-    for page in suspects.with_rule(site.store, Rule.OTHER_SCHEME):
+    for page in queries.with_rule(site.store, Rule.OTHER_SCHEME):
         if page.inlinks and page.url.startswith("http:"):
             yield _at(site, page, f"Should be {page.target}")

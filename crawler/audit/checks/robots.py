@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from crawler.audit.check import ERROR, NOTE, WARNING, Audited, Hit, Section
-from crawler.extras.audit import AssetKind, Severity
+from crawler.audit.facts.model import AssetKind, Severity
+from crawler.audit.tables import queries
 from crawler.robots.file import parse_robots
-from crawler.robots.impact import KnownUrl, UrlKind, measure_impact
-from crawler.robots.lint.context import Context
-from crawler.robots.lint.problems import Finding
-from crawler.robots.lint.report import check_robots
-from crawler.store.audit import suspects
+from crawler.tools.robots.impact import KnownUrl, UrlKind, measure_impact
+from crawler.tools.robots.lint.context import Context
+from crawler.tools.robots.lint.problems import Finding
+from crawler.tools.robots.lint.report import check_robots
 from crawler.urls.identity import split_origin
 from sitemap_writer.engines import ENGINES
 
@@ -24,9 +24,9 @@ def _address(site: Audited) -> str:
 
 
 def _known_urls(site: Audited) -> Iterator[KnownUrl]:
-    yield from map(KnownUrl, suspects.own_urls(site.store))
+    yield from map(KnownUrl, queries.own_urls(site.store))
     for kind in (AssetKind.STYLE, AssetKind.SCRIPT):
-        for url, _ in suspects.groups(site.store, kind):
+        for url, _ in queries.groups(site.store, kind):
             if url.startswith(site.crawl.site):
                 yield KnownUrl(url, UrlKind(kind))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crawler.audit.check import NOTE, WARNING, Audited, Hit, Section, fate
-from crawler.store.audit import sitemap
+from crawler.audit.tables import sitemap
 
 section = Section("The present sitemap")
 

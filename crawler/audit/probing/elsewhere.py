@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from yarl import URL
 
-from crawler.audit.probing.asking import Answer, Host, answer_of, not_requested
-from crawler.fetch.http import HttpFetcher, proxy_for
-from crawler.fetch.private import is_private_address
-from crawler.records import Failure, Rule
+from crawler.audit.probing.host_probe import Answer, Host, answer_of, not_requested
+from crawler.model import Failure, Rule
+from crawler.net.http import HttpFetcher, proxy_for
+from crawler.net.private import is_private_address
 from crawler.robots.file import MAX_BYTES, parse_robots
-from crawler.rules.robots import RobotsRules
+from crawler.robots.rules import RobotsRules
 from crawler.settings.crawl import Network
 from crawler.urls.identity import split_origin
 from crawler.urls.site import Site

@@ -9,17 +9,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from crawler.audit.check import Audited
-from crawler.audit.probing.asking import Answer, Host, not_requested
 from crawler.audit.probing.elsewhere import Elsewhere
+from crawler.audit.probing.host_probe import Answer, Host, not_requested
+from crawler.audit.tables.pages import page_by_url
+from crawler.audit.tables.probes import Probe, urls_to_probe
+from crawler.audit.tables.writer import Rows
+from crawler.engine.admission import Admission
 from crawler.engine.plan import Plan
-from crawler.fetch.worker import open_fetcher
-from crawler.records import Rule, Seed, Verdict
+from crawler.model import Rule, Seed, Verdict
+from crawler.net.sources import open_fetcher
 from crawler.robots.file import parse_robots
-from crawler.rules.admission import Admission
-from crawler.rules.robots import RobotsRules
-from crawler.store.audit.filling import Rows
-from crawler.store.audit.pages import page_by_url
-from crawler.store.audit.probes import Probe, urls_to_probe
+from crawler.robots.rules import RobotsRules
 from crawler.urls.identity import split_origin
 from crawler.urls.links import LinkResolver
 

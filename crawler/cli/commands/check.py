@@ -7,15 +7,15 @@ from crawler.cli.flags import add_config, add_json, add_settings
 from crawler.cli.logins import settings_with_logins
 from crawler.cli.terminal import print_json
 from crawler.cli.views.sitemap_check import check_lines
-from crawler.engine.address import web_address
-from crawler.engine.checks.shares import Listed, weigh
-from crawler.engine.checks.sitemaps import SitemapCheck, check_sitemaps
-from crawler.engine.lists import is_url, locate
 from crawler.errors import Exit, UsageError
+from crawler.net.lists import is_url, locate
 from crawler.settings import kinds
+from crawler.settings.address import web_address
 from crawler.settings.all import Settings
 from crawler.settings.crawl import Network, Pace, Scope
 from crawler.settings.output import Output
+from crawler.tools.check.shares import Listed, weigh
+from crawler.tools.check.sitemaps import SitemapCheck, check_sitemaps
 from crawler.urls.identity import split_origin
 from crawler.urls.site import Site
 
@@ -99,8 +99,8 @@ def _add_live(
     shown: int | None,
 ) -> None:
     from crawler.cli.progress import ProgressDisplay
-    from crawler.engine.checks.live import left_out
     from crawler.engine.loop import Progress
+    from crawler.tools.check.live import left_out
 
     places, progress = listed.on(site), Progress()
     urls = (place.url for place in places.values())

@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = settings_from(arguments, **({"url": arguments.urls} if arguments.urls else {}))
-    from crawler.fetch.tls import import_aiohttp_quickly
+    from crawler.net.tls import import_aiohttp_quickly
 
     import_aiohttp_quickly()
     from crawler.cli.crawling import run_crawl

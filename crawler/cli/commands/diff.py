@@ -8,18 +8,18 @@ import json
 import sys
 from collections.abc import Iterable, Mapping
 
-from crawler.audit.exports.table import timestamp
 from crawler.cli.flags import add_json, add_settings, settings_from
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.summary import change_line
 from crawler.cli.terminal import counted, note, plain, styled
 from crawler.errors import Exit, UsageError
+from crawler.export.table import timestamp
+from crawler.model import ChangeKind
+from crawler.publish import changes as stored_changes
+from crawler.publish import upkeep
+from crawler.publish.changes import Change
 from crawler.publish.summary import Outcome
-from crawler.records import ChangeKind
 from crawler.settings.crawl import Network, Start
-from crawler.store import changes as stored_changes
-from crawler.store import upkeep
-from crawler.store.changes import Change
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 
@@ -74,8 +74,8 @@ def _item(change: Change) -> dict[str, object]:
 
 
 def _compare(store: Store, crawl: CrawlNote, arguments: argparse.Namespace) -> None:
-    from crawler.audit.exports.comparison import Comparison
-    from crawler.engine.lists import locate, read_list
+    from crawler.compare.comparison import Comparison
+    from crawler.net.lists import locate, read_list
     from crawler.urls.identity import Cleaner
     from crawler.urls.site import Site
 

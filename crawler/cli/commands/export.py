@@ -8,18 +8,18 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from crawler.audit.catalogue import CHECKS
-from crawler.audit.exports.saving import save_table, write_table
-from crawler.audit.exports.selection import Selection
-from crawler.audit.exports.table import Table
-from crawler.audit.exports.tables import open_table
-from crawler.audit.exports.text_formats import write_csv, write_json_lines
+from crawler.audit.facts.model import Severity
+from crawler.audit.tables.note import current_note
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import counted, note, plain
 from crawler.errors import Exit, UsageError
-from crawler.extras.audit import Severity
-from crawler.records import VERDICT_LABELS, Verdict
+from crawler.export.saving import save_table, write_table
+from crawler.export.selection import Selection
+from crawler.export.table import Table
+from crawler.export.tables import open_table
+from crawler.export.text_formats import write_csv, write_json_lines
+from crawler.model import VERDICT_LABELS, Verdict
 from crawler.settings.kinds import did_you_mean
-from crawler.store.audit.note import current_note
 from crawler.store.database import Store
 from crawler.urls.patterns import Patterns
 

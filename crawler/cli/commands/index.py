@@ -6,10 +6,10 @@ from crawler.cli.flags import add_config, add_json, add_settings, settings_from
 from crawler.cli.terminal import print_json
 from crawler.cli.views.written import index_lines
 from crawler.errors import Exit
-from crawler.publish.lists.indexing import join_sitemaps
-from crawler.publish.lists.writing import named_site
 from crawler.publish.summary import files_in
 from crawler.settings.output import Output
+from crawler.tools.lists.indexing import join_sitemaps
+from crawler.tools.lists.writing import named_site
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

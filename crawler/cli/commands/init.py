@@ -7,8 +7,8 @@ import sys
 import zlib
 from pathlib import Path
 
-from crawler.engine.address import web_address
 from crawler.errors import Exit, UsageError
+from crawler.settings.address import web_address
 from crawler.settings.example import toml_value
 
 _STARTER = """\

@@ -6,7 +6,7 @@ from pathlib import Path
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import note, plain
 from crawler.errors import Exit
-from crawler.report.write import write_report
+from crawler.web.write import write_report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

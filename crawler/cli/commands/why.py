@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from crawler.cli.flags import add_json
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import plain, print_json, styled
-from crawler.engine.address import seed_url
 from crawler.errors import Exit
-from crawler.records import VERDICT_LABELS, Rule, Seed, Verdict
+from crawler.model import VERDICT_LABELS, Rule, Seed, Verdict
+from crawler.settings.address import seed_url
 from crawler.store import results
 from crawler.store.notes import CrawlNote
 from crawler.store.results import Visit

@@ -6,11 +6,11 @@ from crawler.cli.flags import add_config, add_json, add_settings
 from crawler.cli.logins import settings_with_logins
 from crawler.cli.terminal import print_json
 from crawler.cli.views.written import written_lines
-from crawler.engine.lists import locate
 from crawler.errors import Exit
-from crawler.publish.lists.writing import named_site, write_list
+from crawler.net.lists import locate
 from crawler.settings.crawl import Network, Scope, Start
 from crawler.settings.output import Output
+from crawler.tools.lists.writing import named_site, write_list
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

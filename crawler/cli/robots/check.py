@@ -5,23 +5,23 @@ import logging
 from collections.abc import Iterator
 from dataclasses import replace
 
+from crawler.audit.tables.known import known_urls
 from crawler.cli.flags import add_json, add_settings
 from crawler.cli.logins import settings_with_logins
 from crawler.cli.robots.source import add_source, crawler_name
 from crawler.cli.stored import add_state_flags, find_state
 from crawler.cli.terminal import print_json
 from crawler.cli.views.robots_check import report_document, report_lines
-from crawler.engine.checks.robots_file import NamedRobots, load_robots
 from crawler.errors import Exit, UsageError
 from crawler.robots.file import RobotsFile, parse_robots
-from crawler.robots.impact import Impact, KnownUrl, UrlKind, measure_impact
-from crawler.robots.lint.report import check_robots
 from crawler.robots.paths import is_absolute_url
 from crawler.settings.all import Settings
 from crawler.settings.crawl import Network
 from crawler.store.database import Store, open_store
-from crawler.store.known import known_urls
 from crawler.store.notes import CrawlNote
+from crawler.tools.robots.impact import Impact, KnownUrl, UrlKind, measure_impact
+from crawler.tools.robots.lint.report import check_robots
+from crawler.tools.robots.source import NamedRobots, load_robots
 from crawler.urls.identity import Cleaner, join
 from crawler.urls.site import is_same_site
 
@@ -44,8 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
         log.warning("%s", robots.failure)
     file, context = robots.in_force(), robots.context
     if robots.site and file.sitemaps:
-        from crawler.engine.checks.requests import probe_sitemaps
-        from crawler.runners import runtime
+        from crawler import runtime
+        from crawler.tools.requests import probe_sitemaps
 
         outcomes = runtime.run(probe_sitemaps(file.sitemaps, robots.site, settings.network))
         context = replace(context, sitemaps=outcomes)

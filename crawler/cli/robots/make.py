@@ -9,7 +9,7 @@ from crawler.cli.terminal import plain, print_json
 from crawler.errors import Exit, UsageError
 from crawler.publish.files import replace_file
 from crawler.robots.errors import RobotsError
-from crawler.robots.make import Preset, make_robots
+from crawler.tools.robots.make import Preset, make_robots
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,14 +12,14 @@ from crawler.cli.logins import settings_with_logins
 from crawler.cli.robots.source import add_source, crawler_name
 from crawler.cli.terminal import plain, print_json, styled
 from crawler.cli.views.text import heading, wrapped
-from crawler.engine.checks.robots_file import NamedRobots, load_robots
-from crawler.engine.lists import STANDARD_INPUT, is_url, locate, names_file, read_list
 from crawler.errors import Exit, SitecombError, UsageError
-from crawler.robots.lint.serving import foreign_format, html_start
+from crawler.net.lists import STANDARD_INPUT, is_url, locate, names_file, read_list
 from crawler.robots.policy import Policy
 from crawler.robots.status import Availability, availability
 from crawler.settings.all import Settings
 from crawler.settings.crawl import Network, Start
+from crawler.tools.robots.lint.serving import foreign_format, html_start
+from crawler.tools.robots.source import NamedRobots, load_robots
 from crawler.urls.identity import typed_url
 from crawler.urls.site import is_same_site
 

@@ -8,12 +8,12 @@ from crawler.cli.terminal import counted, plain, styled
 from crawler.cli.views.text import closing_line, finding_head, heading, wrapped
 from crawler.robots.agents.access import Access, CrawlerAccess
 from crawler.robots.agents.directory import Purpose
-from crawler.robots.impact import Impact, Tally
-from crawler.robots.lint.cloudflare import ManagedBlock
-from crawler.robots.lint.problems import Finding, Severity
-from crawler.robots.lint.report import Report
-from crawler.robots.lint.terms import Term
 from crawler.store.notes import CrawlNote
+from crawler.tools.robots.impact import Impact, Tally
+from crawler.tools.robots.lint.cloudflare import ManagedBlock
+from crawler.tools.robots.lint.problems import Finding, Severity
+from crawler.tools.robots.lint.report import Report
+from crawler.tools.robots.lint.terms import Term
 
 _PURPOSES = {
     Purpose.SEARCH: "Search engines",

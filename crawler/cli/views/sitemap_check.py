@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from crawler.cli.terminal import counted, styled
 from crawler.cli.views.text import closing_line, finding_head, heading, wrapped
-from crawler.engine.checks.shares import Live, Share
-from crawler.engine.checks.sitemaps import SitemapCheck
+from crawler.tools.check.shares import Live, Share
+from crawler.tools.check.sitemaps import SitemapCheck
 from sitemap_writer.checking import Finding
 
 

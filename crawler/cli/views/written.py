@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from crawler.cli.summary import file_lines
 from crawler.cli.terminal import styled
 from crawler.cli.views.text import heading, wrapped
-from crawler.publish.lists.writing import Written
 from crawler.publish.summary import File, Summary
+from crawler.tools.lists.writing import Written
 
 _SHOWN_ROWS = 10
 

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from xxhash import xxh3_64
 
 from crawler.page.content.ages import remove_ages
-from crawler.page.content.furniture import remove_furniture
+from crawler.page.content.boilerplate import remove_furniture
 from crawler.page.content.images import image_addresses, image_identity
 from crawler.page.content.link_blocks import detach_link_blocks
 from crawler.page.content.listings import listed_nodes, remove_leftovers
@@ -15,7 +15,7 @@ from crawler.page.content.small_print import remove_small_print
 
 # Digests made by different recipes cannot be compared. Raise this with any change to this
 # package that gives some page another digest.
-RECIPE = 3
+DIGEST_VERSION = 3
 
 _TITLE = tag_ids("title")
 _FOREIGN = tag_ids("svg math")

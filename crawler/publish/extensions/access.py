@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from crawler.records import Directive
+from crawler.model import Directive
 from crawler.robots.file import RobotsFile
 from crawler.robots.policy import Policy
 from sitemap_writer.engines import ENGINES

@@ -4,15 +4,17 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 
-from crawler.extras.extensions import ArticleFacts, VideoFacts
+import msgspec
+
+from crawler.model import Facts
 from crawler.publish.extensions import access
+from crawler.publish.extensions.facts import ArticleFacts, ExtensionFacts, VideoFacts
 from crawler.publish.extensions.hreflang import LanguageGroups
 from crawler.publish.extensions.omissions import Cause, Omissions, is_writable, shortened
-from crawler.records import Facts
+from crawler.publish.extensions.queries import count_html_pages, images_on_many_pages
 from crawler.robots.file import parse_robots
 from crawler.settings.all import Settings
 from crawler.store.database import Store
-from crawler.store.extensions import count_html_pages, images_on_many_pages
 from crawler.store.notes import CrawlNote
 from crawler.urls.identity import bare_host
 from crawler.urls.site import Site
@@ -47,7 +49,8 @@ class Extender:
         wanted, url = self._wanted, entry.url
         if self._groups:
             entry.alternates = self._groups.alternates(url)
-        if facts and (found := facts.extensions):
+        if facts and facts.extensions:
+            found = msgspec.convert(facts.extensions, ExtensionFacts)
             if wanted.images and not access.forbids_images(facts.directives):
                 entry.images = tuple(self._images(url, found.images))
             if wanted.videos:

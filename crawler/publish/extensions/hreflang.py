@@ -11,12 +11,12 @@ from operator import itemgetter
 
 import msgspec
 
+from crawler.advice import describe
+from crawler.model import Verdict
 from crawler.publish.extensions.omissions import Cause, Omissions, is_writable, shortened
-from crawler.records import Verdict
-from crawler.rules.advice import describe
+from crawler.publish.extensions.queries import Versions, VersionTables, pages_with_alternates
 from crawler.store import results
 from crawler.store.database import Store
-from crawler.store.extensions import Versions, VersionTables, pages_with_alternates
 from crawler.urls.site import Site
 from sitemap_writer.entries import Alternate
 from sitemap_writer.hreflang import hreflang_problem, normalise_hreflang

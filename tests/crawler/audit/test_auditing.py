@@ -6,9 +6,9 @@ import pytest
 
 from crawler.audit.analysis import ensure_audit
 from crawler.audit.options import check_options
+from crawler.audit.tables import assets, links, pages, redirects, runs
 from crawler.errors import UsageError
 from crawler.settings.audit import Audit
-from crawler.store.audit import assets, links, pages, redirects, runs
 from crawler.store.database import open_store
 from tests.support.audited import canonical, found, sitemap_of, sound
 from tests.support.site import Reply, redirect, typed

@@ -3,7 +3,7 @@ import argparse
 import pytest
 
 from crawler.cli.logins import settings_with_logins
-from crawler.engine.logins import network_for
+from crawler.net.logins import network_for
 from crawler.urls.site import Site
 from tests.support.site import Reply, page, typed
 

@@ -1,9 +1,9 @@
 import pytest
 from multidict import CIMultiDict
 
-from crawler.page.extract import MAX_LINKS, Extractor, Recipe
+from crawler.model import Job, Rule
+from crawler.page.extract import MAX_LINKS, ExtractOptions, Extractor
 from crawler.page.response import Response
-from crawler.records import Job, Rule
 from crawler.urls.site import Site
 
 ORIGIN = "https://example.com"
@@ -12,7 +12,7 @@ ORIGIN = "https://example.com"
 def extract(body, media_type="text/html", charset="", status=200, **headers):
     body = body.encode() if isinstance(body, str) else body
     response = Response(status, CIMultiDict(headers), media_type, charset, body)
-    return Extractor(Site(f"{ORIGIN}/"), Recipe())(Job(1, f"{ORIGIN}/dir/page"), response)
+    return Extractor(Site(f"{ORIGIN}/"), ExtractOptions())(Job(1, f"{ORIGIN}/dir/page"), response)
 
 
 def paths(urls):

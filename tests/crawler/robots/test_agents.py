@@ -6,7 +6,7 @@ from crawler.robots.agents.access import who_may_crawl
 from crawler.robots.agents.directory import Purpose, directory
 from crawler.robots.file import agent_token, parse_robots
 from crawler.robots.policy import Policy
-from crawler.rules.robots import RobotsRules
+from crawler.robots.rules import RobotsRules
 
 
 def table(text):

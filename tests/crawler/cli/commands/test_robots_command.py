@@ -1,7 +1,7 @@
 from tests.support.shared import ROOT
 from tests.support.site import Reply, page, typed
 
-SAMPLES = ROOT / "tests/crawler/robots/samples"
+SAMPLES = ROOT / "tests/crawler/tools/robots/samples"
 SHOP, CLOUDFLARE = ((SAMPLES / name).read_text("utf-8") for name in ("shop.txt", "cloudflare.txt"))
 
 

@@ -1,0 +1,47 @@
+"""Switching on the features that the settings ask for. One that is off is not even imported."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from crawler.engine.features import Features
+from crawler.errors import UsageError
+from crawler.page.extract import Gatherer
+from crawler.settings.address import first_address
+from crawler.settings.all import Settings
+
+
+def features_for(settings: Settings) -> Features:
+    """Raises UsageError if the work cannot run where it is asked to. Connects to nothing."""
+    features = Features(tuple(_gatherers(settings)))
+    if settings.render.is_on:
+        from crawler.render.setup import ChromiumRendering
+
+        features = replace(features, rendering=ChromiumRendering(settings.render))
+    if settings.cluster.cluster is not None:
+        from crawler.cluster.checks import check_installed, scheduler_address, start_runner
+
+        if any(_is_folder(given, settings.start.public_url) for given in settings.start.url):
+            raise UsageError("A cluster's workers cannot read a folder here. Leave out --cluster.")
+        scheduler_address(settings.cluster)
+        check_installed()
+        features = replace(features, remote_runner=partial(start_runner, settings.cluster))
+    return features
+
+
+def _gatherers(settings: Settings) -> Iterator[Gatherer]:
+    if settings.extensions.is_on:
+        from crawler.publish.extensions.reading.gather import ExtensionGatherer
+
+        yield ExtensionGatherer(settings.extensions)
+    if gathering := settings.audit.gathering:
+        from crawler.audit.facts.gather import AuditGatherer
+
+        yield AuditGatherer(gathering)
+
+
+def _is_folder(given: str, public_url: str | None) -> bool:
+    with suppress(UsageError):  # a list of URLs, or a mistake that the plan reports
+        return first_address(given, public_url)[0].folder is not None
+    return False

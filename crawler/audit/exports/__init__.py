@@ -1,1 +1,0 @@
-"""The latest crawl as tables for other tools, and set against another tool's table."""

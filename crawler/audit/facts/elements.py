@@ -1,0 +1,213 @@
+"""Reading a page's titles, headings, metadata and assets."""
+
+import json
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from crawler.audit.facts.anchors import Written
+from crawler.audit.facts.model import AssetKind, Embed, PageFacts
+from crawler.page.content.images import image_addresses
+from crawler.page.content.nodes import ancestors
+from crawler.page.headers import parse_links
+from crawler.page.markup import Attributes, head_links, is_canonical, leads_to_page, relations
+from crawler.page.parsed import ParsedPage
+
+_PERMALINK_SIGNS = "¶🔗\u200b \t\r\n"
+_MAX_TEXT = 1_001  # just past the longest length that a threshold can be set to
+_MAX_OF_A_KIND = 20
+_MAX_EMBEDS = 5_000
+_PAGING = frozenset({"next", "prev", "previous"})
+_RUNS = re.compile(r"(?i)\s*(|module|(text|application)/(x-)?(java|ecma)script.*)\s*").fullmatch
+_SRCSET_ADDRESS = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*+)")
+_NOT_JSON_WRAPPER = re.compile(
+    r"^\s*(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?|(?://|/\*)?\s?\]\]>.{0,9}$"
+)
+
+
+def header_alternates(page: ParsedPage) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (parameters["hreflang"] or "", url)
+        for value in page.response.headers.getall("Link", ())
+        for address, parameters in parse_links(value)
+        if _is_alternate(parameters) and (url := page.resolver.resolve(page.url, address))
+    )
+
+
+class ElementReader:
+    def __init__(self, page: ParsedPage, facts: PageFacts) -> None:
+        self._page = page
+        self._facts = facts
+        self._details = facts.details
+        self._embeds: dict[Embed, None] = {}
+        self._links: list[Written] = []
+        self._canonicals: list[LexborNode] = []
+        self._alternates: list[tuple[str, str]] = []
+        self._insecure: dict[str, None] = {}
+
+    def read(self, tree: LexborHTMLParser) -> list[Written]:
+        """Fills in the facts, and returns the links that are not anchors."""
+        page, details = self._page, self._details
+        for tag, read in _READERS.items():
+            for node in tree.tags(tag):
+                read(self, node)
+        if tree.root is not None:
+            root = tree.root.attributes
+            details.language = _tidy(root.get("lang") or root.get("xml:lang"))
+        details.language = details.language or _tidy(
+            ascii(page.response.headers.get("Content-Language", ""))[1:-1]
+        )
+        if self._canonicals:
+            in_head = head_links(tree, page.html, self._canonicals)
+            stray = [node.attributes for node in self._canonicals if node.attributes not in in_head]
+            details.stray_canonicals = tuple(page.resolve(each["href"] or "") for each in stray)
+        details.hreflang = tuple(dict.fromkeys((*details.hreflang, *self._alternates)))
+        details.insecure = tuple(self._insecure)
+        self._facts.embeds = list(self._embeds)[:_MAX_EMBEDS]
+        return self._links
+
+    def _title(self, node: LexborNode) -> None:
+        parent = node.parent
+        is_in_head = parent is not None and parent.tag == "head"
+        if is_in_head or not any(up.tag in ("svg", "math") for up in ancestors(node)):
+            self._details.titles = _with(self._details.titles, node.text_lexbor())
+
+    def _meta(self, node: LexborNode) -> None:
+        attributes = node.attributes
+        if (attributes.get("name") or "").strip().lower() == "description":
+            details = self._details
+            details.descriptions = _with(details.descriptions, attributes.get("content"))
+
+    def _h1(self, node: LexborNode) -> None:
+        text = node.text_lexbor()
+        if not text.strip() and (image := node.css_first("img[alt]")):
+            text = image.attributes["alt"] or ""
+        self._details.h1s = _with(self._details.h1s, text.rstrip(_PERMALINK_SIGNS))
+
+    def _h2(self, node: LexborNode) -> None:
+        self._details.h2s = _with(self._details.h2s, node.text_lexbor().rstrip(_PERMALINK_SIGNS))
+
+    def _link(self, node: LexborNode) -> None:
+        attributes = node.attributes
+        if not (href := attributes.get("href")):
+            return
+        names = relations(attributes)
+        if "stylesheet" in names:
+            self._embed(href, AssetKind.STYLE)
+        elif is_canonical(attributes):
+            self._canonicals.append(node)
+        elif _is_alternate(attributes):
+            if url := self._page.resolve(href):
+                self._alternates.append((_tidy(attributes["hreflang"]), url))
+        elif not _PAGING.isdisjoint(names):
+            self._links.append((attributes, ""))
+
+    def _script(self, node: LexborNode) -> None:
+        attributes = node.attributes
+        kind = attributes.get("type") or ""
+        if (source := attributes.get("src")) and _RUNS(kind):
+            self._embed(source, AssetKind.SCRIPT)
+        elif "ld+json" in kind.lower() and (error := _json_error(node.text_lexbor())):
+            self._details.json_ld_errors = _with(self._details.json_ld_errors, error)
+
+    def _image(self, node: LexborNode) -> None:
+        attributes = node.attributes
+        alt = _tidy(attributes["alt"]) if "alt" in attributes else None
+        needs_alt = alt is None and not _needs_no_alt(attributes)
+        for address in image_addresses([node]):
+            self._embed(address, AssetKind.IMAGE, alt, needs_alt=needs_alt)
+        self._srcset(attributes, alt)
+
+    def _media(self, node: LexborNode) -> None:
+        attributes = node.attributes
+        self._srcset(attributes, None)
+        if poster := attributes.get("poster"):
+            self._embed(poster, AssetKind.IMAGE)
+        if source := attributes.get("src"):
+            self._load(source)
+
+    def _frame(self, node: LexborNode) -> None:
+        if source := node.attributes.get("src"):
+            self._load(source)
+            self._links.append(({"href": source}, node.attributes.get("title") or ""))
+
+    def _area(self, node: LexborNode) -> None:
+        attributes = node.attributes
+        self._links.append((attributes, attributes.get("alt") or ""))
+
+    def _srcset(self, attributes: Attributes, alt: str | None) -> None:
+        if candidates := attributes.get("srcset"):
+            for address in _SRCSET_ADDRESS.findall(candidates):
+                self._embed(address, AssetKind.IMAGE, alt)
+
+    def _embed(
+        self, address: str, kind: AssetKind, alt: str | None = None, *, needs_alt: bool = False
+    ) -> None:
+        if url := self._load(address):
+            self._embeds[Embed(url, kind, alt, needs_alt)] = None
+
+    def _load(self, address: str) -> str:
+        """The URL of something that the browser loads along with the page."""
+        page = self._page
+        if not address.strip() or address.startswith("data:"):
+            return ""
+        url = "".join(page.resolver.resolve_all(page.base, [address], page.encoding))
+        if url.startswith("http:") and page.url.startswith("https:"):
+            self._insecure[url] = None
+        return url
+
+
+_READERS = {
+    "title": ElementReader._title,
+    "meta": ElementReader._meta,
+    "link": ElementReader._link,
+    "script": ElementReader._script,
+    "h1": ElementReader._h1,
+    "h2": ElementReader._h2,
+    "img": ElementReader._image,
+    "area": ElementReader._area,
+    **dict.fromkeys(("source", "video", "audio"), ElementReader._media),
+    **dict.fromkeys(("iframe", "frame"), ElementReader._frame),
+}
+
+
+def _tidy(text: str | None) -> str:
+    return " ".join(text.split())[:_MAX_TEXT] if text else ""
+
+
+def _with(texts: tuple[str, ...], text: str | None) -> tuple[str, ...]:
+    """An empty element is as good as none."""
+    return (*texts, tidy) if len(texts) < _MAX_OF_A_KIND and (tidy := _tidy(text)) else texts
+
+
+def _is_alternate(attributes: Attributes) -> bool:
+    is_marked = "hreflang" in attributes and "alternate" in relations(attributes)
+    return is_marked and leads_to_page(attributes)
+
+
+def _needs_no_alt(attributes: Attributes) -> bool:
+    return (
+        attributes.get("role") in ("presentation", "none")
+        or attributes.get("aria-hidden") == "true"
+        or bool(attributes.get("aria-label") or attributes.get("aria-labelledby"))
+    )
+
+
+def _json_error(text: str) -> str:
+    """Empty for JSON that parses, and for a script that is left empty to be filled in."""
+    if "<![CDATA[" in text:
+        text = _NOT_JSON_WRAPPER.sub("", text.strip())
+    try:
+        if text.strip():
+            json.loads(text, parse_int=str, parse_constant=_refuse)
+    except json.JSONDecodeError as error:
+        return f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+    except ValueError as error:
+        return str(error)
+    except RecursionError:
+        return "It is nested too deeply"
+    return ""
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not a JSON value")

@@ -1,0 +1,49 @@
+"""The one way in for the extractor."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from crawler.audit.facts.anchors import read_anchors
+from crawler.audit.facts.columns import extract_columns
+from crawler.audit.facts.elements import ElementReader, header_alternates
+from crawler.audit.facts.model import Details, PageFacts
+from crawler.audit.facts.wording import read_wording
+from crawler.model import Facts
+from crawler.page.content.main import Content
+from crawler.page.extract import Packer
+from crawler.page.parsed import ParsedPage
+from crawler.settings.audit import Gathering
+
+_encode = msgspec.msgpack.Encoder().encode
+
+
+@dataclass(frozen=True)
+class AuditGatherer:
+    wanted: Gathering
+
+    def __call__(
+        self, page: ParsedPage, facts: Facts, links: tuple[str, ...], nofollow: tuple[str, ...]
+    ) -> Packer:
+        return PageAudit(page, links, nofollow, self.wanted).pack
+
+
+class PageAudit:
+    """Reads the whole tree now, and the main content once that has been cut out of it."""
+
+    def __init__(
+        self, page: ParsedPage, links: tuple[str, ...], nofollow: tuple[str, ...], wanted: Gathering
+    ) -> None:
+        facts = self._facts = PageFacts(Details(hreflang=header_alternates(page)))
+        if page.tree is None:
+            return
+        other_links = ElementReader(page, facts).read(page.tree)
+        read_anchors(page, page.tree, other_links, links + nofollow, facts)
+        if wanted.extract:
+            facts.details.extracted = extract_columns(page.tree, wanted.extract)
+
+    def pack(self, content: Content | None) -> bytes:
+        facts = self._facts
+        if content is not None:
+            facts.words, facts.text_hash, facts.sketch = read_wording(content.text)
+        return _encode(facts)

@@ -1,0 +1,43 @@
+"""What the checks found. `crawler.audit.catalogue.CHECKS` has each one's title, why and fix."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from crawler.audit.facts.model import Severity
+from crawler.audit.tables.note import current_note
+from crawler.audit.tables.pages import url_of
+from crawler.store.database import Store, unpack
+
+
+class Finding(NamedTuple):
+    check_id: str
+    severity: Severity
+    subject: str  # what it is about: mostly a URL, else such as a title that pages share
+    url_id: int | None  # of that URL, if the crawl met it
+    detail: str
+    source_ids: Sequence[int]  # the pages to edit; none if the fix lies elsewhere
+
+    @property
+    def source_count(self) -> int:
+        return len(self.source_ids)
+
+
+def findings(store: Store, check_id: str | None = None) -> Iterator[Finding]:
+    """Of one check or of all, the gravest first; within a check, the most sources first.
+
+    `AuditNote.tallies` counts them.
+    """
+    note = current_note(store)
+    for each in [check_id] if check_id else note.tallies if note else ():
+        rows = store.sql.execute(
+            """SELECT severity, coalesce(subject, url), url_id, detail, sources
+               FROM audit_findings f LEFT JOIN urls u ON u.id = url_id
+               WHERE check_id = ? ORDER BY source_count DESC, f.id""",
+            (each,),
+        )
+        for severity, subject, url_id, detail, sources in rows:
+            yield Finding(each, Severity(severity), subject, url_id, detail, unpack(sources))
+
+
+def source_urls(store: Store, finding: Finding) -> Iterator[str]:
+    return (url_of(store, source) for source in finding.source_ids)

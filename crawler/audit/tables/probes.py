@@ -1,0 +1,38 @@
+"""The assets and outbound links that the audit requests, and how they answered."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crawler.audit.facts.model import AssetKind
+from crawler.model import Rule, Verdict
+from crawler.store.database import Store
+
+
+class Probe(NamedTuple):
+    status: int | None  # None if it was not to be requested, 0 if nothing answered
+    content_type: str = ""
+    size: int | None = None
+    rule: Rule = Rule.NONE
+    evidence: str = ""
+
+
+def urls_to_probe(store: Store, *, with_outbound: bool) -> Iterator[str]:
+    rows = store.sql.execute(
+        """SELECT subject FROM audit_groups WHERE topic IN (?, ?, ?) UNION
+           SELECT url FROM visits CROSS JOIN urls USING (id)
+           WHERE ? AND verdict = ? AND rule = ''""",
+        (*AssetKind, with_outbound, Verdict.EXTERNAL),
+    )
+    return (url for (url,) in rows)
+
+
+def probed_outbound(store: Store) -> Iterator[tuple[int, Probe]]:
+    """Each external URL's id, and its answer."""
+    rows = store.sql.execute(
+        """SELECT id, e.status, content_type, size, e.rule, e.evidence
+           FROM visits CROSS JOIN urls u USING (id) CROSS JOIN audit_probes e ON e.url = u.url
+           WHERE verdict = ?""",
+        (Verdict.EXTERNAL,),
+    )
+    for url_id, status, content_type, size, rule, evidence in rows:
+        yield url_id, Probe(status, content_type, size, Rule(rule), evidence)

@@ -1,0 +1,1 @@
+"""The latest crawl, set against another tool's table."""

@@ -1,0 +1,107 @@
+"""The pages that we list, set against those that another tool's file holds to be indexable."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from crawler.advice import describe
+from crawler.audit.tables.pages import Page, page_by_id, pages, url_of
+from crawler.compare.claims import claim_of
+from crawler.model import Rule, Ruling, Seed, Verdict
+from crawler.store.database import Store
+from crawler.store.results import visit_of
+from crawler.urls.identity import Cleaner, identity
+from crawler.urls.site import Site, is_same_site
+from sitemap_writer.reading import Row
+
+_FOUND_BY = {
+    Seed.START: "it is a start URL",
+    Seed.USER: "it is a seed",
+    Seed.SITEMAP: "we found it in the site's sitemap",
+    Seed.FILE: "it is a file in the folder",
+}
+
+
+class Cause(StrEnum):
+    LEFT_OUT = "left_out"
+    NEVER_LINKED = "never_linked"
+    OTHER_ORIGIN = "other_origin"
+    NON_INDEXABLE = "non_indexable"
+    ABSENT = "absent"
+
+
+class Difference(NamedTuple):
+    url: str
+    cause: Cause
+    reason: str
+    verdict: Verdict | None = None  # ours; None if the crawl never met the URL
+    evidence: str | None = None
+    target: str | None = None
+
+
+class Comparison:
+    """Reads all of `rows` at once. Of several rows for one URL, an indexable one counts."""
+
+    def __init__(self, store: Store, site: Site, clean: Cleaner, rows: Iterable[Row]) -> None:
+        self._store, self._site = store, site
+        self.external_rows = self.asset_rows = self.page_rows = 0
+        self._agreed: set[int] = set()
+        self._objections: dict[int, str] = {}  # theirs, to pages that we list
+        self._left_out: set[int] = set()
+        self._unmet: dict[str, str] = {}  # by identity
+        for row in rows:
+            self._take(site.to_public(clean(row.url)), row)
+
+    @property
+    def in_both(self) -> int:
+        return len(self._agreed)
+
+    def only_theirs(self) -> Iterator[Difference]:
+        for url_id in sorted(self._left_out):
+            if page := page_by_id(self._store, url_id):
+                reason = describe(Ruling(page.verdict, page.evidence, page.rule, page.target or ""))
+                cause = Cause.NEVER_LINKED if page.rule is Rule.UNLINKED else Cause.LEFT_OUT
+                ours = page.verdict, page.evidence or None, page.target
+                yield Difference(page.url, cause, reason, *ours)
+        for url in self._unmet.values():
+            if self._site.owns(url):
+                yield Difference(url, Cause.NEVER_LINKED, "never linked from any crawled page")
+            else:
+                reason = f"not under {self._site.base}, the site that was crawled"
+                yield Difference(url, Cause.OTHER_ORIGIN, reason)
+
+    def only_ours(self) -> Iterator[Difference]:
+        for page in pages(self._store, [Verdict.LISTED]):
+            if page.id in self._agreed:
+                continue
+            if objection := self._objections.get(page.id):
+                cause, reason = Cause.NON_INDEXABLE, f"theirs says non-indexable ({objection})"
+            else:
+                cause, reason = Cause.ABSENT, f"absent from theirs; {self._way_to(page)}"
+            yield Difference(page.url, cause, reason, page.verdict, page.evidence or None)
+
+    def _take(self, url: str, row: Row) -> None:
+        if not url or not is_same_site(url, self._site.base):
+            self.external_rows += 1
+            return
+        claim = claim_of(url, row.cells)
+        visit = visit_of(self._store, url) if self._site.owns(url) else None
+        if visit and visit.ruling and visit.ruling.verdict is Verdict.LISTED:
+            if claim.objection:
+                self._objections[visit.id] = claim.objection
+            else:
+                self._agreed.add(visit.id)
+        elif not claim.is_page:
+            self.asset_rows += 1
+            return
+        elif not claim.objection:
+            if visit:
+                self._left_out.add(visit.id)
+            else:
+                self._unmet.setdefault(identity(url), url)
+        self.page_rows += 1
+
+    def _way_to(self, page: Page) -> str:
+        if page.parent:
+            return f"we reached it from {url_of(self._store, page.parent)}"
+        return _FOUND_BY.get(page.seed, "no link leads to it")

@@ -1,1 +1,0 @@
-"""The requests behind `check` and `robots`."""

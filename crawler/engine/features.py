@@ -1,0 +1,27 @@
+"""What the features hand to a crawl. The engine imports none of them."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from crawler.engine.workers.pool import Runner
+from crawler.engine.workers.processes import LocalRunner
+from crawler.engine.workers.worker import Rendering, Worker, WorkerConfig
+from crawler.net.fetcher import Fetcher
+from crawler.page.extract import Gatherer
+from crawler.settings.crawl import Pace
+
+
+@dataclass(frozen=True)
+class Features:
+    gatherers: tuple[Gatherer, ...] = ()
+    rendering: Rendering | None = None
+    # Given the workers' config and the concurrency, it takes the work off this machine.
+    remote_runner: Callable[[WorkerConfig, int], Awaitable[Runner]] | None = None
+
+    async def start_runner(self, config: WorkerConfig, pace: Pace, fetcher: Fetcher) -> Runner:
+        """`fetcher` made the first requests, and holds their connection and cookies."""
+        if self.remote_runner:
+            return await self.remote_runner(config, pace.concurrency)
+        # Chromium's own processes already use the cores.
+        workers = 0 if pace.workers is None and self.rendering else pace.workers
+        return LocalRunner(config, Worker(config, fetcher), workers, pace.concurrency)

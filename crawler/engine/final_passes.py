@@ -1,0 +1,126 @@
+"""What can only be decided once the frontier is empty. Each step may be taken twice."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from crawler.engine.state import UNLINKED, Ledger
+from crawler.model import Rule, Ruling, Seed, Verdict
+from crawler.net.folder import html_files, is_redirect_stub, locate
+from crawler.settings.all import Settings
+from crawler.store import crawls, results
+from crawler.store.database import Store
+from crawler.store.depths import settle_depths
+from crawler.store.frontier import Way
+from crawler.store.notes import CrawlNote
+from crawler.urls.identity import Cleaner
+from crawler.urls.site import Site
+
+_UNLINKED_FILE = Ruling(Verdict.EXCLUDED, "a file that no link leads to", Rule.UNLINKED)
+_NOT_IN_LIST = Ruling(Verdict.EXCLUDED, "not in the list", Rule.UNLINKED)
+
+
+class Closing:
+    def __init__(self, store: Store, ledger: Ledger, site: Site, settings: Settings) -> None:
+        self._store = store
+        self._ledger = ledger
+        self._frontier = ledger.frontier
+        self._site = site
+        self._settings = settings
+        self._had_second_try: set[int] = set()
+
+    def find_more_work(self) -> bool:
+        """Takes the steps in order, up to the first one that queues something."""
+        for step in (self._retry_with_cookies, self._sweep_traps, self._find_files, self._recheck):
+            self._frontier.flush()
+            step()
+            if self._frontier.queued:
+                return True
+        return False
+
+    def finish(self, note: CrawlNote) -> None:
+        self._frontier.flush()
+        crawls.mark_index_copies(self._store)
+        settle_depths(self._store)
+        crawls.remember_orphans(self._store)
+        crawls.forget_recovered(self._store, note.number)
+        note.phase = "crawled"
+
+    def _retry_with_cookies(self) -> None:
+        """A redirect that sets a cookie and leads back to a known URL earns it one more try."""
+        redirects = crawls.redirects(self._store)
+        again = {url_id for url_id in redirects if _circles_past_cookie(url_id, redirects)}
+        again.update(
+            target
+            for target, sets_cookie in redirects.values()
+            if sets_cookie and crawls.was_denied(self._store, target)
+        )
+        if again := again - self._had_second_try:
+            self._had_second_try |= again
+            self._ledger.try_again(sorted(again))
+
+    def _sweep_traps(self) -> None:
+        """Pages that were fetched before their trap showed are part of it too."""
+        if not self._ledger.traps.traps:
+            return
+        caught = [
+            (url_id, depth, ruling)
+            for url_id, url, seed, depth in crawls.fetched_pages(self._store)
+            if (ruling := self._ledger.trap_ruling(url, seed))
+        ]
+        for url_id, depth, ruling in caught:
+            self._frontier.overrule(url_id, ruling)
+            if ruling.target:
+                twin = self._frontier.urls.id(ruling.target)
+                self._ledger.meet([twin], Way(Seed.NONE, depth, url_id))
+
+    def _find_files(self) -> None:
+        base, folder = self._site.base, self._site.folder
+        if folder is None or self._settings.start.list:
+            return
+        reached = {_file_behind(base, folder, url) for url in crawls.met_urls(self._store, base)}
+        own = self._ledger.own_pages
+        ids = [
+            self._frontier.urls.id(url)
+            for url, path in html_files(base, folder)
+            if path not in reached and url not in own and not is_redirect_stub(path)
+        ]
+        if self._settings.start.list_unlinked:
+            self._ledger.meet(ids, Way(Seed.FILE))
+        elif not self._ledger.is_limited:
+            self._ledger.note_only(ids, Way(Seed.FILE), _UNLINKED_FILE)
+
+    def _recheck(self) -> None:
+        """Asks after published pages that no link led to, so that their reason is the true one."""
+        clean, way = Cleaner(self._settings.reading.strip_param), Way(Seed.FORMER)
+        unasked = _NOT_IN_LIST if self._settings.start.list else self._limit_reached()
+        for url_id in crawls.published_but_unmet(self._store):
+            url = self._frontier.urls.url(url_id)
+            if clean(url) != url:
+                stripped = Ruling(Verdict.EXCLUDED, "has a stripped parameter", Rule.STRIPPED)
+                self._ledger.note_only([url_id], way, stripped)
+            elif unasked:
+                self._ledger.note_only([url_id], way, unasked)
+            else:
+                self._ledger.meet([url_id], way)
+
+    def _limit_reached(self) -> Ruling | None:
+        for rule in (Rule.MAX_URLS, Rule.MAX_DEPTH) if self._ledger.is_limited else ():
+            if visit := next(results.with_rule(self._store, rule), None):
+                return visit.ruling
+        return UNLINKED if self._settings.scope.max_urls else None
+
+
+def _circles_past_cookie(url_id: int, redirects: Mapping[int, tuple[int, bool]]) -> bool:
+    seen, has_cookie = set(), False
+    while url_id in redirects and url_id not in seen:
+        seen.add(url_id)
+        url_id, sets_cookie = redirects[url_id]
+        has_cookie |= sets_cookie
+    return has_cookie and url_id in seen
+
+
+def _file_behind(base: str, folder: Path, url: str) -> Path | str | None:
+    try:
+        return locate(base, folder, url)
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,34 @@
+"""Whether an unfinished crawl can be carried on, and a stored response still be trusted."""
+
+from collections.abc import Mapping
+
+from crawler.model import DAY
+
+# Stands among the settings, and says whether a file of seeds held none.
+EMPTY_SEEDS = "empty seeds"
+STALE_DAYS = 3
+_CLOCK_SKEW = 300
+
+
+def changed_settings(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    """A setting that only one of the two releases knew has not been changed by the user."""
+    return [key for key, value in now.items() if before.get(key, value) != value]
+
+
+def why_not_resume(
+    changed: list[str], idle_seconds: float, *, site_moved: bool, robots_changed: bool
+) -> str | None:
+    if changed:
+        return f"it had other settings ({', '.join(changed)})"
+    if idle_seconds > STALE_DAYS * DAY:
+        return f"it has made no progress for {idle_seconds // DAY:.0f} days"
+    if site_moved:
+        return "the site has moved since"
+    return "robots.txt has changed since" if robots_changed else None
+
+
+def needs_full_fetch(url_id: int, fetched_at: float, now: float) -> bool:
+    """A 304 can hide a new header, so each page has its own weekday for a full fetch."""
+    age = now - fetched_at
+    is_its_day = int(now // DAY) % 7 == url_id % 7
+    return not -_CLOCK_SKEW <= age < 6.75 * DAY or (is_its_day and age > DAY / 2)

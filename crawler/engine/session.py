@@ -1,0 +1,183 @@
+"""The first requests: robots.txt, where the start URL really leads, and how the site says 404."""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field, replace
+
+from crawler.advice import advice
+from crawler.engine.plan import Plan
+from crawler.engine.workers.worker import Worker, WorkerConfig
+from crawler.errors import SitecombError
+from crawler.model import MAX_REDIRECTS, Failure, Job, Record, Rule, Ruling, Verdict
+from crawler.net.fetcher import Cookie, Fetcher
+from crawler.net.files import download_robots
+from crawler.net.retry import is_unreachable, retry_delay
+from crawler.page import soft404
+from crawler.page.extract import ExtractOptions
+from crawler.robots.file import parse_robots
+from crawler.robots.rules import RobotsRules
+from crawler.robots.status import Availability, availability
+from crawler.urls.identity import split_origin
+from crawler.urls.site import Site, is_same_site
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Opening:
+    site: Site
+    start: str
+    landing: str  # where the start URL's redirects within the site end
+    robots_txt: bytes
+    robots: RobotsRules
+    interval: float  # the least time between requests
+    worker: Worker
+    # Answers that the crawl takes over rather than ask again.
+    records: dict[str, Record] = field(default_factory=dict)
+
+
+async def visit_patiently(worker: Worker, url: str, retries: int) -> Record:
+    attempt = 0
+    while True:
+        record = await worker.visit(Job(0, url))
+        if (delay := retry_delay(record, attempt, retries)) is None:
+            return record
+        await asyncio.sleep(delay)
+        attempt += 1
+
+
+async def open_site(plan: Plan, recipe: ExtractOptions) -> Opening:
+    """Follows the start URL between http and https and to or from `www.`, which moves the site.
+
+    The caller closes the opening's worker.
+    """
+    rendering = plan.features.rendering
+    if rendering:
+        rendering.check()
+    site, start = plan.site, plan.start
+    cookies: list[Cookie] = []
+    for _ in range(MAX_REDIRECTS // 4):
+        fetcher = WorkerConfig(site, plan.settings.network, recipe, b"", rendering).open_fetcher()
+        opening = None
+        try:
+            fetcher.accept_cookies(cookies)
+            opening = await _open(plan, site, start, fetcher, replace(recipe, sign_pages=True))
+            if opening.worker.renderer:
+                await opening.worker.renderer.start()  # or say now why it cannot
+            elsewhere = await _follow_start(plan, opening)
+        except BaseException:
+            await (opening.worker if opening else fetcher).close()
+            raise
+        if elsewhere is None:
+            return opening
+        cookies += fetcher.new_cookies()
+        await opening.worker.close()
+        await asyncio.sleep(opening.interval)
+        site, start = _moved(site, elsewhere)
+    raise SitecombError(
+        f"{plan.start} redirects back and forth between http, https and www. Mend the server's"
+        " redirects."
+    )
+
+
+async def _open(
+    plan: Plan, site: Site, start: str, fetcher: Fetcher, recipe: ExtractOptions
+) -> Opening:
+    rate = plan.settings.pace.rate
+    fetcher.pacer.interval = 1 / rate if rate else 0.0
+    robots_txt = plan.robots_txt
+    if robots_txt is None:
+        robots_txt = await _fetch_robots(plan, site, fetcher)
+    robots = RobotsRules(parse_robots(robots_txt), plan.settings.scope.engine)
+    interval = 0.0 if site.folder else max(fetcher.pacer.interval, robots.crawl_delay)
+    if interval == robots.crawl_delay >= 1:
+        log.info("robots.txt asks for %g s between requests (Crawl-delay).", interval)
+    fetcher.pacer.interval = interval
+    worker = Worker(
+        WorkerConfig(site, plan.settings.network, recipe, robots_txt, plan.features.rendering),
+        fetcher,
+    )
+    return Opening(site, start, start, robots_txt, robots, interval, worker)
+
+
+async def _fetch_robots(plan: Plan, site: Site, fetcher: Fetcher) -> bytes:
+    settings = plan.settings
+    url, answer = await download_robots(fetcher, site, settings.network, settings.pace.retries)
+    url = site.to_source(url)
+    if isinstance(answer, Failure):
+        if answer.rule is Rule.PRIVATE:
+            log.warning("robots.txt redirects to %s; it counts as missing.", answer.detail)
+            return b""
+        fix = advice(Ruling(Verdict.NO_RESPONSE, rule=answer.rule), None, site.base)
+        raise SitecombError(f"Cannot reach {url}: {answer.detail}. {fix}")
+    match availability(answer.status):
+        case Availability.UNREACHABLE:
+            raise SitecombError(
+                f"{url} answers HTTP {answer.status}, which tells crawlers to keep off the whole"
+                " site. If the site is down, try again later; else make it answer 200 or 404, or"
+                " pass a file with --robots."
+            )
+        case Availability.RULES:
+            return answer.body
+    return b""
+
+
+async def _follow_start(plan: Plan, opening: Opening) -> str | None:
+    """Returns the URL at which the site goes on under another scheme or `www.`, if it does."""
+    site, url = opening.site, opening.start
+    has_had_second_try = False
+    for _ in range(MAX_REDIRECTS):
+        if opening.robots.forbids_fetching(url):
+            break
+        if url != opening.start and plan.patterns.exclude.match(url):
+            break
+        record = await visit_patiently(opening.worker, url, plan.settings.pace.retries)
+        opening.records[url], opening.landing = record, url
+        if record.status == 200 or not record.facts or not record.facts.redirect:
+            break
+        url = record.facts.redirect.url
+        if not site.owns(url):
+            is_move = is_same_site(url, site.copy or site.base) and not site.folder
+            return url if is_move and _moved(site, url)[0] != site else None
+        if url in opening.records:
+            if has_had_second_try or not any(_set_cookie(r) for r in opening.records.values()):
+                break
+            has_had_second_try = True
+    return None
+
+
+def _set_cookie(record: Record) -> bool:
+    return record.facts is not None and record.facts.sets_cookie
+
+
+def _moved(site: Site, url: str) -> tuple[Site, str]:
+    origin = split_origin(url)[0]
+    if site.copy is None:
+        return replace(site, base=origin + split_origin(site.base)[1]), url
+    moved = replace(site, copy=origin + split_origin(site.copy)[1])
+    return moved, moved.to_public(url)
+
+
+async def probe_missing_pages(plan: Plan, opening: Opening, earlier: int | None) -> int | None:
+    """The signature of the page that the site serves, with 200, for addresses that cannot exist."""
+    signature = await _probe(plan, opening, earlier)
+    if opening.worker.renderer:
+        await opening.worker.renderer.rest()  # the crawl's workers bring their own
+    return signature
+
+
+async def _probe(plan: Plan, opening: Opening, earlier: int | None) -> int | None:
+    landing = opening.records.get(opening.landing)
+    if plan.settings.start.list or opening.site.folder or not landing:
+        return None
+    signatures = []
+    for url in soft404.probe_urls(opening.site.base):
+        if opening.robots.forbids_fetching(url):
+            return None
+        record = await visit_patiently(opening.worker, url, min(2, plan.settings.pace.retries))
+        if is_unreachable(record):
+            return earlier
+        if record.facts is None or record.facts.signature is None:
+            return None
+        signatures.append(record.facts.signature)
+    return soft404.learn(*signatures)

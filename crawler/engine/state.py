@@ -1,0 +1,227 @@
+"""The crawl's bookkeeping: each URL met is admitted or refused, each answer judged and saved."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from crawler.engine.admission import Admission
+from crawler.engine.resume import needs_full_fetch
+from crawler.engine.traps import TrapWatch
+from crawler.engine.verdict import Judge, failure_ruling
+from crawler.model import DAY, Facts, Job, Record, Rule, Ruling, Seed, Verdict
+from crawler.net.retry import is_unreachable
+from crawler.settings.all import Settings
+from crawler.store import crawls
+from crawler.store.database import Store, unpack
+from crawler.store.frontier import MET, PROVISIONAL, Frontier, Pending, Way, decode_facts
+from crawler.store.notes import CrawlNote
+
+UNLINKED = Ruling(Verdict.EXCLUDED, "no link leads to it any more", Rule.UNLINKED)
+_NOFOLLOW = Ruling(Verdict.EXCLUDED, "only nofollow links lead to it", Rule.NOFOLLOW)
+_BEHIND_SOFT_404 = Ruling(Verdict.EXCLUDED, "only soft 404 pages link to it", Rule.NOFOLLOW)
+_BEHIND_OWN_MAP = Ruling(Verdict.EXCLUDED, "only our own HTML sitemap links to it", Rule.UNLINKED)
+
+
+class _Answer(NamedTuple):
+    status: int
+    facts: Facts
+    digest: int
+    links: Sequence[int]
+    nofollow_links: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    admission: Admission
+    judge: Judge
+    recipe: int  # of the records that the workers make
+    own_pages: frozenset[str] = frozenset()  # our HTML sitemap, whose links prove nothing
+
+
+class Ledger:
+    def __init__(self, store: Store, note: CrawlNote, rules: Rulebook, settings: Settings) -> None:
+        self.frontier = Frontier(store)
+        self.traps = TrapWatch(note.started_at)
+        self._store = store
+        self._note = note
+        self._urls = self.frontier.urls
+        self._admission, self._judge, self._recipe = rules.admission, rules.judge, rules.recipe
+        self.own_pages = rules.own_pages
+        self._follows_links = not settings.start.list
+        self._follows_nofollow = settings.reading.follow_nofollow
+        self._grace_days = settings.guard.grace_days
+        self.is_limited = (settings.scope.max_depth, settings.scope.max_urls) != (None, None)
+
+    def seed(self, url: str, seed: Seed) -> None:
+        self.meet([self._urls.id(url)], Way(seed))
+
+    def remembered_seeds(self) -> list[str]:
+        return crawls.remembered_seeds(self._store)
+
+    def try_again(self, ids: Sequence[int]) -> None:
+        """Only while nothing is lent."""
+        self.frontier.requeue(ids)
+        crawls.suspend_failures(self._store, ids)
+
+    def meet(self, ids: Sequence[int], way: Way) -> list[str]:
+        """Queues or refuses those that are new, and returns the URLs that it queued."""
+        queued = []
+        for url_id in self.frontier.below(MET, ids):
+            if self.frontier.has_met(url_id):
+                continue  # under another spelling, or as a twin, a moment ago
+            url = self._urls.url(url_id)
+            ruling = self._admission.refusal(url, way.seed) or self.trap_ruling(url, way.seed)
+            if ruling:
+                self.frontier.add(url_id, way, ruling)
+                if ruling.target and way.seed is not Seed.FORMER:
+                    twin_way = Way(way.seed, way.depth, url_id, way.hops)
+                    queued += self.meet([self._urls.id(ruling.target)], twin_way)
+            elif ruling := self._admission.out_of_reach(way.depth, way.hops):
+                self.note_only([url_id], way, ruling)
+            else:
+                self.frontier.add(url_id, way)
+                queued.append(url)
+        return queued
+
+    def note_only(self, ids: Sequence[int], way: Way, reason: Ruling) -> None:
+        """Records URLs that will not be fetched unless a better way to them turns up."""
+        for url_id in self.frontier.below(PROVISIONAL, ids):
+            ruling = self._admission.refusal(self._urls.url(url_id), way.seed) or reason
+            self.frontier.add(url_id, way, ruling, PROVISIONAL)
+
+    def trap_ruling(self, url: str, seed: int) -> Ruling | None:
+        trap = self.traps.blocks(url)
+        if trap is None or seed >= Seed.SITEMAP or self._admission.is_vouched_for(url, seed):
+            return None
+        evidence = f"{trap.kind.replace('_', ' ')} trap: {trap.pattern}"
+        return Ruling(Verdict.TRAP, evidence, target=self.traps.twin(url) or "")
+
+    def job_for(self, pending: Pending, now: float) -> Job | None:
+        """None if the URL has turned out to be part of a trap since it was queued."""
+        if ruling := self.trap_ruling(pending.url, pending.seed):
+            self.frontier.finish(pending, ruling)
+            self._follow_target(pending, ruling)
+            return None
+        if pending.recipe != self._recipe or needs_full_fetch(pending.id, pending.fetched_at, now):
+            return Job(pending.id, pending.url)
+        facts = decode_facts(pending.facts)
+        return Job(pending.id, pending.url, facts.etag, facts.last_modified)
+
+    def settle(self, pending: Pending, record: Record) -> None:
+        """Takes the final answer for a URL."""
+        has_failed = is_unreachable(record)
+        if not has_failed:  # or nights of outage would keep a stale crawl resumable
+            self._note.progressed_at = int(time.time())
+        if record.respelled:
+            self._urls.respell(pending.id, record.respelled)
+        if pending.seed == Seed.FORMER:
+            self._settle_former(pending, record)
+        elif has_failed:
+            self._settle_failure(pending, record)
+        else:
+            answer = (
+                self._fresh(pending, record, record.facts) if record.facts else _stored(pending)
+            )
+            ruling = self._judge(pending.url, answer.status, answer.facts, pending.seed)
+            self._conclude(pending, answer, ruling, answer.status, record.seconds)
+
+    def _fresh(self, pending: Pending, record: Record, facts: Facts) -> _Answer:
+        nofollow = self._urls.ids(record.nofollow_links) if record.nofollow_links else ()
+        links = self._urls.ids(record.links)
+        about = record.status, self._note.progressed_at, self._recipe, record.digest
+        self.frontier.save_response(pending.id, about, facts, links, nofollow, record.audit)
+        return _Answer(record.status, facts, record.digest, links, nofollow)
+
+    def _settle_failure(self, pending: Pending, record: Record) -> None:
+        """For a while, a page that cannot be reached keeps its place and its known links."""
+        ruling, now = failure_ruling(record), self._note.started_at
+        is_published = crawls.is_published(self._store, pending.id)
+        days = (now - crawls.failing_since(self._store, pending.id, now, self._note.number)) / DAY
+        in_grace = days < self._grace_days
+        if in_grace and is_published and not self._judge.forbids_listing(pending.url):
+            evidence = f"{ruling.evidence}; day {int(days) + 1} of {self._grace_days:g} of grace"
+            ruling = Ruling(Verdict.LISTED, evidence, Rule.GRACE)
+        if in_grace and pending.status is not None:
+            self._conclude(pending, _stored(pending), ruling, record.status, record.seconds)
+        else:
+            self.frontier.finish(pending, ruling, record.status, record.seconds)
+
+    def _settle_former(self, pending: Pending, record: Record) -> None:
+        status = record.status
+        if is_unreachable(record):
+            ruling = self._judge.forbids_listing(pending.url)
+        else:
+            status, facts = (status, record.facts) if record.facts else _stored(pending)[:2]
+            ruling = self._judge(pending.url, status, facts, pending.seed)
+        if ruling is None or ruling.verdict is Verdict.LISTED:
+            ruling = self._without_links
+        self.frontier.finish(pending, ruling, status)
+
+    @cached_property
+    def _without_links(self) -> Ruling:
+        """For a published page that no link led to. Ask only once all links have been followed."""
+        self.frontier.flush()
+        if url := crawls.page_with_unknown_links(self._store):
+            return Ruling(Verdict.LISTED, f"{url} cannot be reached and may link to it")
+        return UNLINKED
+
+    def _conclude(
+        self, pending: Pending, answer: _Answer, ruling: Ruling, status: int, seconds: float
+    ) -> None:
+        facts = answer.facts
+        unfollowed = None
+        if ruling.verdict is Verdict.SOFT_404:
+            unfollowed = _BEHIND_SOFT_404
+        elif self.own_pages and pending.url in self.own_pages:
+            unfollowed = _BEHIND_OWN_MAP
+        elif facts.directives and not self._follows_nofollow and self._judge.wishes(facts).nofollow:
+            unfollowed = _NOFOLLOW
+        followed = self._follows_links and not unfollowed
+        self.frontier.finish(pending, ruling, status, seconds, answered=True, followed=followed)
+
+        onward = Way(Seed.NONE, pending.depth + 1, pending.id)
+        if ruling.target or facts.redirect:
+            self._follow_target(pending, ruling, facts)
+        new_links = self.meet(answer.links, onward) if followed else []
+        if not followed:
+            self.note_only(answer.links, onward, unfollowed or _NOFOLLOW)
+        if answer.nofollow_links:
+            self.note_only(answer.nofollow_links, onward, _NOFOLLOW)
+        if status == 200 and not self._admission.is_vouched_for(pending.url, pending.seed):
+            self.traps.observe(pending.url, pending.found_on, answer.digest, facts.gist, new_links)
+
+    def _follow_target(self, pending: Pending, ruling: Ruling, facts: Facts | None = None) -> None:
+        if not self._follows_links:
+            return
+        redirect = facts.redirect.url if facts and facts.redirect else ""
+        if ruling.verdict is Verdict.CANONICALISED:
+            self.meet([self._urls.id(ruling.target)], Way(Seed.NONE, pending.depth + 1, pending.id))
+        else:
+            redirect = ruling.target or redirect
+        if redirect:  # costs no click, and what a seed redirects to is as good as a seed
+            target = self._urls.id(redirect)
+            way = Way(Seed(pending.seed), pending.depth, pending.id, pending.hops + 1)
+            self.meet([target], way)
+            if self.is_limited:
+                self.frontier.bring_closer(target, way)
+
+    def relearn_traps(self) -> None:
+        """After a break. Unless a trap has shown, the latest pages hold all the evidence needed."""
+        at_most = 2**40 if self._note.traps else 30_000
+        for url, found_on, seed, digest, facts, links in crawls.sightings(self._store, at_most):
+            if not self._admission.is_vouched_for(url, seed):
+                self.traps.observe(url, found_on, digest, facts.gist, links)
+
+    def checkpoint(self) -> None:
+        self.frontier.flush()
+        self._note.traps = [(trap.kind, trap.pattern, trap.advice) for trap in self.traps.traps]
+        self._store.save(self._note)
+        self._store.commit()
+
+
+def _stored(pending: Pending) -> _Answer:
+    facts, links = decode_facts(pending.facts), unpack(pending.links)
+    nofollow = unpack(pending.nofollow_links) if pending.nofollow_links else ()
+    return _Answer(pending.status or 0, facts, pending.digest, links, nofollow)

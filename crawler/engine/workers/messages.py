@@ -1,0 +1,33 @@
+"""What passes between the pool and its lanes."""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+from crawler.model import Job, Record
+from crawler.net.fetcher import Cookie
+
+
+class Order(Struct, array_like=True):
+    """More jobs, and the lane's share of the site's budget from now on."""
+
+    serial: int
+    jobs: list[Job]
+    slots: int  # requests at once; with none, the lane hands back what it has not begun
+    interval: float  # seconds between the starts of requests
+    pause: float  # seconds before the next request
+    cookies: list[Cookie]
+
+
+class Report(Struct, array_like=True):
+    serial: int  # of the last order taken
+    active: int  # jobs under way
+    records: list[Record]
+    returned: list[int]  # tickets of jobs that were not begun
+    cookies: list[Cookie]
+
+
+class Lane(Protocol):
+    """One place where jobs run. It answers through `Pool.receive`."""
+
+    def send(self, order: Order) -> None: ...

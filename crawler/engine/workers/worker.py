@@ -1,0 +1,111 @@
+"""The unit of work: fetch a URL and return its record. The same code runs in every runner."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from crawler.model import Failure, Job, Record, Rule
+from crawler.net.fetcher import Fetcher
+from crawler.net.sources import open_fetcher
+from crawler.page.extract import ExtractOptions, Extractor
+from crawler.page.response import Response
+from crawler.settings.crawl import Network
+from crawler.urls.identity import identity
+from crawler.urls.site import Site
+
+_QUICK_SITE_SECONDS = 0.05
+
+
+class Renderer(Protocol):
+    """Runs pages in a browser, which starts when it is first needed."""
+
+    async def start(self) -> None:
+        """Starts the browser now, or raises UsageError to say why it cannot."""
+
+    async def rest(self) -> None:
+        """Stops the browser until the next page."""
+
+    async def revise(self, job: Job, response: Response, raw: Record) -> Record:
+        """The record of the page once its scripts have run."""
+
+    async def close(self) -> None: ...
+
+
+class Rendering(Protocol):
+    """How a worker comes by its renderer. It is sent to other processes."""
+
+    def check(self) -> None:
+        """Raises UsageError if this machine cannot render."""
+
+    def open_fetcher(self, site: Site, network: Network) -> Fetcher:
+        """One that can also make the browser's requests."""
+
+    def open_renderer(self, config: "WorkerConfig", fetcher: Fetcher) -> Renderer: ...
+
+
+@dataclass(frozen=True)
+class WorkerConfig:
+    """All that a worker needs to know about the crawl."""
+
+    site: Site
+    network: Network
+    options: ExtractOptions
+    robots_txt: bytes = b""  # for the requests that a rendered page makes
+    rendering: Rendering | None = None
+
+    def open_fetcher(self) -> Fetcher:
+        opener = self.rendering.open_fetcher if self.rendering else open_fetcher
+        return opener(self.site, self.network)
+
+
+class Worker:
+    """Turns a job into a record, and never lets one page end the run."""
+
+    def __init__(self, config: WorkerConfig, fetcher: Fetcher | None = None) -> None:
+        self.fetcher = fetcher or config.open_fetcher()
+        self._extract = Extractor(config.site, config.options)
+        rendering = config.rendering
+        self.renderer = rendering.open_renderer(config, self.fetcher) if rendering else None
+
+    async def visit(self, job: Job) -> Record:
+        try:
+            record = await self._visit(job)
+            redirect = record.facts and record.facts.redirect
+            if redirect and redirect.url != job.url and identity(redirect.url) == identity(job.url):
+                # The server insists on its own spelling of this very URL.
+                record = await self._visit(Job(job.ticket, redirect.url))
+                return replace(record, respelled=redirect.url)
+        except Exception as error:  # one page must never cost the run
+            detail = f"sitecomb could not read this response ({type(error).__name__})"
+            return Record(job.ticket, failure=Failure(Rule.CRASH, detail))
+        return record
+
+    async def close(self) -> None:
+        try:
+            if self.renderer:
+                await self.renderer.close()
+        finally:
+            await self.fetcher.close()
+
+    async def _visit(self, job: Job) -> Record:
+        started = time.monotonic()
+        response = await self.fetcher.page(job.url, job.etag, job.last_modified)
+        if isinstance(response, Failure):
+            return Record(job.ticket, seconds=time.monotonic() - started, failure=response)
+        if response.status == 304 and (job.etag or job.last_modified):
+            return Record(job.ticket, 304, response.seconds)
+        record = await self._extract_in_turn(job, response)
+        return await self.renderer.revise(job, response, record) if self.renderer else record
+
+    async def _extract_in_turn(self, job: Job, response: Response) -> Record:
+        if response.seconds > _QUICK_SITE_SECONDS:
+            return self._extract(job, response)  # the site is the limit: ask it again at once
+        # Yielding on both sides puts all waiting pages through the parser in a row, and then all
+        # requests through aiohttp. With the processor's caches warm, each is a tenth quicker.
+        await asyncio.sleep(0)
+        record = self._extract(job, response)
+        await asyncio.sleep(0)
+        return record

@@ -1,0 +1,1 @@
+"""The latest crawl as tables for other tools."""

@@ -1,1 +1,0 @@
-"""Getting responses, and the unit of work that turns a URL into a record."""

@@ -1,6 +1,0 @@
-"""Notice the parts of a site that never end, from the pages a crawl has seen so far."""
-
-from crawler.guesses.traps.model import Trap
-from crawler.guesses.traps.watch import TrapWatch
-
-__all__ = ["Trap", "TrapWatch"]

@@ -1,0 +1,195 @@
+"""Plain data: the work that a worker is given, what it found, and the verdict on a URL.
+
+`Facts` and its parts are stored as JSON in the state file. Add fields with defaults; never
+rename or remove one.
+"""
+
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from msgspec import Struct
+
+DAY = 86_400
+MAX_REDIRECTS = 20
+
+
+class Verdict(StrEnum):
+    LISTED = "listed"
+    EXTERNAL = "external"
+    BLOCKED = "blocked_by_robots"
+    REDIRECTED = "redirected"
+    CLIENT_ERROR = "client_error"
+    SERVER_ERROR = "server_error"
+    NO_RESPONSE = "no_response"
+    NOT_A_PAGE = "not_a_page"
+    NOINDEX = "noindex"
+    CANONICALISED = "canonicalised"
+    DUPLICATE = "duplicate"
+    EXCLUDED = "excluded"
+    TRAP = "trap"
+    SOFT_404 = "soft_404"
+
+
+VERDICT_LABELS = {
+    Verdict.LISTED: "Listed",
+    Verdict.EXTERNAL: "External",
+    Verdict.BLOCKED: "Blocked by robots.txt",
+    Verdict.REDIRECTED: "Redirected",
+    Verdict.CLIENT_ERROR: "Client Error",
+    Verdict.SERVER_ERROR: "Server Error",
+    Verdict.NO_RESPONSE: "No Response",
+    Verdict.NOT_A_PAGE: "Not a page",
+    Verdict.NOINDEX: "noindex",
+    Verdict.CANONICALISED: "Canonicalised",
+    Verdict.DUPLICATE: "Duplicate",
+    Verdict.EXCLUDED: "Excluded",
+    Verdict.TRAP: "Trap",
+    Verdict.SOFT_404: "Soft 404",
+}
+
+
+class Rule(StrEnum):
+    """Which rule gave a verdict, where the verdict alone does not say."""
+
+    NONE = ""
+    GRACE = "grace"
+    OTHER_SCHEME = "other_scheme"
+    PATTERN = "pattern"
+    NOT_INCLUDED = "not_included"
+    ACTION = "action"
+    NOFOLLOW = "nofollow"
+    UNLINKED = "unlinked"
+    STRIPPED = "stripped"
+    TYPES = "types"
+    MAX_DEPTH = "max_depth"
+    MAX_URLS = "max_urls"
+    URL_LENGTH = "url_length"
+    REDIRECT_LIMIT = "redirect_limit"
+    HEADER = "header"
+    TAG = "tag"
+    # Why no usable response came.
+    DNS = "dns"
+    TLS = "tls"
+    REFUSED = "refused"
+    PROXY = "proxy"
+    PRIVATE = "private_address"
+    TIMEOUT = "timeout"
+    DROPPED = "dropped"
+    MALFORMED = "malformed"
+    TOO_LARGE = "too_large"
+    CHALLENGE = "challenge"
+    CRASH = "crash"
+    RENDER = "render"
+
+
+class Ruling(Struct, frozen=True, gc=False):
+    """A verdict with its evidence, and the URL that it points to, if any."""
+
+    verdict: Verdict
+    evidence: str = ""
+    rule: Rule = Rule.NONE
+    target: str = ""
+
+
+class Seed(IntEnum):
+    """How a URL entered the crawl without a link. A higher value is more the user's own."""
+
+    FORMER = -1  # published before and no longer linked: fetched only to learn why
+    NONE = 0
+    FILE = 1  # lies in the crawled folder
+    SITEMAP = 2
+    USER = 3
+    START = 4
+
+
+class ChangeKind(StrEnum):
+    ADDED = "added"
+    REMOVED = "removed"
+    CHANGED = "changed"
+    LEARNED = "learned"  # no change, but the first comparable look at a published page
+
+
+class Dating(Struct, frozen=True, gc=False):
+    """What is remembered of a published page, to tell when it next changes."""
+
+    digest: int | None
+    recipe: int | None  # digests of different recipes cannot be compared
+    lastmod: int | None
+    header_date: int | None
+
+
+class Failure(Struct, frozen=True, array_like=True, gc=False):
+    """Why a request gave nothing that can be judged."""
+
+    rule: Rule
+    detail: str
+
+
+class Directive(Struct, frozen=True, array_like=True, gc=False):
+    """A robots meta tag or an X-Robots-Tag header, as written."""
+
+    name: str  # the meta tag's name in lower case; empty for a header
+    value: str
+
+
+class Pointer(Struct, frozen=True, array_like=True, gc=False):
+    """A URL that a response names, and where it does so."""
+
+    url: str
+    source: str
+
+
+class RenderFacts(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What running a page in a browser changed."""
+
+    # Each is an aspect (such as "title"), its value in the raw HTML, and its rendered value.
+    differences: tuple[tuple[str, str, str], ...] = ()
+    has_fragment_routes: bool = False  # links such as /#/about, which are no URLs of their own
+
+
+class Facts(Struct, omit_defaults=True, gc=False):
+    """What a response said, before any judgement. Times are seconds since the epoch."""
+
+    content_type: str = ""
+    size: int = 0
+    title: str = ""
+    directives: tuple[Directive, ...] = ()
+    canonicals: tuple[Pointer, ...] = ()
+    redirect: Pointer | None = None
+    sets_cookie: bool = False
+    says_not_found: bool = False
+    signature: int | None = None  # to compare with the site's "not found" page, if it has one
+    body_hash: int = 0
+    gist: int = 0
+    declared_date: int | None = None
+    header_date: int | None = None  # Last-Modified, unless it merely tells the time
+    etag: str = ""
+    last_modified: str = ""
+    is_app_shell: bool = False  # empty until its scripts have run
+    extensions: dict[str, Any] | None = None  # opened only by the sitemap extensions
+    rendering: RenderFacts | None = None  # set if the page was run in a browser
+
+
+class Job(Struct, frozen=True, array_like=True, gc=False):
+    """One URL to visit, with the validators of the copy that the store holds."""
+
+    ticket: int
+    url: str
+    etag: str = ""
+    last_modified: str = ""
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    """The outcome of a job. It never holds a body or an exception."""
+
+    ticket: int
+    status: int = 0
+    seconds: float = 0.0
+    facts: Facts | None = None  # None after a failure or a 304
+    digest: int = 0  # of the page's own content
+    links: tuple[str, ...] = ()
+    nofollow_links: tuple[str, ...] = ()
+    audit: bytes | None = None  # packed by the worker, and opened only by the audit
+    failure: Failure | None = None
+    retry_after: float | None = None
+    respelled: str = ""  # the spelling of the same URL that the server insisted on

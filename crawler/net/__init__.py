@@ -1,0 +1,1 @@
+"""Getting responses, over HTTP or from a folder."""

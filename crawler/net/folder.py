@@ -1,0 +1,120 @@
+"""Answering from a static site's folder, as the usual static hosts would."""
+
+import asyncio
+import mimetypes
+import os
+import re
+from collections.abc import Iterator
+from email.utils import formatdate
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from multidict import CIMultiDict
+
+from crawler.model import Failure
+from crawler.net.codings import too_large
+from crawler.net.fetcher import Cookie, Pacer
+from crawler.page.headers import HTML_TYPES
+from crawler.page.response import Response
+
+_INDEX_FILES = ("index.html", "index.htm")
+_HTML_ENDINGS = (".html", ".htm", ".xhtml")
+_MAX_STUB_BYTES = 2_000
+_REFRESHES_TO = re.compile(rb"""(?i)<meta(?=[^<>]*http-equiv=["']?refresh)[^<>]*url=""")
+
+
+class FolderFetcher:
+    def __init__(self, base: str, folder: Path, max_page_bytes: int) -> None:
+        self.pacer = Pacer()
+        self._base = base
+        self._folder = folder
+        self._max_page_bytes = max_page_bytes
+
+    async def page(self, url: str, etag: str = "", last_modified: str = "") -> Response | Failure:
+        await asyncio.sleep(0)  # nothing here waits, and the loop has other work
+        response = self._answer(url, etag, self._max_page_bytes + 1, html_only=True)
+        is_too_large = len(response.body) > self._max_page_bytes
+        return too_large(self._max_page_bytes) if is_too_large else response
+
+    async def file(self, url: str, limit: int) -> Response | Failure:
+        return self._answer(url, "", limit + 1, html_only=False)
+
+    def new_cookies(self) -> list[Cookie]:
+        return []
+
+    def accept_cookies(self, cookies: list[Cookie]) -> None:
+        """A folder has no use for them."""
+
+    async def close(self) -> None:
+        """Nothing stays open."""
+
+    def _answer(self, url: str, etag: str, limit: int, *, html_only: bool) -> Response:
+        try:
+            found = locate(self._base, self._folder, url)
+            if found is None:
+                return Response(404, CIMultiDict())
+            if isinstance(found, str):
+                return Response(301, CIMultiDict(Location=found))
+            return _serve(found, etag, limit, html_only=html_only)
+        except PermissionError:
+            return Response(403, CIMultiDict())
+        except (OSError, ValueError):  # a name that the file system cannot hold
+            return Response(404, CIMultiDict())
+
+
+def locate(base: str, folder: Path, url: str) -> Path | str | None:
+    """The file behind a URL, or the URL that it redirects to."""
+    address, mark, query = url.partition("?")
+    parts = [unquote(part, errors="surrogateescape") for part in address[len(base) :].split("/")]
+    leaves_folder = any(part == ".." or Path(part).name != part for part in parts if part)
+    if leaves_folder or not address.startswith(base):
+        return None
+    path = folder.joinpath(*parts)
+    index = next((path / name for name in _INDEX_FILES if (path / name).is_file()), None)
+    if address.endswith("/"):
+        return index
+    for candidate in (path, path.with_name(f"{path.name}.html")):
+        if candidate.is_file():
+            return candidate
+    return f"{address}/{mark}{query}" if index else None
+
+
+def html_files(base: str, folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each HTML file with its plainest URL. Hidden files and error pages are no pages."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(names):
+            is_page = not name.startswith(".") and Path(name).stem not in ("404", "500", "50x")
+            if is_page and name.lower().endswith(_HTML_ENDINGS):
+                path = Path(parent, name)
+                relative = path.relative_to(folder).as_posix()
+                address = relative.removesuffix(name) if name in _INDEX_FILES else relative
+                yield base + quote(address, "/!$&'()*+,;=:@", errors="surrogateescape"), path
+
+
+def is_redirect_stub(path: Path) -> bool:
+    """Generators leave these at a page's former addresses, where no link is meant to lead."""
+    try:
+        is_small = path.is_file() and path.stat().st_size <= _MAX_STUB_BYTES
+        return is_small and _REFRESHES_TO.search(path.read_bytes()) is not None
+    except OSError:
+        return False
+
+
+def _serve(path: Path, etag: str, limit: int, *, html_only: bool) -> Response:
+    status = path.stat()
+    headers = CIMultiDict(
+        {
+            "ETag": f'"{status.st_mtime_ns:x}-{status.st_ctime_ns:x}-{status.st_size:x}"',
+            "Last-Modified": formatdate(status.st_mtime, usegmt=True),
+            "Content-Length": str(status.st_size),
+        }
+    )
+    if etag == headers["ETag"]:
+        return Response(304, headers)
+    guessed, packing = mimetypes.guess_type(path.name)
+    media_type = guessed if guessed and not packing else "application/octet-stream"
+    if html_only and media_type not in HTML_TYPES:
+        return Response(200, headers, media_type)
+    with path.open("rb") as file:
+        return Response(200, headers, media_type, body=file.read(min(limit, status.st_size)))

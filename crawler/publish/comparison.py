@@ -1,0 +1,94 @@
+"""Working out what a finished crawl would change, and whether the guard lets it."""
+
+from collections.abc import Iterator
+
+from crawler.advice import describe
+from crawler.engine.resume import changed_settings
+from crawler.model import ChangeKind, Dating, Seed, Verdict
+from crawler.publish import changes as stored_changes
+from crawler.publish import guard, history
+from crawler.publish.lastmod import Dater, deploy_minutes
+from crawler.settings.nightly import Guard
+from crawler.store import crawls, results
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote, PublishNote
+from crawler.urls.identity import split_origin
+from crawler.urls.site import is_same_site
+
+_TEMPORARY = frozenset({302, 303, 307})
+
+
+class Comparison:
+    def __init__(self, store: Store, crawl: CrawlNote, published: PublishNote) -> None:
+        self._store = store
+        self._crawl = crawl
+        before = published.settings
+        self._changed = None if before is None else changed_settings(before, crawl.settings)
+        self._reach_changed = not guard.REACH_SETTINGS.isdisjoint(self._changed or ())
+        self._former_origins: set[str] = set()  # known once the removals are
+
+    def save_changes(self, now: int) -> None:
+        stored_changes.replace_changes(self._store, self._dated(now), self._removed())
+
+    def objections(self, listed: int, settings: Guard) -> list[str]:
+        dropped = stored_changes.count_unexcused(
+            self._store,
+            excused=guard.Cause.SETTINGS,
+            patient=guard.Cause.GONE,
+            crawls=guard.PATIENCE_RUNS,
+            since=self._crawl.started_at - guard.PATIENCE_SECONDS,
+        )
+        tally = guard.Tally(
+            published=history.count_published(self._store),
+            listed=listed,
+            dropped=dropped,
+            unreachable=history.count_unreachable(self._store),
+            reach_changed=self._reach_changed,
+        )
+        return guard.objections(tally, settings)
+
+    def _removed(self) -> Iterator[tuple[int, Verdict, str, guard.Cause]]:
+        detour = self._detour()
+        for url_id, url, ruling, status in stored_changes.drops(self._store):
+            cause = guard.cause_of_drop(ruling.verdict, ruling.rule, status, self._changed)
+            if status in _TEMPORARY and ruling.target == detour:
+                cause = guard.Cause.OTHER
+            elif ruling.verdict is Verdict.EXTERNAL and self._is_left_behind(url):
+                self._former_origins.add(split_origin(url)[0])
+                if cause is guard.Cause.OTHER:
+                    cause = guard.Cause.GONE  # the whole site redirects
+            yield url_id, ruling.verdict, describe(ruling), cause
+
+    def _detour(self) -> str | None:
+        """Where a published start page redirects for the time being, as to a maintenance page."""
+        for start in results.unlisted_seeds(self._store, Seed.START):
+            if start.status in _TEMPORARY and crawls.is_published(self._store, start.id):
+                return start.ruling.target if start.ruling else None
+        return None
+
+    def _is_left_behind(self, url: str) -> bool:
+        """Whether the URL is the site's, from before it moved to https, or to or from `www.`."""
+        site = self._crawl.site
+        return split_origin(url)[0] != split_origin(site)[0] and is_same_site(url, site)
+
+    def _dating_before_move(self, url: str) -> Dating | None:
+        for origin in sorted(self._former_origins):
+            if dating := history.published_dating(self._store, origin + split_origin(url)[1]):
+                return dating
+        return None
+
+    def _dated(self, now: int) -> Iterator[tuple[int, ChangeKind, Dating]]:
+        recipe, dater = self._crawl.content_recipe, None
+        for page in stored_changes.candidates(self._store, recipe):
+            # Most nights nothing has changed, and the deploy stamps are not needed.
+            dater = dater or Dater(
+                now,
+                recipe,
+                deploy_minutes(stored_changes.pages_by_minute(self._store)),
+                knows_site=self._changed is not None and not self._reach_changed,
+            )
+            earlier = page.earlier
+            if self._former_origins and not page.is_published:
+                earlier = self._dating_before_move(page.url) or earlier
+            kind, dating = dater(earlier, page.digest, page.declared_date, page.header_date)
+            yield page.id, kind if page.is_published else ChangeKind.ADDED, dating

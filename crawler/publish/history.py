@@ -1,0 +1,83 @@
+"""What is published, and making a crawl's changes part of it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from crawler.model import Dating, Facts, Verdict
+from crawler.store.database import Store
+from crawler.store.frontier import decode_facts
+from crawler.store.urls import UrlIds
+from crawler.urls.identity import identity
+
+
+class Listed(NamedTuple):
+    url: str
+    lastmod: int | None
+    first_seen: int | None
+    facts: Facts | None
+
+
+def adopt(store: Store, pages: Iterable[tuple[str, int | None]], now: int) -> None:
+    """Makes the history agree with the URLs and dates found in the published files."""
+    urls = UrlIds(store)
+    store.sql.execute("UPDATE history SET dropped_at = ? WHERE dropped_at IS NULL", (now,))
+    for url, lastmod in pages:
+        store.sql.execute(
+            """INSERT INTO history (id, lastmod, first_seen) VALUES (?, ?, ?)
+               ON CONFLICT DO UPDATE SET dropped_at = NULL""",
+            (urls.id(url), lastmod, now),
+        )
+
+
+def count_published(store: Store) -> int:
+    return int(store.value("SELECT count(*) FROM history WHERE dropped_at IS NULL"))
+
+
+def count_unreachable(store: Store) -> int:
+    query = "SELECT count(*) FROM failing CROSS JOIN history USING (id) WHERE dropped_at IS NULL"
+    return int(store.value(query))
+
+
+def published_dating(store: Store, url: str) -> Dating | None:
+    row = store.sql.execute(
+        """SELECT digest, recipe, lastmod, header_date FROM urls CROSS JOIN history USING (id)
+           WHERE key = ? AND dropped_at IS NULL""",
+        (identity(url),),
+    ).fetchone()
+    return Dating(*row) if row else None
+
+
+def listed(store: Store, *, with_facts: bool) -> Iterator[Listed]:
+    """The listed pages in a stable order, with the dates that publishing them would give."""
+    facts = "(SELECT facts FROM responses r WHERE r.id = u.id)" if with_facts else "NULL"
+    rows = store.sql.execute(
+        f"""SELECT url, iif(c.id IS NULL, h.lastmod, c.lastmod), first_seen, {facts}
+            FROM urls u CROSS JOIN visits v USING (id)
+            LEFT JOIN changes c ON c.id = u.id LEFT JOIN history h ON h.id = u.id
+            WHERE v.verdict = ? ORDER BY key""",
+        (Verdict.LISTED,),
+    )
+    for url, lastmod, first_seen, document in rows:
+        yield Listed(url, lastmod, first_seen, document and decode_facts(document))
+
+
+def apply_changes(store: Store, now: int) -> None:
+    sql = store.sql
+    sql.execute(
+        """INSERT INTO history SELECT id, digest, recipe, lastmod, header_date, ?, NULL
+           FROM changes WHERE cause IS NULL ON CONFLICT DO UPDATE SET digest = excluded.digest,
+           recipe = excluded.recipe, lastmod = excluded.lastmod,
+           header_date = excluded.header_date, dropped_at = NULL""",
+        (now,),
+    )
+    sql.execute(
+        """UPDATE history SET dropped_at = ?
+           WHERE id IN (SELECT id FROM changes WHERE cause NOT NULL)""",
+        (now,),
+    )
+    sql.execute("DELETE FROM gone")
+    sql.execute(
+        """DELETE FROM remembered WHERE EXISTS (SELECT 1 FROM visits v WHERE v.id = remembered.id
+           AND (depth NOT NULL OR status IN (404, 410) OR verdict IN (?, ?)))""",
+        (Verdict.REDIRECTED, Verdict.EXTERNAL),
+    )

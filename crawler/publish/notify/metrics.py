@@ -1,0 +1,30 @@
+"""A run's figures in Prometheus's text format, for node_exporter's textfile collector."""
+
+from crawler.model import Verdict
+from crawler.publish.summary import Outcome, Summary
+
+
+def render_metrics(summary: Summary, now: float) -> bytes:
+    site = (summary.site or "").replace("\\", "\\\\").replace('"', '\\"')
+    lines = []
+
+    def gauge(name: str, meaning: str, value: float | dict[str, int], label: str = "") -> None:
+        lines.append(f"# HELP sitecomb_{name} {meaning}\n# TYPE sitecomb_{name} gauge\n")
+        for key, figure in value.items() if isinstance(value, dict) else [("", value)]:
+            more = f',{label}="{key}"' if label else ""
+            lines.append(f'sitecomb_{name}{{site="{site}"{more}}} {figure}\n')
+
+    gauge("exit_code", "The exit code of the last run.", int(summary.exit_code))
+    gauge("outcome", "How it ended.", {o: int(o is summary.outcome) for o in Outcome}, "outcome")
+    gauge("last_run_timestamp_seconds", "When it ended.", int(now))
+    gauge("duration_seconds", "How long it took.", summary.seconds)
+    gauge("requests", "Page requests that it made.", summary.requests)
+    gauge("not_modified_requests", "Of those, answered with 304.", summary.not_modified)
+    counts = {**summary.left_out, Verdict.LISTED: summary.listed}
+    gauge("urls", "URLs met, by verdict.", {v: counts.get(v, 0) for v in Verdict}, "verdict")
+    gauge("urls_in_grace", "Listed URLs that could not be reached.", summary.in_grace)
+    changes = {"added": summary.added, "removed": summary.removed, "changed": summary.changed}
+    gauge("changes", "Differences from the published sitemap.", changes, "kind")
+    gauge("hook_failed", "Whether the on-publish command failed.", int(summary.hook_failed))
+    gauge("indexnow_pending", "URLs that IndexNow has yet to accept.", summary.indexnow_pending)
+    return "".join(lines).encode()

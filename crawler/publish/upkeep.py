@@ -1,0 +1,48 @@
+"""The log of runs, and forgetting what is no longer needed."""
+
+import json
+from collections.abc import Mapping
+
+from crawler.model import ChangeKind, Verdict
+from crawler.publish.changes import count_changes
+from crawler.store.database import Store
+
+_KEEP_DROPPED_SECONDS = 90 * 86_400
+_KEEP_RUNS = 400
+
+
+def log_run(
+    store: Store, crawl: int, now: int, outcome: str, counts: Mapping[Verdict, int]
+) -> None:
+    changed = count_changes(store)
+    left_out = {verdict: n for verdict, n in counts.items() if verdict is not Verdict.LISTED}
+    figures = [changed[kind] for kind in (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)]
+    store.sql.execute(
+        "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (crawl, now, outcome, counts.get(Verdict.LISTED, 0), *figures, json.dumps(left_out)),
+    )
+    store.sql.execute("DELETE FROM runs WHERE crawl <= ?", (crawl - _KEEP_RUNS,))
+
+
+def last_run(store: Store) -> tuple[int, str] | None:
+    """When the latest finished run ended, and how."""
+    query = "SELECT finished_at, outcome FROM runs ORDER BY crawl DESC LIMIT 1"
+    row: tuple[int, str] | None = store.sql.execute(query).fetchone()
+    return row
+
+
+def prune(store: Store, now: int) -> None:
+    """Forgets what nothing refers to any more, so that the file stops growing.
+
+    Every link of a response that a visit rests on has a visit of its own, so none is left dangling.
+    """
+    sql = store.sql
+    sql.execute("DELETE FROM history WHERE dropped_at < ?", (now - _KEEP_DROPPED_SECONDS,))
+    sql.execute("DELETE FROM responses WHERE id IN (SELECT id FROM visits WHERE NOT answered)")
+    unmet = "SELECT id FROM urls WHERE id NOT IN (SELECT id FROM visits)"
+    sql.execute(f"DELETE FROM responses WHERE id IN ({unmet})")
+    sql.execute(
+        f"""DELETE FROM urls WHERE id IN ({unmet} AND id NOT IN (SELECT id FROM history)
+            AND id NOT IN (SELECT id FROM remembered) AND id NOT IN (SELECT id FROM changes)
+            AND id NOT IN (SELECT target FROM visits WHERE target NOT NULL))"""
+    )

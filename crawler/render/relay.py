@@ -1,0 +1,156 @@
+"""Making a browser's requests for it."""
+
+import urllib.request
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import aiohttp
+from multidict import CIMultiDict
+from yarl import URL
+
+from crawler.model import Failure
+from crawler.net.codings import decode_body, too_large
+from crawler.net.failures import describe
+from crawler.net.fetcher import Fetcher
+from crawler.net.http import HttpFetcher
+from crawler.net.private import PrivateAddressError, is_private_host
+from crawler.page.headers import parse_content_type
+from crawler.page.response import Response
+from crawler.render.policy import Request
+from crawler.settings.crawl import Network
+from crawler.urls.identity import split_origin
+from crawler.urls.site import Site
+
+_MAX_BYTES = 50 * 2**20
+_MAX_CACHE_BYTES = 100 * 2**20
+_CACHED_KINDS = ("Script", "Stylesheet")
+# The fetcher writes these itself; a validator would earn a 304 that nobody holds a copy for.
+_NOT_RELAYED = frozenset(
+    {"host", "connection", "content-length", "accept-encoding", "user-agent", "cookie"}
+    | {"if-none-match", "if-modified-since"}
+)
+
+
+class RelayFetcher(HttpFetcher):
+    """Also sends any request, on the same connections and with the same cookies."""
+
+    async def relay(self, request: Request, source: str) -> Response | Failure:
+        """The caller waits for the pacer."""
+        headers = CIMultiDict({k: v for k, v in request.headers.items() if k not in _NOT_RELAYED})
+        is_own = source.startswith(self._own_prefix)
+        if is_own:
+            headers.update(self._secrets)
+            if cookies := request.headers.get("cookie"):
+                headers["Cookie"] = "; ".join(filter(None, (cookies, headers.get("Cookie"))))
+        try:
+            async with self._session.request(
+                request.method,
+                URL(source, encoded=True),
+                headers=headers,
+                data=request.body or None,
+                allow_redirects=False,
+                proxy=self._proxy(source) if self._proxies else None,
+            ) as response:
+                if is_own:
+                    set_here = response.headers.getall("Set-Cookie", ())
+                    self._cookies += [(source, each) for each in set_here if each.isascii()]
+                else:
+                    self._jar.clear()
+                return await _read_whole(response)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            return describe(error, self._network.timeout)
+
+    def script_cookies(self, url: str) -> list[str]:
+        """The cookies that a script on this page may read, as Set-Cookie values."""
+        hidden = {morsel.key for morsel in self._jar if morsel["httponly"]}
+        sent = self._jar.filter_cookies(URL(self._site.to_source(url), encoded=True))
+        return [f"{name}={each.value}; Path=/" for name, each in sent.items() if name not in hidden]
+
+
+async def _read_whole(response: aiohttp.ClientResponse) -> Response | Failure:
+    raw = bytearray()
+    async for chunk in response.content.iter_any():
+        raw += chunk
+        if len(raw) > _MAX_BYTES:
+            return too_large(_MAX_BYTES)
+    coding = response.headers.get("Content-Encoding")
+    body = decode_body(bytes(raw), coding, _MAX_BYTES) if coding and raw else bytes(raw)
+    if isinstance(body, Failure):
+        return body
+    media_type, charset = parse_content_type(response.headers.get("Content-Type", ""))
+    return Response(response.status, response.headers, media_type, charset, body)
+
+
+class Sources:
+    """The site, other hosts, and the scripts and styles that earlier pages have loaded."""
+
+    def __init__(self, site: Site, network: Network, fetcher: Fetcher) -> None:
+        self.pacer = fetcher.pacer
+        self._site = site
+        self._fetcher = fetcher
+        self._anonymous = replace(network, auth=None, header=())
+        self._others: RelayFetcher | None = None
+        self._checks_names = False
+        self._cache: dict[tuple[str, str], Response] = {}
+        self._cache_bytes = 0
+
+    def script_cookies(self, url: str) -> list[str]:
+        return self._fetcher.script_cookies(url) if isinstance(self._fetcher, RelayFetcher) else []
+
+    def cached(self, request: Request) -> Response | None:
+        return self._cache.get(_cache_key(request)) if _is_cacheable(request) else None
+
+    async def from_site(self, request: Request) -> Response | Failure:
+        site = self._site
+        if not isinstance(self._fetcher, RelayFetcher):
+            return self._keep(request, await self._fetcher.file(request.url, _MAX_BYTES))
+        source = site.to_source(request.url)
+        if site.copy and not source.startswith(site.copy):  # beside the site's subfolder
+            source = split_origin(site.copy)[0] + split_origin(source)[1]
+        return self._keep(request, await self._fetcher.relay(request, source))
+
+    async def from_other_host(self, request: Request) -> Response | Failure:
+        others = self._others or await self._open_others()
+        host = urlsplit(request.url).hostname or ""
+        if self._checks_names and await is_private_host(host):
+            return describe(PrivateAddressError(host), self._anonymous.timeout)
+        return self._keep(request, await others.relay(request, request.url))
+
+    async def close(self) -> None:
+        if self._others:
+            await self._others.close()
+
+    async def _open_others(self) -> RelayFetcher:
+        site = self._site
+        host = urlsplit(site.copy or site.base).hostname or ""
+        is_public = bool(site.folder) or not await is_private_host(host)
+        # Through a proxy, the address connected to is the proxy's, so only names can be checked.
+        has_proxy = bool(urllib.request.getproxies().keys() & {"http", "https", "all"})
+        self._checks_names = is_public and has_proxy
+        self._others = self._others or RelayFetcher(
+            site, self._anonymous, public_only=is_public and not has_proxy
+        )
+        return self._others
+
+    def _keep(self, request: Request, answer: Response | Failure) -> Response | Failure:
+        if isinstance(answer, Response) and answer.status == 200 and _is_cacheable(request):
+            key = _cache_key(request)
+            if key not in self._cache:
+                self._cache[key] = answer
+                self._cache_bytes += _weight(answer)
+            while self._cache_bytes > _MAX_CACHE_BYTES:
+                self._cache_bytes -= _weight(self._cache.pop(next(iter(self._cache))))
+        return answer
+
+
+def _is_cacheable(request: Request) -> bool:
+    return request.kind in _CACHED_KINDS and request.method == "GET"
+
+
+def _cache_key(request: Request) -> tuple[str, str]:
+    """A host may send its CORS headers only to a request that names an origin."""
+    return request.url, request.headers.get("origin", "")
+
+
+def _weight(response: Response) -> int:
+    return len(response.body) + 2_000

@@ -1,0 +1,201 @@
+"""From a page's raw record to the record of what its scripts make of it."""
+
+import asyncio
+import copy
+import re
+
+from msgspec.structs import replace
+from multidict import CIMultiDict
+from playwright.async_api import Error
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler.engine.workers.worker import WorkerConfig
+from crawler.errors import UsageError
+from crawler.model import Facts, Failure, Job, Pointer, Record, RenderFacts, Rule
+from crawler.net.codings import too_large
+from crawler.net.fetcher import Fetcher
+from crawler.net.retry import REFUSALS
+from crawler.page.encoding import to_utf8
+from crawler.page.extract import Extractor
+from crawler.page.headers import HTML_TYPES
+from crawler.page.response import Response
+from crawler.page.shell import lacks_content
+from crawler.render.browser import Browser
+from crawler.render.compare import differences, telling_fault
+from crawler.render.policy import RequestPolicy
+from crawler.render.relay import Sources
+from crawler.render.tab import StuckError, Visit
+from crawler.render.traffic import Fault, Traffic
+from crawler.settings.render import Render
+from crawler.urls.identity import identity, split_origin
+from crawler.urls.links import LinkResolver
+
+_PARTING_SECONDS = 1.0
+_FRAGMENT_ROUTE = re.compile(r' href="(?!https?:|//)[^"#]{0,200}#!?/\w')  # as a browser writes it
+
+
+class ChromiumRenderer:
+    def __init__(self, config: WorkerConfig, settings: Render, fetcher: Fetcher) -> None:
+        site, network = config.site, config.network
+        self.browser = Browser(settings, network.user_agent)
+        self._origin = site.origin
+        self._settings = settings
+        self._limit = network.max_page_bytes
+        self._own = (f"{site.origin}/", f"{split_origin(site.copy or site.base)[0]}/")
+        self._extract = Extractor(site, config.options)
+        self._links = LinkResolver(site, config.options.reading.strip_param)
+        self._policy = RequestPolicy(site, settings, config.robots_txt)
+        self._sources = Sources(site, network, fetcher)
+
+    async def start(self) -> None:
+        await self.browser.start()
+
+    async def rest(self) -> None:
+        await self.browser.close()
+
+    async def revise(self, job: Job, response: Response, raw: Record) -> Record:
+        """Returns `raw` itself for what is no page, or needs no browser."""
+        facts = raw.facts
+        if raw.status != 200 or not facts or facts.redirect or facts.content_type not in HTML_TYPES:
+            return raw
+        html = to_utf8(response.body, response.charset)[0]
+        lacked_content = facts.is_app_shell or lacks_content(LexborHTMLParser(html))
+        if not (self._settings.render or lacked_content):
+            return raw
+        visit = await self._run(job.url, self._document(job.url, response, html))
+        if isinstance(visit, Failure):
+            return _failed(raw, visit)
+        if visit.html is None:
+            if fault := next((each for each in visit.faults if each.spoils_app), None):
+                return _failed_by(raw, fault)  # it may have left for an error page
+            rendered = replace(raw, facts=copy.copy(facts))
+        else:
+            rendered = self._read(job, response, raw, visit, lacked_content=lacked_content)
+        if rendered.facts is None:
+            return rendered
+        self._reconcile(visit, raw, rendered, rendered.facts)
+        return self._with_raw_links(job, response, raw, visit, rendered)
+
+    async def close(self) -> None:
+        await self.browser.close()
+        await self._sources.close()
+
+    def _document(self, url: str, response: Response, html: bytes) -> Response:
+        headers = CIMultiDict(response.headers)
+        headers["Content-Type"] = f"{response.media_type}; charset=utf-8"
+        headers.extend(("Set-Cookie", cookie) for cookie in self._sources.script_cookies(url))
+        return replace(response, headers=headers, body=html)
+
+    async def _run(self, url: str, document: Response) -> Visit | Failure:
+        seconds = self._settings.render_timeout
+        for _ in range(2):  # a crash may be another page's doing
+            try:
+                return await self._run_once(url, document)
+            except StuckError:
+                detail = f"its scripts were still running after {seconds:g} s (--render-timeout)"
+                return Failure(Rule.RENDER, detail)
+            except UsageError as error:
+                return Failure(Rule.RENDER, str(error))
+            except (Error, TimeoutError):
+                continue
+        return Failure(Rule.RENDER, "the browser crashed on this page")
+
+    async def _run_once(self, url: str, document: Response) -> Visit:
+        settings = self._settings
+        async with self.browser.tab(self._origin) as tab:
+            visit = Visit(
+                url,
+                document,
+                Traffic(self._policy, self._sources),
+                is_elsewhere=lambda address: bool(self._other_url(url, address)),
+                is_own=lambda address: address.startswith(self._own),
+            )
+            try:
+                await tab.run(visit, settings.render_wait_for, settings.render_timeout, self._limit)
+                visit.faults, visit.traffic.is_over = visit.traffic.faults(), True
+                if visit.tasks:  # the site's slot is free only once it has answered
+                    await asyncio.wait(visit.tasks, timeout=_PARTING_SECONDS)
+            finally:
+                for task in visit.tasks:
+                    task.cancel()
+        return visit
+
+    def _read(
+        self, job: Job, response: Response, raw: Record, visit: Visit, *, lacked_content: bool
+    ) -> Record:
+        page = _as_rendered(response, visit)
+        body = page.body
+        if len(body) > self._limit:
+            return _failed(raw, too_large(self._limit))
+        rendered = self._extract(job, page)
+        if rendered.facts is None:
+            return rendered
+        has_moved = bool(self._other_url(visit.url, visit.location))
+        if visit.faults:
+            # An app may also answer a fault by moving to its error page.
+            is_empty = has_moved or not visit.has_selector or lacks_content(LexborHTMLParser(body))
+            if fault := telling_fault(
+                visit.faults,
+                lacked_content=lacked_content,
+                lacks_content=is_empty,
+                is_shell=rendered.facts.is_app_shell and not has_moved,
+            ):
+                return _failed_by(raw, fault)
+        if not (visit.has_selector or has_moved or _rules_itself_out(rendered.facts)):
+            selector, seconds = self._settings.render_wait_for, self._settings.render_timeout
+            detail = f"nothing matched --render-wait-for {selector} within {seconds:g} s"
+            return _failed(raw, Failure(Rule.RENDER, detail))
+        return rendered
+
+    def _reconcile(self, visit: Visit, raw: Record, rendered: Record, facts: Facts) -> None:
+        if target := self._other_url(visit.url, visit.location):
+            facts.redirect = Pointer(target, "JavaScript redirect")
+        facts.rendering = RenderFacts(
+            differences(raw, rendered), _FRAGMENT_ROUTE.search(visit.html or "") is not None
+        )
+        # An engine that meets noindex in the HTML does not run the script that would remove it.
+        written = raw.facts.directives if raw.facts else ()
+        facts.directives += tuple(each for each in written if each not in facts.directives)
+        # The shell's validators and date say nothing of what its scripts fetch.
+        facts.etag, facts.last_modified, facts.header_date = "", "", None
+
+    def _with_raw_links(
+        self, job: Job, response: Response, raw: Record, visit: Visit, rendered: Record
+    ) -> Record:
+        """An engine follows the links in the HTML before it runs the script that removes them."""
+        kept = set(rendered.links)
+        removed = [url for url in raw.links if url not in kept]
+        if not removed:
+            return rendered
+        # The audit's facts point into the list of links, so both are read anew. In a header, the
+        # links add nothing to the page's own anchors.
+        headers = CIMultiDict(response.headers)
+        headers.extend(("Link", f"<{url}>; rel=next") for url in removed)
+        again = self._extract(job, replace(_as_rendered(response, visit), headers=headers))
+        return replace(again, facts=rendered.facts) if again.facts else again
+
+    def _other_url(self, url: str, address: str) -> str:
+        """The clean address, unless it is the page's own."""
+        target = self._links.resolve(url, address)
+        return target if target and identity(target) != identity(url) else ""
+
+
+def _as_rendered(response: Response, visit: Visit) -> Response:
+    return replace(response, body=(visit.html or "").encode(errors="replace"), charset="utf-8")
+
+
+def _rules_itself_out(facts: Facts) -> bool:
+    """An app's "not found" view need not have the element that its pages have."""
+    return facts.says_not_found or any("noindex" in each.value.lower() for each in facts.directives)
+
+
+def _failed(raw: Record, failure: Failure) -> Record:
+    return Record(raw.ticket, raw.status, raw.seconds, failure=failure)
+
+
+def _failed_by(raw: Record, fault: Fault) -> Record:
+    detail = f"the page needs {fault.url[:300]}, which {fault.reason}"
+    record = _failed(raw, Failure(Rule.DROPPED if fault.may_pass else Rule.RENDER, detail))
+    if fault.is_on_site and fault.status in REFUSALS:  # so that the crawl slows down
+        return replace(record, status=fault.status, retry_after=fault.retry_after)
+    return record

@@ -1,0 +1,184 @@
+"""One browser tab, which runs one page after another.
+
+Requests are caught through the DevTools protocol: Playwright's own routing would let the
+browser follow a redirect by itself.
+"""
+
+import asyncio
+import base64
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any
+
+from playwright.async_api import CDPSession, Error, Page
+
+from crawler.page.response import Response
+from crawler.render.policy import Request
+from crawler.render.scripts import LoadingScripts
+from crawler.render.traffic import Fault, Traffic
+
+_WATCH = "window[Symbol.for('sitecomb')]"
+_GRACE_SECONDS = 2.0
+_CLEARING_SECONDS = 5.0
+_MAX_LOADS = 3
+_PHRASES = {status.value: status.phrase for status in HTTPStatus}
+# The body is handed over whole and decoded; the rest would have the browser act on its own.
+_WITHHELD = frozenset(
+    {"content-encoding", "content-length", "transfer-encoding", "content-disposition", "link"}
+    | {"refresh", "alt-svc", "strict-transport-security", "www-authenticate"}
+)
+
+
+class StuckError(Exception):
+    """The page's scripts never let go of the tab."""
+
+
+@dataclass
+class Visit:
+    """A page to run, and what came of it."""
+
+    url: str
+    document: Response
+    traffic: Traffic
+    is_elsewhere: Callable[[str], bool]
+    is_own: Callable[[str], bool]
+    location: str = ""  # where the page has gone, or says that it is
+    html: str | None = None  # None if the page left
+    has_selector: bool = True
+    faults: list[Fault] = field(default_factory=list)
+    loads: int = 0
+    tasks: set[asyncio.Task[None]] = field(default_factory=set)
+
+
+class Tab:
+    def __init__(self, page: Page, devtools: CDPSession, frame_id: str) -> None:
+        self.page = page
+        self._devtools = devtools
+        self._frame_id = frame_id
+        self._visit: Visit | None = None
+        self._left = asyncio.Event()
+        self._scripts = LoadingScripts(page)
+        devtools.on("Fetch.requestPaused", self._on_request)
+
+    async def run(self, visit: Visit, selector: str, seconds: float, limit: int) -> None:
+        """Fills in `visit`. After an exception, the tab is of no more use."""
+        self._visit = visit
+        self._left.clear()
+        self._scripts.forget()
+        settling = asyncio.create_task(self._settle(visit, selector))
+        leaving = asyncio.create_task(self._left.wait())
+        try:
+            while not (settling.done() or leaving.done()) and visit.traffic.seconds < seconds:
+                await asyncio.wait(
+                    (settling, leaving),
+                    timeout=max(0.05, seconds - visit.traffic.seconds),
+                    return_when=asyncio.FIRST_COMPLETED,
+                )
+            if settling.done() and not visit.location:
+                settling.result()
+            if not visit.location:
+                await self._read(visit, selector, limit, max(0, seconds - visit.traffic.seconds))
+            if not settling.done() and visit.location == "about:blank":
+                raise StuckError  # the page never arrived, and must not pass for an empty one
+        finally:
+            self._visit = None
+            settling.cancel()
+            leaving.cancel()
+            await asyncio.gather(settling, leaving, return_exceptions=True)
+
+    async def clear(self, origin: str) -> None:
+        """Stops the page and forgets what it stored: a search engine sees each page afresh."""
+        async with asyncio.timeout(_CLEARING_SECONDS):
+            await self.page.evaluate("try { sessionStorage.clear(); name = '' } catch {}")
+            await self.page.goto("about:blank", wait_until="commit")
+            stores = {"origin": origin, "storageTypes": "cookies,local_storage,indexeddb"}
+            await self._devtools.send("Storage.clearDataForOrigin", stores)
+
+    async def _settle(self, visit: Visit, selector: str) -> None:
+        traffic = visit.traffic
+        try:
+            await self.page.goto(visit.url, wait_until="commit")
+        except Error as error:
+            if "interrupted by another navigation" not in error.message:
+                raise
+        while True:
+            await traffic.idle.wait()
+            before = traffic.begun, visit.loads
+            await self._scripts.wait()
+            try:
+                await self.page.evaluate(f"selector => {_WATCH}.settle(selector)", selector)
+            except Error as error:
+                if "context was destroyed" not in error.message:  # as it is by a reload
+                    raise
+            else:
+                if before == (traffic.begun, visit.loads) and self._scripts.have_arrived:
+                    return
+
+    async def _read(self, visit: Visit, selector: str, limit: int, seconds_left: float) -> None:
+        try:
+            async with asyncio.timeout(seconds_left + _GRACE_SECONDS + limit / 5e6):
+                location, html, has_selector = await self.page.evaluate(
+                    f"given => {_WATCH}.read(...given)", [selector, limit]
+                )
+        except TimeoutError:
+            raise StuckError from None
+        visit.location = visit.location or location
+        visit.html, visit.has_selector = html, has_selector
+
+    async def _on_request(self, event: dict[str, Any]) -> None:
+        request, visit = _request(event), self._visit
+        response = None
+        if visit and request.kind == "Document":
+            if event["frameId"] == self._frame_id and request.method == "GET":
+                response = self._navigate(visit, request.url)
+        elif visit and visit.loads and (task := asyncio.current_task()):
+            visit.tasks.add(task)
+            response = await visit.traffic.answer(request)
+        command: dict[str, Any] = {"requestId": event["requestId"]}
+        with contextlib.suppress(Error):  # the page may be gone, or have withdrawn the request
+            if visit and response:
+                fields = _fulfilment(request, response, is_own=visit.is_own(request.url))
+                with contextlib.suppress(Error):  # such as for a header that it cannot take
+                    await self._devtools.send("Fetch.fulfillRequest", command | fields)
+                    return
+            # Any other reason would put an error page in place of a page that tried to leave.
+            await self._devtools.send("Fetch.failRequest", command | {"errorReason": "Aborted"})
+
+    def _navigate(self, visit: Visit, url: str) -> Response | None:
+        if visit.loads and visit.is_elsewhere(url):
+            visit.location = visit.location or url
+            self._left.set()
+            return None
+        if visit.loads >= _MAX_LOADS:
+            return None
+        visit.loads += 1
+        return visit.document
+
+
+def _request(event: dict[str, Any]) -> Request:
+    sent = event["request"]
+    headers = {name.lower(): value for name, value in sent["headers"].items()}
+    parts = (base64.b64decode(part.get("bytes", "")) for part in sent.get("postDataEntries", ()))
+    return Request(sent["url"], event["resourceType"], sent["method"], headers, b"".join(parts))
+
+
+def _fulfilment(request: Request, response: Response, *, is_own: bool) -> dict[str, Any]:
+    added = {}
+    if "Content-Type" not in response.headers and response.media_type:
+        added["content-type"] = response.media_type
+    if is_own and (origin := request.headers.get("origin")):
+        added["access-control-allow-origin"] = origin
+        added["access-control-allow-credentials"] = "true"
+    withheld = _WITHHELD | added.keys() | (set() if is_own else {"set-cookie"})
+    kept = [pair for pair in response.headers.items() if pair[0].lower() not in withheld]
+    return {
+        "responseCode": response.status,
+        "responsePhrase": _PHRASES.get(response.status, "Status"),  # apps show it on error pages
+        "responseHeaders": [
+            {"name": name, "value": value.encode(errors="replace").decode()}
+            for name, value in (*kept, *added.items())
+        ],
+        "body": base64.b64encode(response.body).decode(),
+    }

@@ -1,0 +1,43 @@
+"""robots.txt as it bears on a crawl: one policy for fetching, and the engines' for listing."""
+
+from collections.abc import Iterable
+
+from crawler.model import Ruling, Verdict
+from crawler.robots.file import RobotsFile
+from crawler.robots.policy import Policy
+from crawler.settings.crawl import ROBOTS_TOKEN
+from sitemap_writer.engines import ENGINES
+
+
+class RobotsRules:
+    def __init__(self, file: RobotsFile, engines: Iterable[str]) -> None:
+        self.file = file
+        self._own = Policy(file, ROBOTS_TOKEN)
+        tokens = (ENGINES[name].robots_token for name in engines)
+        policies = ((token, Policy(file, token)) for token in tokens)
+        self._engines = [pair for pair in policies if pair[1].rules != self._own.rules]
+
+    @property
+    def crawl_delay(self) -> float:
+        return self._own.crawl_delay or 0.0
+
+    @property
+    def essence(self) -> list[list[str]]:
+        """Equal for two files that give the same verdicts."""
+        policies = [self._own, *(policy for _, policy in self._engines)]
+        return [[rule.text for rule in policy.rules] for policy in policies]
+
+    def forbids_fetching(self, url: str) -> Ruling | None:
+        return None if self._own.allows(url) else _blocked(self._own, ROBOTS_TOKEN, url)
+
+    def forbids_listing(self, url: str) -> Ruling | None:
+        for token, policy in self._engines:
+            if not policy.allows(url):
+                return _blocked(policy, token, url)
+        return None
+
+
+def _blocked(policy: Policy, token: str, url: str) -> Ruling:
+    rule = policy.decide(url).rule
+    where = f"robots.txt line {rule.line}: {rule.text}" if rule else "robots.txt"
+    return Ruling(Verdict.BLOCKED, f"{where} (for {token})")

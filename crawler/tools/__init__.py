@@ -1,0 +1,1 @@
+"""What needs no crawl of its own: lists, and checking sitemaps and robots.txt."""

@@ -1,0 +1,1 @@
+"""Checking, testing and making a robots.txt."""

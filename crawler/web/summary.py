@@ -1,0 +1,85 @@
+"""What the page shows first. Its figures count the whole crawl, whatever the limits."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+
+from crawler.audit.catalogue import CHECKS
+from crawler.audit.tables.note import AuditNote
+from crawler.audit.tables.runs import runs
+from crawler.model import VERDICT_LABELS, ChangeKind, Verdict
+from crawler.publish import changes as stored_changes
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
+from crawler.version import VERSION
+from crawler.web import queries
+from crawler.web.findings import found_checks
+
+_TIME_STEPS = (0, 50, 100, 250, 500, 1000, 2000)  # milliseconds
+_DEPTH_STEPS = tuple(range(8))
+_NAMED_CHANGES = 4
+_CHANGE_KINDS = (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
+
+
+def summary(
+    store: Store, crawl: CrawlNote, audit: AuditNote, verdicts: Mapping[Verdict, int]
+) -> dict[str, object]:
+    times, depths = queries.count_milliseconds(store), queries.count_depths(store)
+    found = found_checks(audit)
+    return {
+        "version": VERSION,
+        "site": crawl.site,
+        "crawled_at": crawl.progressed_at,
+        "is_audited": crawl.is_audited,
+        "labels": VERDICT_LABELS,
+        "verdicts": verdicts,
+        "statuses": list(queries.count_statuses(store).items()),
+        "depths": bands(depths, _DEPTH_STEPS),
+        "unlinked": depths.get(None, 0),
+        "times": bands(times, _TIME_STEPS),
+        "median_time": median(times),
+        "runs": [run._asdict() for run in runs(store)],
+        "changes": {kind: _first_changes(store, kind) for kind in _CHANGE_KINDS},
+        "checks": [_check(name, audit) for name in found],
+        "passed": [CHECKS[name].title for name in audit.tallies if name in CHECKS.keys() - found],
+    }
+
+
+def bands(counts: Mapping[int | None, int], steps: tuple[int, ...]) -> list[dict[str, int | None]]:
+    """How many values lie from each step up to the next. The last band has no end."""
+    totals = [0] * len(steps)
+    for value, count in counts.items():
+        if value is not None:
+            totals[bisect_right(steps, value) - 1] += count
+    return [
+        {"from": start, "below": end, "count": total}
+        for start, end, total in zip(steps, (*steps[1:], None), totals, strict=True)
+    ]
+
+
+def median(counts: Mapping[int | None, int]) -> int | None:
+    """The lower one, if two values share the middle."""
+    known = sorted((value, count) for value, count in counts.items() if value is not None)
+    remaining = sum(count for _, count in known) / 2
+    for value, count in known:
+        remaining -= count
+        if remaining <= 0:
+            return value
+    return None
+
+
+def _first_changes(store: Store, kind: ChangeKind) -> list[dict[str, str | None]]:
+    changes = stored_changes.of_kind(store, kind, _NAMED_CHANGES)
+    return [{"url": change.url, "reason": change.reason} for change in changes]
+
+
+def _check(name: str, audit: AuditNote) -> dict[str, object]:
+    check, tally = CHECKS[name], audit.tallies[name]
+    return {
+        "id": name,
+        "severity": check.severity,
+        "title": check.title,
+        "why": check.why,
+        "fix": check.fix,
+        "findings": tally.findings,
+        "pages": tally.pages,
+    }

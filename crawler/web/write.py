@@ -1,0 +1,50 @@
+"""Writing the report of the latest crawl."""
+
+import secrets
+from pathlib import Path
+
+from crawler.audit.analysis import ensure_audit
+from crawler.model import Verdict
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
+from crawler.urls.identity import split_origin
+from crawler.web import queries
+from crawler.web.details import SHARD_ROWS, Shards
+from crawler.web.findings import write_findings
+from crawler.web.folder import INDEX, check_report_folder, new_report
+from crawler.web.limits import LIMITS, Limits
+from crawler.web.rows import Rows
+from crawler.web.summary import summary
+from crawler.web.table import Table
+
+__all__ = ["check_report_folder", "write_report"]
+
+
+def write_report(store: Store, crawl: CrawlNote, folder: Path, limits: Limits = LIMITS) -> Path:
+    """Returns the page to open. The audit is made first, if the store does not hold it yet."""
+    check_report_folder(folder)
+    audit = ensure_audit(store)
+    verdicts = queries.count_verdicts(store)
+    ids = queries.first_ids(store, limits.urls)
+    rows = Rows(zip(ids, range(len(ids)), strict=True))
+    origin = split_origin(crawl.site)[0]
+    # The stamp keeps a page that is still open from mixing two reports' rows.
+    with new_report(folder, stamp=secrets.token_hex(4)) as files:
+        marks = write_findings(store, audit, rows, verdicts.get(Verdict.LISTED, 0), limits, files)
+        table, shards = Table(origin, rows, marks), Shards(store, rows, limits)
+        for number, start in enumerate(range(0, len(ids), SHARD_ROWS)):
+            batch = ids[start : start + SHARD_ROWS]
+            pages = list(queries.pages_by_ids(store, batch))
+            changes = queries.change_kinds(store, batch)
+            for page in pages:
+                table.add(page, changes.get(page.id, ""))
+            files.write(f"details-{number}", shards.content(pages))
+        files.write("urls", table.content())
+        held = {
+            "origin": origin,
+            "rows": len(ids),
+            "shard_rows": SHARD_ROWS,
+            "pages_without_links": shards.pages_without_links,
+        }
+        files.write("summary", summary(store, crawl, audit, verdicts) | held)
+    return folder / INDEX
