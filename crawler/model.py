@@ -7,7 +7,7 @@ rename or remove one.
 from enum import IntEnum, StrEnum
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 DAY = 86_400
 MAX_REDIRECTS = 20
@@ -160,7 +160,7 @@ class Facts(Struct, omit_defaults=True, gc=False):
     says_not_found: bool = False
     signature: int | None = None  # to compare with the site's "not found" page, if it has one
     body_hash: int = 0
-    gist: int = 0
+    wording_hash: int = field(default=0, name="gist")  # its key in stored states
     declared_date: int | None = None
     header_date: int | None = None  # Last-Modified, unless it merely tells the time
     etag: str = ""

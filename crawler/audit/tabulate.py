@@ -13,7 +13,7 @@ from crawler.audit.tables import writer
 from crawler.audit.tables.responses import Stored, responses
 from crawler.audit.tables.writer import PageRow
 from crawler.model import Directive
-from crawler.page.directives import Wishes, wishes
+from crawler.page.directives import Restrictions, read_directives
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.urls.identity import identity
@@ -40,8 +40,8 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
     agents = [ENGINES[name].meta_name for name in engines]
 
     @lru_cache(1_000)
-    def wishes_of(directives: tuple[Directive, ...]) -> Wishes:
-        return wishes(directives, agents, crawl.started_at)
+    def restrictions_of(directives: tuple[Directive, ...]) -> Restrictions:
+        return read_directives(directives, agents, crawl.started_at)
 
     writer.clear(store, crawl.number)
     rows, sketches = writer.Rows(store, "pages"), writer.Rows(store, "sketches")
@@ -49,10 +49,10 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
     external = writer.external_ids(store)
     out_degrees = array("I", [0]) * (writer.highest_id(store) + 1)
     for stored in responses(store):
-        wished = wishes_of(stored.facts.directives)
+        restricted = restrictions_of(stored.facts.directives)
         links, followed = _links(stored)
         targets = set(links)
-        if wished.nofollow and not stored.is_followed:
+        if restricted.nofollow and not stored.is_followed:
             followed = set()
         elif followed is None:
             followed = targets
@@ -63,7 +63,7 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
         out_degrees[stored.id] = len(followed) - len(followed & leaving)
         outward = sum(map(leaving.__contains__, links)) if leaving else 0
         counts = len(links) - outward, len(targets) - len(leaving), outward, len(leaving)
-        rows.add(_row(stored, counts, is_noindex=wished.noindex is not None))
+        rows.add(_row(stored, counts, is_noindex=restricted.noindex is not None))
         key = stored.key
         named = {key if each.url == key else identity(each.url) for each in stored.facts.canonicals}
         if len(named) == 1 and key not in named:

@@ -20,6 +20,8 @@ class UserPatterns:
 
 @dataclass(frozen=True)
 class Admission:
+    """Says whether a URL may be fetched. It does no I/O, and every refusal has its evidence."""
+
     site: Site
     robots: RobotsRules
     patterns: UserPatterns

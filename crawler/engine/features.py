@@ -13,6 +13,8 @@ from crawler.settings.crawl import Pace
 
 @dataclass(frozen=True)
 class Features:
+    """The optional parts of a crawl. With none, it fetches plain HTML on this machine."""
+
     gatherers: tuple[Gatherer, ...] = ()
     rendering: Rendering | None = None
     # Given the workers' config and the concurrency, it takes the work off this machine.

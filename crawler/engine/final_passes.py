@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from crawler.engine.state import UNLINKED, Ledger
+from crawler.engine.state import UNLINKED, CrawlState
 from crawler.model import Rule, Ruling, Seed, Verdict
 from crawler.net.folder import html_files, is_redirect_stub, locate
 from crawler.settings.all import Settings
 from crawler.store import crawls, results
 from crawler.store.database import Store
 from crawler.store.depths import settle_depths
-from crawler.store.frontier import Way
+from crawler.store.frontier import Discovery
 from crawler.store.notes import CrawlNote
 from crawler.urls.identity import Cleaner
 from crawler.urls.site import Site
@@ -19,11 +19,16 @@ _UNLINKED_FILE = Ruling(Verdict.EXCLUDED, "a file that no link leads to", Rule.U
 _NOT_IN_LIST = Ruling(Verdict.EXCLUDED, "not in the list", Rule.UNLINKED)
 
 
-class Closing:
-    def __init__(self, store: Store, ledger: Ledger, site: Site, settings: Settings) -> None:
+class FinalPasses:
+    """Finds the work that only shows once the frontier is empty, and then ends the crawl.
+
+    Each pass can be repeated without harm, so a crawl that stops among them resumes.
+    """
+
+    def __init__(self, store: Store, state: CrawlState, site: Site, settings: Settings) -> None:
         self._store = store
-        self._ledger = ledger
-        self._frontier = ledger.frontier
+        self._state = state
+        self._frontier = state.frontier
         self._site = site
         self._settings = settings
         self._had_second_try: set[int] = set()
@@ -56,55 +61,55 @@ class Closing:
         )
         if again := again - self._had_second_try:
             self._had_second_try |= again
-            self._ledger.try_again(sorted(again))
+            self._state.try_again(sorted(again))
 
     def _sweep_traps(self) -> None:
         """Pages that were fetched before their trap showed are part of it too."""
-        if not self._ledger.traps.traps:
+        if not self._state.traps.traps:
             return
         caught = [
             (url_id, depth, ruling)
             for url_id, url, seed, depth in crawls.fetched_pages(self._store)
-            if (ruling := self._ledger.trap_ruling(url, seed))
+            if (ruling := self._state.trap_ruling(url, seed))
         ]
         for url_id, depth, ruling in caught:
             self._frontier.overrule(url_id, ruling)
             if ruling.target:
                 twin = self._frontier.urls.id(ruling.target)
-                self._ledger.meet([twin], Way(Seed.NONE, depth, url_id))
+                self._state.discover([twin], Discovery(Seed.NONE, depth, url_id))
 
     def _find_files(self) -> None:
         base, folder = self._site.base, self._site.folder
         if folder is None or self._settings.start.list:
             return
         reached = {_file_behind(base, folder, url) for url in crawls.met_urls(self._store, base)}
-        own = self._ledger.own_pages
+        own = self._state.own_pages
         ids = [
             self._frontier.urls.id(url)
             for url, path in html_files(base, folder)
             if path not in reached and url not in own and not is_redirect_stub(path)
         ]
         if self._settings.start.list_unlinked:
-            self._ledger.meet(ids, Way(Seed.FILE))
-        elif not self._ledger.is_limited:
-            self._ledger.note_only(ids, Way(Seed.FILE), _UNLINKED_FILE)
+            self._state.discover(ids, Discovery(Seed.FILE))
+        elif not self._state.is_limited:
+            self._state.skip(ids, Discovery(Seed.FILE), _UNLINKED_FILE)
 
     def _recheck(self) -> None:
         """Asks after published pages that no link led to, so that their reason is the true one."""
-        clean, way = Cleaner(self._settings.reading.strip_param), Way(Seed.FORMER)
+        clean, via = Cleaner(self._settings.reading.strip_param), Discovery(Seed.FORMER)
         unasked = _NOT_IN_LIST if self._settings.start.list else self._limit_reached()
         for url_id in crawls.published_but_unmet(self._store):
             url = self._frontier.urls.url(url_id)
             if clean(url) != url:
                 stripped = Ruling(Verdict.EXCLUDED, "has a stripped parameter", Rule.STRIPPED)
-                self._ledger.note_only([url_id], way, stripped)
+                self._state.skip([url_id], via, stripped)
             elif unasked:
-                self._ledger.note_only([url_id], way, unasked)
+                self._state.skip([url_id], via, unasked)
             else:
-                self._ledger.meet([url_id], way)
+                self._state.discover([url_id], via)
 
     def _limit_reached(self) -> Ruling | None:
-        for rule in (Rule.MAX_URLS, Rule.MAX_DEPTH) if self._ledger.is_limited else ():
+        for rule in (Rule.MAX_URLS, Rule.MAX_DEPTH) if self._state.is_limited else ():
             if visit := next(results.with_rule(self._store, rule), None):
                 return visit.ruling
         return UNLINKED if self._settings.scope.max_urls else None

@@ -7,8 +7,8 @@ from collections import deque
 from dataclasses import dataclass
 
 from crawler.engine.outage import Streak
-from crawler.engine.session import Opening, visit_patiently
-from crawler.engine.state import Ledger
+from crawler.engine.session import SiteSession, visit_patiently
+from crawler.engine.state import CrawlState
 from crawler.engine.throttle import Throttle
 from crawler.engine.workers.pool import Runner
 from crawler.model import Job, Record, Rule
@@ -45,41 +45,46 @@ class _Loan:
 
 
 class CrawlLoop:
+    """Lends queued URLs to the workers, within the throttle's budget, and takes their answers.
+
+    Each URL is completed once, after its retries. One that is out when the loop stops stays queued.
+    """
+
     def __init__(
         self,
-        ledger: Ledger,
+        state: CrawlState,
         runner: Runner,
-        opening: Opening,
+        session: SiteSession,
         settings: Settings,
         progress: Progress,
     ) -> None:
-        self._ledger = ledger
-        self._frontier = ledger.frontier
+        self._state = state
+        self._frontier = state.frontier
         self._runner = runner
-        self._opening = opening
+        self._session = session
         self._retries = settings.pace.retries
         self._max_urls = settings.scope.max_urls
         self._progress = progress
-        self._throttle = Throttle(settings.pace.concurrency, opening.interval)
+        self._throttle = Throttle(settings.pace.concurrency, session.interval)
         self._ready: deque[Pending] = deque()
         self._loans: dict[int, _Loan] = {}
         self._awaiting_retry: list[tuple[float, int]] = []
         self._streak = Streak()
-        self._last_good_url = opening.landing
+        self._last_good_url = session.landing
 
     async def drain(self) -> None:
         """Returns when nothing is queued. Whenever it stops, the store can resume from there."""
         pool, loop = self._runner.pool, asyncio.get_running_loop()
         next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
         while self._frontier.queued:
-            if self._ledger.is_limited and not self._loans and not self._ready:
+            if self._state.is_limited and not self._loans and not self._ready:
                 self._frontier.next_wave(self._max_urls)
             if self._streak.suggests_outage and len(self._loans) == len(self._awaiting_retry):
                 await self._check_site_is_up()
             pool.dispatch(self._take, self._throttle.budget())
             self._runner.expect(self._frontier.queued)
             if time.monotonic() >= next_checkpoint:
-                self._ledger.checkpoint()
+                self._state.checkpoint()
                 next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
             if self._loans:
                 tick = loop.call_later(_TICK_SECONDS, pool.news.set)
@@ -106,10 +111,10 @@ class CrawlLoop:
                 if not self._ready:
                     break
             pending = self._ready.popleft()
-            if record := self._opening.records.pop(pending.url, None):
+            if record := self._session.records.pop(pending.url, None):
                 self._progress.requests += 1
-                self._settle(pending, record)
-            elif job := self._ledger.job_for(pending, date):
+                self._complete(pending, record)
+            elif job := self._state.job_for(pending, date):
                 self._loans[job.ticket] = _Loan(pending, job)
                 jobs.append(job)
         return jobs
@@ -130,7 +135,7 @@ class CrawlLoop:
             self._last_good_url = loan.job.url
             self._throttle.answered(now, record.seconds)
         del self._loans[record.ticket]
-        self._settle(loan.pending, record)
+        self._complete(loan.pending, record)
 
     def _slow_down(self, record: Record, loan: _Loan, now: float) -> None:
         if loan.retries:
@@ -140,8 +145,8 @@ class CrawlLoop:
         elif record.failure and record.failure.rule is Rule.TIMEOUT:
             self._throttle.timed_out(now, record.seconds)
 
-    def _settle(self, pending: Pending, record: Record) -> None:
-        self._ledger.settle(pending, record)
+    def _complete(self, pending: Pending, record: Record) -> None:
+        self._state.complete(pending, record)
         self._progress.done += 1
         if record.status == 304:
             self._progress.not_modified += 1
@@ -150,7 +155,7 @@ class CrawlLoop:
 
     async def _check_site_is_up(self) -> None:
         """Tells a broken section, which the crawl must get past, from a site that is down."""
-        record = await visit_patiently(self._opening.worker, self._last_good_url, self._retries)
+        record = await visit_patiently(self._session.worker, self._last_good_url, self._retries)
         if is_unreachable(record):
             raise SiteDownError(
                 record.failure.detail if record.failure else f"HTTP {record.status}"

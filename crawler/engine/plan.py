@@ -32,6 +32,8 @@ _LIST_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".xml", ".gz")
 
 @dataclass(frozen=True)
 class Plan:
+    """All that a crawl is given, checked and with its files read, before the site is asked."""
+
     settings: Settings
     features: Features
     site: Site  # as given; its redirects may still move it

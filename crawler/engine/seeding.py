@@ -10,8 +10,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from crawler.engine.plan import Plan
-from crawler.engine.session import Opening
-from crawler.engine.state import Ledger
+from crawler.engine.session import SiteSession
+from crawler.engine.state import CrawlState
 from crawler.model import Seed
 from crawler.net.files import MissingFileError, download_sitemap
 from crawler.urls.identity import split_origin
@@ -34,23 +34,23 @@ class OwnFiles(NamedTuple):
 
 
 class Seeder:
-    def __init__(self, plan: Plan, opening: Opening, ledger: Ledger, own: OwnFiles) -> None:
+    def __init__(self, plan: Plan, session: SiteSession, state: CrawlState, own: OwnFiles) -> None:
         self._plan = plan
-        self._opening = opening
-        self._site = opening.site
-        self._ledger = ledger
+        self._session = session
+        self._site = session.site
+        self._state = state
         self._is_own_file = own.includes
-        self._links = LinkResolver(opening.site, plan.settings.reading.strip_param)
+        self._links = LinkResolver(session.site, plan.settings.reading.strip_param)
 
     async def seed(self) -> None:
-        self._ledger.seed(self._opening.start, Seed.START)
+        self._state.seed(self._session.start, Seed.START)
         for url in self._plan.seeds:
-            self._ledger.seed(self._on_site(url), Seed.USER)
+            self._state.seed(self._on_site(url), Seed.USER)
         start = self._plan.settings.start
-        if start.sitemaps and not start.list and self._opening.records:
+        if start.sitemaps and not start.list and self._session.records:
             await self._read_sitemaps()
-            for url in self._ledger.remembered_seeds():
-                self._ledger.seed(self._at_origin(url), Seed.SITEMAP)
+            for url in self._state.remembered_seeds():
+                self._state.seed(self._at_origin(url), Seed.SITEMAP)
 
     def _on_site(self, url: str) -> str:
         """A URL that names the site as it was typed, before its redirects, moves with it."""
@@ -70,10 +70,10 @@ class Seeder:
 
     def _may_fetch(self, url: str) -> bool:
         url = self._site.to_public(url)
-        return self._site.owns(url) and not self._opening.robots.forbids_fetching(url)
+        return self._site.owns(url) and not self._session.robots.forbids_fetching(url)
 
     async def _read_sitemaps(self) -> None:
-        named = [url for url in map(self._sitemap_url, self._opening.robots.file.sitemaps) if url]
+        named = [url for url in map(self._sitemap_url, self._session.robots.file.sitemaps) if url]
         guessed = "" if named else self._sitemap_url("sitemap.xml")
         seen = dict.fromkeys(named or filter(None, [guessed]))
         queue = deque((url, 0) for url in seen)
@@ -97,7 +97,7 @@ class Seeder:
         """Seeds the pages in one file, and returns the sitemaps that it lists."""
         if ".txt" in url and self._is_own_file(url):
             return []
-        fetcher, retries = self._opening.worker.fetcher, self._plan.settings.pace.retries
+        fetcher, retries = self._session.worker.fetcher, self._plan.settings.pace.retries
         body = await download_sitemap(fetcher, url, self._may_fetch, min(retries, 2))
         if is_ours(_head(body)):
             return []
@@ -108,7 +108,7 @@ class Seeder:
             if row.is_sitemap:
                 children.append(row.url)
             elif page := self._links.resolve(url, row.url):
-                self._ledger.seed(self._on_site(page), Seed.SITEMAP)
+                self._state.seed(self._on_site(page), Seed.SITEMAP)
             if count % 1_000 == 999:
                 await asyncio.sleep(0)
         return children

@@ -24,7 +24,12 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Opening:
+class SiteSession:
+    """The site as its first answers showed it, and the worker that got them.
+
+    `robots` has been read before any page is asked for, and the worker keeps to `interval`.
+    """
+
     site: Site
     start: str
     landing: str  # where the start URL's redirects within the site end
@@ -46,10 +51,10 @@ async def visit_patiently(worker: Worker, url: str, retries: int) -> Record:
         attempt += 1
 
 
-async def open_site(plan: Plan, recipe: ExtractOptions) -> Opening:
+async def open_site(plan: Plan, options: ExtractOptions) -> SiteSession:
     """Follows the start URL between http and https and to or from `www.`, which moves the site.
 
-    The caller closes the opening's worker.
+    The caller closes the session's worker.
     """
     rendering = plan.features.rendering
     if rendering:
@@ -57,22 +62,22 @@ async def open_site(plan: Plan, recipe: ExtractOptions) -> Opening:
     site, start = plan.site, plan.start
     cookies: list[Cookie] = []
     for _ in range(MAX_REDIRECTS // 4):
-        fetcher = WorkerConfig(site, plan.settings.network, recipe, b"", rendering).open_fetcher()
-        opening = None
+        fetcher = WorkerConfig(site, plan.settings.network, options, b"", rendering).open_fetcher()
+        session = None
         try:
             fetcher.accept_cookies(cookies)
-            opening = await _open(plan, site, start, fetcher, replace(recipe, sign_pages=True))
-            if opening.worker.renderer:
-                await opening.worker.renderer.start()  # or say now why it cannot
-            elsewhere = await _follow_start(plan, opening)
+            session = await _open(plan, site, start, fetcher, replace(options, sign_pages=True))
+            if session.worker.renderer:
+                await session.worker.renderer.start()  # or say now why it cannot
+            elsewhere = await _follow_start(plan, session)
         except BaseException:
-            await (opening.worker if opening else fetcher).close()
+            await (session.worker if session else fetcher).close()
             raise
         if elsewhere is None:
-            return opening
+            return session
         cookies += fetcher.new_cookies()
-        await opening.worker.close()
-        await asyncio.sleep(opening.interval)
+        await session.worker.close()
+        await asyncio.sleep(session.interval)
         site, start = _moved(site, elsewhere)
     raise SitecombError(
         f"{plan.start} redirects back and forth between http, https and www. Mend the server's"
@@ -81,8 +86,8 @@ async def open_site(plan: Plan, recipe: ExtractOptions) -> Opening:
 
 
 async def _open(
-    plan: Plan, site: Site, start: str, fetcher: Fetcher, recipe: ExtractOptions
-) -> Opening:
+    plan: Plan, site: Site, start: str, fetcher: Fetcher, options: ExtractOptions
+) -> SiteSession:
     rate = plan.settings.pace.rate
     fetcher.pacer.interval = 1 / rate if rate else 0.0
     robots_txt = plan.robots_txt
@@ -94,10 +99,10 @@ async def _open(
         log.info("robots.txt asks for %g s between requests (Crawl-delay).", interval)
     fetcher.pacer.interval = interval
     worker = Worker(
-        WorkerConfig(site, plan.settings.network, recipe, robots_txt, plan.features.rendering),
+        WorkerConfig(site, plan.settings.network, options, robots_txt, plan.features.rendering),
         fetcher,
     )
-    return Opening(site, start, start, robots_txt, robots, interval, worker)
+    return SiteSession(site, start, start, robots_txt, robots, interval, worker)
 
 
 async def _fetch_robots(plan: Plan, site: Site, fetcher: Fetcher) -> bytes:
@@ -122,25 +127,25 @@ async def _fetch_robots(plan: Plan, site: Site, fetcher: Fetcher) -> bytes:
     return b""
 
 
-async def _follow_start(plan: Plan, opening: Opening) -> str | None:
+async def _follow_start(plan: Plan, session: SiteSession) -> str | None:
     """Returns the URL at which the site goes on under another scheme or `www.`, if it does."""
-    site, url = opening.site, opening.start
+    site, url = session.site, session.start
     has_had_second_try = False
     for _ in range(MAX_REDIRECTS):
-        if opening.robots.forbids_fetching(url):
+        if session.robots.forbids_fetching(url):
             break
-        if url != opening.start and plan.patterns.exclude.match(url):
+        if url != session.start and plan.patterns.exclude.match(url):
             break
-        record = await visit_patiently(opening.worker, url, plan.settings.pace.retries)
-        opening.records[url], opening.landing = record, url
+        record = await visit_patiently(session.worker, url, plan.settings.pace.retries)
+        session.records[url], session.landing = record, url
         if record.status == 200 or not record.facts or not record.facts.redirect:
             break
         url = record.facts.redirect.url
         if not site.owns(url):
             is_move = is_same_site(url, site.copy or site.base) and not site.folder
             return url if is_move and _moved(site, url)[0] != site else None
-        if url in opening.records:
-            if has_had_second_try or not any(_set_cookie(r) for r in opening.records.values()):
+        if url in session.records:
+            if has_had_second_try or not any(_set_cookie(r) for r in session.records.values()):
                 break
             has_had_second_try = True
     return None
@@ -158,23 +163,23 @@ def _moved(site: Site, url: str) -> tuple[Site, str]:
     return moved, moved.to_public(url)
 
 
-async def probe_missing_pages(plan: Plan, opening: Opening, earlier: int | None) -> int | None:
+async def probe_missing_pages(plan: Plan, session: SiteSession, earlier: int | None) -> int | None:
     """The signature of the page that the site serves, with 200, for addresses that cannot exist."""
-    signature = await _probe(plan, opening, earlier)
-    if opening.worker.renderer:
-        await opening.worker.renderer.rest()  # the crawl's workers bring their own
+    signature = await _probe(plan, session, earlier)
+    if session.worker.renderer:
+        await session.worker.renderer.rest()  # the crawl's workers bring their own
     return signature
 
 
-async def _probe(plan: Plan, opening: Opening, earlier: int | None) -> int | None:
-    landing = opening.records.get(opening.landing)
-    if plan.settings.start.list or opening.site.folder or not landing:
+async def _probe(plan: Plan, session: SiteSession, earlier: int | None) -> int | None:
+    landing = session.records.get(session.landing)
+    if plan.settings.start.list or session.site.folder or not landing:
         return None
     signatures = []
-    for url in soft404.probe_urls(opening.site.base):
-        if opening.robots.forbids_fetching(url):
+    for url in soft404.probe_urls(session.site.base):
+        if session.robots.forbids_fetching(url):
             return None
-        record = await visit_patiently(opening.worker, url, min(2, plan.settings.pace.retries))
+        record = await visit_patiently(session.worker, url, min(2, plan.settings.pace.retries))
         if is_unreachable(record):
             return earlier
         if record.facts is None or record.facts.signature is None:

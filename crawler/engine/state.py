@@ -15,7 +15,7 @@ from crawler.net.retry import is_unreachable
 from crawler.settings.all import Settings
 from crawler.store import crawls
 from crawler.store.database import Store, unpack
-from crawler.store.frontier import MET, PROVISIONAL, Frontier, Pending, Way, decode_facts
+from crawler.store.frontier import MET, PROVISIONAL, Discovery, Frontier, Pending, decode_facts
 from crawler.store.notes import CrawlNote
 
 UNLINKED = Ruling(Verdict.EXCLUDED, "no link leads to it any more", Rule.UNLINKED)
@@ -34,20 +34,29 @@ class _Answer(NamedTuple):
 
 @dataclass(frozen=True)
 class Rulebook:
+    """What URLs are admitted and judged by. It stays the same for the whole crawl."""
+
     admission: Admission
     judge: Judge
-    recipe: int  # of the records that the workers make
+    options_hash: int  # a stored response made with other options is fetched in full
     own_pages: frozenset[str] = frozenset()  # our HTML sitemap, whose links prove nothing
 
 
-class Ledger:
+class CrawlState:
+    """Decides what becomes of each URL that is discovered or answered, and records it.
+
+    A URL is queued at most once and ends with one ruling. The file changes only at `checkpoint`,
+    and a crawl can resume from any checkpoint.
+    """
+
     def __init__(self, store: Store, note: CrawlNote, rules: Rulebook, settings: Settings) -> None:
         self.frontier = Frontier(store)
         self.traps = TrapWatch(note.started_at)
         self._store = store
         self._note = note
         self._urls = self.frontier.urls
-        self._admission, self._judge, self._recipe = rules.admission, rules.judge, rules.recipe
+        self._admission, self._judge = rules.admission, rules.judge
+        self._options_hash = rules.options_hash
         self.own_pages = rules.own_pages
         self._follows_links = not settings.start.list
         self._follows_nofollow = settings.reading.follow_nofollow
@@ -55,7 +64,7 @@ class Ledger:
         self.is_limited = (settings.scope.max_depth, settings.scope.max_urls) != (None, None)
 
     def seed(self, url: str, seed: Seed) -> None:
-        self.meet([self._urls.id(url)], Way(seed))
+        self.discover([self._urls.id(url)], Discovery(seed))
 
     def remembered_seeds(self) -> list[str]:
         return crawls.remembered_seeds(self._store)
@@ -65,31 +74,31 @@ class Ledger:
         self.frontier.requeue(ids)
         crawls.suspend_failures(self._store, ids)
 
-    def meet(self, ids: Sequence[int], way: Way) -> list[str]:
+    def discover(self, ids: Sequence[int], via: Discovery) -> list[str]:
         """Queues or refuses those that are new, and returns the URLs that it queued."""
         queued = []
         for url_id in self.frontier.below(MET, ids):
             if self.frontier.has_met(url_id):
                 continue  # under another spelling, or as a twin, a moment ago
             url = self._urls.url(url_id)
-            ruling = self._admission.refusal(url, way.seed) or self.trap_ruling(url, way.seed)
+            ruling = self._admission.refusal(url, via.seed) or self.trap_ruling(url, via.seed)
             if ruling:
-                self.frontier.add(url_id, way, ruling)
-                if ruling.target and way.seed is not Seed.FORMER:
-                    twin_way = Way(way.seed, way.depth, url_id, way.hops)
-                    queued += self.meet([self._urls.id(ruling.target)], twin_way)
-            elif ruling := self._admission.out_of_reach(way.depth, way.hops):
-                self.note_only([url_id], way, ruling)
+                self.frontier.add(url_id, via, ruling)
+                if ruling.target and via.seed is not Seed.FORMER:
+                    via_twin = Discovery(via.seed, via.depth, url_id, via.hops)
+                    queued += self.discover([self._urls.id(ruling.target)], via_twin)
+            elif ruling := self._admission.out_of_reach(via.depth, via.hops):
+                self.skip([url_id], via, ruling)
             else:
-                self.frontier.add(url_id, way)
+                self.frontier.add(url_id, via)
                 queued.append(url)
         return queued
 
-    def note_only(self, ids: Sequence[int], way: Way, reason: Ruling) -> None:
+    def skip(self, ids: Sequence[int], via: Discovery, reason: Ruling) -> None:
         """Records URLs that will not be fetched unless a better way to them turns up."""
         for url_id in self.frontier.below(PROVISIONAL, ids):
-            ruling = self._admission.refusal(self._urls.url(url_id), way.seed) or reason
-            self.frontier.add(url_id, way, ruling, PROVISIONAL)
+            ruling = self._admission.refusal(self._urls.url(url_id), via.seed) or reason
+            self.frontier.add(url_id, via, ruling, PROVISIONAL)
 
     def trap_ruling(self, url: str, seed: int) -> Ruling | None:
         trap = self.traps.blocks(url)
@@ -104,12 +113,13 @@ class Ledger:
             self.frontier.finish(pending, ruling)
             self._follow_target(pending, ruling)
             return None
-        if pending.recipe != self._recipe or needs_full_fetch(pending.id, pending.fetched_at, now):
+        is_comparable = pending.options_hash == self._options_hash
+        if not is_comparable or needs_full_fetch(pending.id, pending.fetched_at, now):
             return Job(pending.id, pending.url)
         facts = decode_facts(pending.facts)
         return Job(pending.id, pending.url, facts.etag, facts.last_modified)
 
-    def settle(self, pending: Pending, record: Record) -> None:
+    def complete(self, pending: Pending, record: Record) -> None:
         """Takes the final answer for a URL."""
         has_failed = is_unreachable(record)
         if not has_failed:  # or nights of outage would keep a stale crawl resumable
@@ -117,9 +127,9 @@ class Ledger:
         if record.respelled:
             self._urls.respell(pending.id, record.respelled)
         if pending.seed == Seed.FORMER:
-            self._settle_former(pending, record)
+            self._complete_former(pending, record)
         elif has_failed:
-            self._settle_failure(pending, record)
+            self._complete_failure(pending, record)
         else:
             answer = (
                 self._fresh(pending, record, record.facts) if record.facts else _stored(pending)
@@ -130,11 +140,11 @@ class Ledger:
     def _fresh(self, pending: Pending, record: Record, facts: Facts) -> _Answer:
         nofollow = self._urls.ids(record.nofollow_links) if record.nofollow_links else ()
         links = self._urls.ids(record.links)
-        about = record.status, self._note.progressed_at, self._recipe, record.digest
+        about = record.status, self._note.progressed_at, self._options_hash, record.digest
         self.frontier.save_response(pending.id, about, facts, links, nofollow, record.audit)
         return _Answer(record.status, facts, record.digest, links, nofollow)
 
-    def _settle_failure(self, pending: Pending, record: Record) -> None:
+    def _complete_failure(self, pending: Pending, record: Record) -> None:
         """For a while, a page that cannot be reached keeps its place and its known links."""
         ruling, now = failure_ruling(record), self._note.started_at
         is_published = crawls.is_published(self._store, pending.id)
@@ -148,7 +158,7 @@ class Ledger:
         else:
             self.frontier.finish(pending, ruling, record.status, record.seconds)
 
-    def _settle_former(self, pending: Pending, record: Record) -> None:
+    def _complete_former(self, pending: Pending, record: Record) -> None:
         status = record.status
         if is_unreachable(record):
             ruling = self._judge.forbids_listing(pending.url)
@@ -176,43 +186,51 @@ class Ledger:
             unfollowed = _BEHIND_SOFT_404
         elif self.own_pages and pending.url in self.own_pages:
             unfollowed = _BEHIND_OWN_MAP
-        elif facts.directives and not self._follows_nofollow and self._judge.wishes(facts).nofollow:
+        elif (
+            facts.directives
+            and not self._follows_nofollow
+            and self._judge.restrictions(facts).nofollow
+        ):
             unfollowed = _NOFOLLOW
         followed = self._follows_links and not unfollowed
         self.frontier.finish(pending, ruling, status, seconds, answered=True, followed=followed)
 
-        onward = Way(Seed.NONE, pending.depth + 1, pending.id)
+        onward = Discovery(Seed.NONE, pending.depth + 1, pending.id)
         if ruling.target or facts.redirect:
             self._follow_target(pending, ruling, facts)
-        new_links = self.meet(answer.links, onward) if followed else []
+        new_links = self.discover(answer.links, onward) if followed else []
         if not followed:
-            self.note_only(answer.links, onward, unfollowed or _NOFOLLOW)
+            self.skip(answer.links, onward, unfollowed or _NOFOLLOW)
         if answer.nofollow_links:
-            self.note_only(answer.nofollow_links, onward, _NOFOLLOW)
+            self.skip(answer.nofollow_links, onward, _NOFOLLOW)
         if status == 200 and not self._admission.is_vouched_for(pending.url, pending.seed):
-            self.traps.observe(pending.url, pending.found_on, answer.digest, facts.gist, new_links)
+            self.traps.observe(
+                pending.url, pending.found_on, answer.digest, facts.wording_hash, new_links
+            )
 
     def _follow_target(self, pending: Pending, ruling: Ruling, facts: Facts | None = None) -> None:
         if not self._follows_links:
             return
         redirect = facts.redirect.url if facts and facts.redirect else ""
         if ruling.verdict is Verdict.CANONICALISED:
-            self.meet([self._urls.id(ruling.target)], Way(Seed.NONE, pending.depth + 1, pending.id))
+            self.discover(
+                [self._urls.id(ruling.target)], Discovery(Seed.NONE, pending.depth + 1, pending.id)
+            )
         else:
             redirect = ruling.target or redirect
         if redirect:  # costs no click, and what a seed redirects to is as good as a seed
             target = self._urls.id(redirect)
-            way = Way(Seed(pending.seed), pending.depth, pending.id, pending.hops + 1)
-            self.meet([target], way)
+            via = Discovery(Seed(pending.seed), pending.depth, pending.id, pending.hops + 1)
+            self.discover([target], via)
             if self.is_limited:
-                self.frontier.bring_closer(target, way)
+                self.frontier.bring_closer(target, via)
 
     def relearn_traps(self) -> None:
         """After a break. Unless a trap has shown, the latest pages hold all the evidence needed."""
         at_most = 2**40 if self._note.traps else 30_000
         for url, found_on, seed, digest, facts, links in crawls.sightings(self._store, at_most):
             if not self._admission.is_vouched_for(url, seed):
-                self.traps.observe(url, found_on, digest, facts.gist, links)
+                self.traps.observe(url, found_on, digest, facts.wording_hash, links)
 
     def checkpoint(self) -> None:
         self.frontier.flush()

@@ -5,21 +5,22 @@ from http import HTTPStatus
 
 from crawler.engine.admission import Admission, excluded_by
 from crawler.model import Directive, Facts, Record, Rule, Ruling, Verdict
-from crawler.page.directives import Wishes, quote_directive, wishes
+from crawler.page.directives import Restrictions, quote_directive, read_directives
 from crawler.page.headers import HTML_TYPES, PDF_TYPES
 from crawler.settings.crawl import Scope
 from crawler.urls.identity import identity
 from sitemap_writer.engines import ENGINES
 
 LISTED = Ruling(Verdict.LISTED)
-_NO_WISHES = Wishes()
+_UNRESTRICTED = Restrictions()
 _TYPES = {"html": HTML_TYPES, "pdf": PDF_TYPES}
 _PHRASES = {status.value: f"HTTP {status.value} {status.phrase}" for status in HTTPStatus}
 
 
 class Judge:
-    """`not_found` is the signature of what the site serves, with 200, for a missing page.
+    """Gives an answer its ruling. It does no I/O: the same facts always get the same ruling.
 
+    `not_found` is the signature of what the site serves, with 200, for a missing page.
     `front_pages` are never taken for that, as some sites answer every address with their home
     page. `set_aside` are the directives that a staging copy puts on everything.
     """
@@ -41,18 +42,20 @@ class Judge:
         self._not_found = not_found
         self._front_pages = front_pages
         self._set_aside = set_aside
-        self._known_wishes: dict[tuple[Directive, ...], Wishes] = {(): _NO_WISHES}
+        self._known_restrictions: dict[tuple[Directive, ...], Restrictions] = {(): _UNRESTRICTED}
 
-    def wishes(self, facts: Facts) -> Wishes:
-        if facts.directives not in self._known_wishes:
-            if len(self._known_wishes) > 1_000:
-                self._known_wishes.clear()
+    def restrictions(self, facts: Facts) -> Restrictions:
+        if facts.directives not in self._known_restrictions:
+            if len(self._known_restrictions) > 1_000:
+                self._known_restrictions.clear()
             directives = list(facts.directives)
             for directive in self._set_aside:
                 if directive in directives:
                     directives.remove(directive)
-            self._known_wishes[facts.directives] = wishes(directives, self._agents, self._now)
-        return self._known_wishes[facts.directives]
+            self._known_restrictions[facts.directives] = read_directives(
+                directives, self._agents, self._now
+            )
+        return self._known_restrictions[facts.directives]
 
     def __call__(self, url: str, status: int, facts: Facts, seed: int) -> Ruling:
         if blocked := self._admission.robots.forbids_listing(url):
@@ -69,7 +72,7 @@ class Judge:
         if facts.content_type not in self._types:
             rule = Rule.TYPES if facts.content_type in HTML_TYPES | PDF_TYPES else Rule.NONE
             return Ruling(Verdict.NOT_A_PAGE, f"Content-Type: {facts.content_type or 'none'}", rule)
-        if directive := self.wishes(facts).noindex:
+        if directive := self.restrictions(facts).noindex:
             rule = Rule.TAG if directive.name else Rule.HEADER
             return Ruling(Verdict.NOINDEX, quote_directive(directive), rule)
         if facts.canonicals:

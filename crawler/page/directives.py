@@ -13,14 +13,16 @@ _VALUED_RULE = re.compile(r"max-[a-z-]+\s*:\s*[\w-]+")
 _UNAVAILABLE = re.compile(r"unavailable_after\s*:\s*((?:[a-z]{3,9}\s*,)?[^,]*)(,\s*\d[^,]*)?")
 
 
-class Wishes(NamedTuple):
-    """The directive behind each wish, if there is one."""
+class Restrictions(NamedTuple):
+    """The directive behind each restriction, if there is one."""
 
     noindex: Directive | None = None
     nofollow: Directive | None = None
 
 
-def wishes(directives: Iterable[Directive], agents: Collection[str], now: float) -> Wishes:
+def read_directives(
+    directives: Iterable[Directive], agents: Collection[str], now: float
+) -> Restrictions:
     """`agents` are the engines' own names, in lower case."""
     noindex = nofollow = None
     for directive in directives:
@@ -30,7 +32,7 @@ def wishes(directives: Iterable[Directive], agents: Collection[str], now: float)
             noindex = noindex or directive
         if words & {"nofollow", "none"}:
             nofollow = nofollow or directive
-    return Wishes(noindex, nofollow)
+    return Restrictions(noindex, nofollow)
 
 
 def quote_directive(directive: Directive) -> str:

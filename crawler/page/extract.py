@@ -26,7 +26,7 @@ from crawler.page.nesting import MAX_NESTING, too_deeply_nested
 from crawler.page.parsed import ParsedPage
 from crawler.page.response import Response
 from crawler.page.shell import is_app_shell
-from crawler.page.wording_hash import gist
+from crawler.page.wording_hash import hash_wording
 from crawler.settings.crawl import Reading
 from crawler.urls.identity import identity, join
 from crawler.urls.links import LinkResolver
@@ -184,7 +184,7 @@ class Extractor:
             tree, html, keep=reading.content_selector, ignore=reading.ignore_selector
         )
         facts.title = content.title[:_MAX_TITLE]
-        facts.gist = gist(url, content.title, content.text)
+        facts.wording_hash = hash_wording(url, content.title, content.text)
         facts.says_not_found = soft404.says_not_found(content.title, content.text)
         if self._options.sign_pages:
             facts.signature = soft404.signature(url, content.title, content.text)

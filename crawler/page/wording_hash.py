@@ -33,7 +33,7 @@ _SAYS_EMPTY = re.compile(
 _EMPTY_CUES = frozenset((b"no", b"nothing", b"keine", b"aucun"))
 
 
-def gist(url: str, title: str, text: str) -> int:
+def hash_wording(url: str, title: str, text: str) -> int:
     """Hash a page's wording to a signed 64-bit integer, ignoring digits.
 
     A short text also loses month and weekday names and echoes of its own URL. A long one is
@@ -54,9 +54,9 @@ def gist(url: str, title: str, text: str) -> int:
     return _signed(xxh3_64_intdigest(b" ".join(sorted(words - DATE_WORDS))) & ~1 | empty)
 
 
-def says_empty(page_gist: int) -> bool:
+def says_empty(wording_hash: int) -> bool:
     """Whether the page was short and said "no results", "no events" or the like."""
-    return bool(page_gist & 1)
+    return bool(wording_hash & 1)
 
 
 def _words(text: str) -> list[bytes]:

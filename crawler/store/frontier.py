@@ -20,7 +20,7 @@ decode_facts = msgspec.json.Decoder(Facts).decode
 _encode = msgspec.json.Encoder().encode
 
 
-class Way(NamedTuple):
+class Discovery(NamedTuple):
     """How a URL was reached."""
 
     seed: Seed = Seed.NONE
@@ -41,7 +41,7 @@ class Pending(NamedTuple):
     found_on: str
     status: int | None
     fetched_at: int
-    recipe: int
+    options_hash: int  # the `recipe` column
     digest: int
     facts: str
     links: bytes
@@ -49,6 +49,12 @@ class Pending(NamedTuple):
 
 
 class Frontier:
+    """The queue of a crawl, and its record of which URLs it has met.
+
+    URLs are lent in the order in which they were added. One stays queued in the file until it is
+    finished, so a crawl that is killed loses none.
+    """
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._sql = store.sql
@@ -76,15 +82,17 @@ class Frontier:
     def has_met(self, url_id: int) -> bool:
         return self._met[url_id] == MET
 
-    def add(self, url_id: int, way: Way, ruling: Ruling | None = None, level: int = MET) -> None:
+    def add(
+        self, url_id: int, via: Discovery, ruling: Ruling | None = None, level: int = MET
+    ) -> None:
         """Notes a URL as met: queued if there is no ruling. It replaces a provisional one."""
         self._met[url_id] = level
         if ruling is None:
-            self._new_visits.append((url_id, *way, 0, None, "", "", None))
+            self._new_visits.append((url_id, *via, 0, None, "", "", None))
             self.queued += 1
             self._has_more = True
         else:
-            self._new_visits.append((url_id, *way, level == PROVISIONAL, *self._columns(ruling)))
+            self._new_visits.append((url_id, *via, level == PROVISIONAL, *self._columns(ruling)))
 
     def lend(self, count: int) -> list[Pending]:
         """The next queued URLs. They stay queued in the file until `finish`."""
@@ -130,7 +138,7 @@ class Frontier:
         nofollow_links: Sequence[int],
         audit: bytes | None,
     ) -> None:
-        """`about` is the status, the time, the recipe and the digest."""
+        """`about` is the status, the time, the options' hash and the digest."""
         document = _encode(facts).decode()
         self._responses.append(
             (url_id, *about, facts.header_date, document, pack(links), pack(nofollow_links), audit)
@@ -149,12 +157,12 @@ class Frontier:
         self._sql.executemany("UPDATE visits SET verdict = NULL, status = NULL WHERE id = ?", rows)
         self.rewind()
 
-    def bring_closer(self, url_id: int, way: Way) -> None:
+    def bring_closer(self, url_id: int, via: Discovery) -> None:
         """A redirect costs no click, so it may lead to a queued URL by a shorter way."""
         self.flush()
         self._sql.execute(
             "UPDATE visits SET depth = ?1, parent = ?2 WHERE id = ?3 AND depth > ?1",
-            (way.depth, way.parent, url_id),
+            (via.depth, via.parent, url_id),
         )
 
     def next_wave(self, max_urls: int | None) -> None:

@@ -46,19 +46,19 @@ class _Family:
     real_span: tuple[float, float] | None = None
     trap: Trap | None = None
 
-    def add(self, target: str, gist: int, position: float) -> None:
-        remember(self.pages, hash(target), (position, gist), _PAGES)
+    def add(self, target: str, wording_hash: int, position: float) -> None:
+        remember(self.pages, hash(target), (position, wording_hash), _PAGES)
         if len(self.wordings) >= _PAGES:
             self.wordings.clear()
-        self.wordings[gist] += 1
+        self.wordings[wording_hash] += 1
 
     def is_endless(self) -> bool:
         if not self.dated:
             return self.barren >= _OFFSET_BARREN or len(self.far) >= _NEGATIVE_BARREN
         return self.barren >= _BARREN or len(self.far) >= _FAR_BARREN or self.all_filler
 
-    def note_real(self, position: float, gist: int) -> None:
-        if gist not in self.filler:
+    def note_real(self, position: float, wording_hash: int) -> None:
+        if wording_hash not in self.filler:
             low, high = self.real_span or (position, position)
             self.real_span = min(low, position), max(high, position)
 
@@ -102,14 +102,14 @@ class Calendars:
             # Where /a/7/3 is a page, /a/2031/3 is no date.
             undated = undated or remember(self._undated, shape, [], _SHAPES)
             if len(undated) < _FIRST_OF_SHAPE:
-                undated.append((target, page.gist))
+                undated.append((target, page.wording_hash))
             return False
         key, dated, position = place
         family = self._family(key, dated)
-        family.add(target, page.gist, position)
+        family.add(target, page.wording_hash, position)
         self._weigh(family, page, position)
         if family.trap:
-            family.note_real(position, page.gist)
+            family.note_real(position, page.wording_hash)
         elif family.is_endless() and undated is None:
             family.trap = excluding("calendar", key.removeprefix("+"))
             self._endless[key] = family
@@ -131,11 +131,11 @@ class Calendars:
     def _weigh(self, family: _Family, page: Page, position: float) -> None:
         ahead = position - self._today
         implausible = not family.dated or ahead > 2 or position < _YEAR_1900
-        if not (implausible or says_empty(page.gist)):
+        if not (implausible or says_empty(page.wording_hash)):
             return
-        repeats = family.wordings[page.gist] > 1
+        repeats = family.wordings[page.wording_hash] > 1
         if repeats and len(family.filler) < _PAGES:
-            family.filler.add(page.gist)
+            family.filler.add(page.wording_hash)
         if self._place(page.found_on) is None or not all(map(self._place, page.new_links)):
             return
         if repeats and not family.dated:
@@ -144,7 +144,7 @@ class Calendars:
                 family.far.add(position)
         elif repeats:
             # Empty days in the past are common in a real archive, so they count for less.
-            family.barren += implausible or family.wordings[page.gist] % 4 == 0
+            family.barren += implausible or family.wordings[page.wording_hash] % 4 == 0
             if ahead > 2 * _YEAR:
                 family.far.add(position)
         elif family.dated and ahead > 2 and family.trap is None:
@@ -160,9 +160,9 @@ class Calendars:
         shape = _unsigned_shape(target)
         if shape not in self._signed:
             remember(self._signed, shape, None, _SHAPES)
-            for earlier, gist in self._undated.pop(shape, ()):
+            for earlier, wording_hash in self._undated.pop(shape, ()):
                 if place := self._place(earlier):
-                    self._family(*place[:2]).add(earlier, gist, place[2])
+                    self._family(*place[:2]).add(earlier, wording_hash, place[2])
         return shape
 
     def _place(self, target: str) -> tuple[str, bool, float] | None:

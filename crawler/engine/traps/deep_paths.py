@@ -20,7 +20,7 @@ class _Node:
     target: str
     step: str
     digest: int
-    gist: int
+    wording_hash: int
 
 
 @dataclass(slots=True)
@@ -77,11 +77,11 @@ class DeepPaths:
         step = _step(page.found_on, page.target) if parent else ""
         if not step and not (page.new_links and _leads_down(page)):
             return False
-        node = _Node(parent if step else None, page.target, step, page.digest, page.gist)
+        node = _Node(parent if step else None, page.target, step, page.digest, page.wording_hash)
         remember(self._nodes, page.target, node, _LIMIT)
         if node.parent is None:
             return False
-        if node.parent.gist == page.gist or node.parent.digest == page.digest:
+        if node.parent.wording_hash == page.wording_hash or node.parent.digest == page.digest:
             remember(self._copies, page.target, None, _LIMIT)
         self._look_for_loop(page, node)
         self._look_for_shaft(node)
@@ -102,7 +102,7 @@ class DeepPaths:
     def _look_for_shaft(self, node: _Node) -> None:
         """One wording all the way down, though no step is taken twice."""
         copies = []
-        while node.parent and node.parent.gist == node.gist:
+        while node.parent and node.parent.wording_hash == node.wording_hash:
             copies.append(node)
             node = node.parent
         if len(copies) >= _DEPTH_OF_ONE_WORDING and not self.blocks(copies[0].target):
@@ -115,7 +115,9 @@ class DeepPaths:
         repeats, is_copy, above = 1, False, node.parent
         while above:
             repeats += above.step == node.step
-            is_copy |= above.digest == node.digest or (above.gist == node.gist and not numbered)
+            is_copy |= above.digest == node.digest or (
+                above.wording_hash == node.wording_hash and not numbered
+            )
             above = above.parent
         if repeats < (2 if is_copy else _REPEATS_WITH_NEW_WORDING):
             return

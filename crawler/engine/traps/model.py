@@ -27,7 +27,7 @@ class Page:
     target: str
     found_on: str
     digest: int
-    gist: int
+    wording_hash: int
     new_links: Sequence[str]
 
 

@@ -22,7 +22,7 @@ _LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,15})(?=\D*$)")
 
 class _Seen(NamedTuple):
     digest: int
-    gist: int
+    wording_hash: int
     fertile: bool
     is_next_step: bool  # from the page that led to it
 
@@ -41,7 +41,7 @@ class _Sequence:
 
     def holds(self, number: int) -> bool:
         seen = self.pages.get(number)
-        if seen and (seen.fertile or seen.gist != self.filler):
+        if seen and (seen.fertile or seen.wording_hash != self.filler):
             return False
         return self.end is not None and number >= self.end
 
@@ -50,7 +50,7 @@ class _Sequence:
         numbers = sorted(self.pages, reverse=True)
         top = self.pages[numbers[0]]
         is_list = self.paginated and not (self.may_be_items and self._lists_nothing(top))
-        copies = self._run(numbers, exact=not says_empty(top.gist), unbroken=not is_list)
+        copies = self._run(numbers, exact=not says_empty(top.wording_hash), unbroken=not is_list)
         # Lookalikes that hang from a list or a tree are a catalogue; only a chain has no end.
         chain = list(takewhile(lambda number: self.pages[number].is_next_step, numbers))
         alike = self._run(chain, exact=False, unbroken=False) if is_list and chain else 0
@@ -61,16 +61,22 @@ class _Sequence:
         self.next_check = len(numbers) + (1 if self.end else 1 + len(numbers) // 50)
 
     def _end_at(self, number: int) -> None:
-        self.end, self.filler = number, self.pages[number].gist
+        self.end, self.filler = number, self.pages[number].wording_hash
 
     def _lists_nothing(self, top: _Seen) -> bool:
-        return sum(seen.fertile and seen.gist != top.gist for seen in self.pages.values()) < 3
+        return (
+            sum(
+                seen.fertile and seen.wording_hash != top.wording_hash
+                for seen in self.pages.values()
+            )
+            < 3
+        )
 
     def _run(self, numbers: list[int], *, exact: bool, unbroken: bool) -> int:
         top = self.pages[numbers[0]]
         for length, number in enumerate(numbers):
             seen = self.pages[number]
-            differs = seen.digest != top.digest if exact else seen.gist != top.gist
+            differs = seen.digest != top.digest if exact else seen.wording_hash != top.wording_hash
             # Among items only the repeats are recorded, so a gap is a real page.
             if seen.fertile or differs or (unbroken and number != numbers[0] - length):
                 return length
@@ -79,10 +85,12 @@ class _Sequence:
     def _copies_last_page(self, numbers: list[int], run: int) -> bool:
         """Whether the run's first page may be the real last one, which the others repeat."""
         first = self.pages[numbers[run - 1]]
-        if not self.paginated or says_empty(first.gist) or run == len(numbers):
+        if not self.paginated or says_empty(first.wording_hash) or run == len(numbers):
             return False
         before = self.pages[numbers[run]]
-        return before.digest != first.digest and (before.gist == first.gist or not before.fertile)
+        return before.digest != first.digest and (
+            before.wording_hash == first.wording_hash or not before.fertile
+        )
 
 
 class Paginations:
@@ -98,7 +106,7 @@ class Paginations:
         match = PAGE_NUMBER.search(page.target)
         paginated = match is not None
         if match is None:
-            if page.digest not in self._digests and not says_empty(page.gist):
+            if page.digest not in self._digests and not says_empty(page.wording_hash):
                 remember(self._digests, page.digest, None, 2000)
                 return False
             match = _LAST_NUMBER.search(page.target)
@@ -108,7 +116,7 @@ class Paginations:
         key = _key(match)
         sequence = self._sequence(key, paginated)
         sequence.pages[int(match[1])] = _Seen(
-            page.digest, page.gist, _is_fertile(page, key), _is_next_step(page, match)
+            page.digest, page.wording_hash, _is_fertile(page, key), _is_next_step(page, match)
         )
         if len(sequence.pages) >= sequence.next_check:
             sequence.find_end()

@@ -32,14 +32,14 @@ class _Slot:
     def add(self, twin: str, page: Page) -> None:
         first = self.twins.get(hash(twin))
         if first is None:
-            remember(self.twins, hash(twin), (page.digest, page.gist), 1000)
+            remember(self.twins, hash(twin), (page.digest, page.wording_hash), 1000)
         elif first[0] == page.digest:
             self.copies += 1
-        elif first[1] == page.gist:
+        elif first[1] == page.wording_hash:
             self.lookalikes += 1
         else:
             self.others += 1
-        if first and first[1] == page.gist and len(self.copied) < 3:
+        if first and first[1] == page.wording_hash and len(self.copied) < 3:
             self.copied.add(hash(twin.partition("?")[0]))
 
     def is_session(self) -> bool:
@@ -112,7 +112,7 @@ class Sessions:
 
     def _has_wording(self, target: str, page: Page) -> bool:
         bare = self._first_pages.get(target)
-        return bare is not None and bare.gist == page.gist
+        return bare is not None and bare.wording_hash == page.wording_hash
 
     def _note_copy(self, target: str) -> None:
         """An id that looks like no token, such as a counter, shows by turning up on copies."""

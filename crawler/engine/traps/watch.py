@@ -47,12 +47,12 @@ class TrapWatch:
         return None if target is None else url[:start] + target
 
     def observe(
-        self, url: str, found_on: str, digest: int, gist: int, new_links: Sequence[str]
+        self, url: str, found_on: str, digest: int, wording_hash: int, new_links: Sequence[str]
     ) -> None:
         """Learn from a page that answered 200 and from the links first met on it."""
         start = url.find("/", 8)
         links = [link[start:] for link in new_links] if new_links else ()
-        page = Page(url[start:], found_on[start:], digest, gist, links)
+        page = Page(url[start:], found_on[start:], digest, wording_hash, links)
         for detector in self._detectors:
             if detector.observe(page) and detector not in self._alerted:
                 self._alerted = [

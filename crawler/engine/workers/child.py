@@ -1,4 +1,4 @@
-"""A worker process: its brief and orders come on standard input, reports go to standard output."""
+"""A worker process: its config and orders come on standard input, reports go to standard output."""
 
 import asyncio
 import ctypes
@@ -38,10 +38,10 @@ def _write(message: bytes) -> None:
         os._exit(0)
 
 
-async def _serve(brief: WorkerConfig) -> None:
+async def _serve(config: WorkerConfig) -> None:
     loop = asyncio.get_running_loop()
     encode, decode = msgpack.Encoder().encode, msgpack.Decoder(Order).decode
-    crew = Crew(Worker(brief), lambda report: _write(encode(report)))
+    crew = Crew(Worker(config), lambda report: _write(encode(report)))
 
     def listen() -> None:
         while True:

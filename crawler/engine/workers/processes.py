@@ -40,10 +40,10 @@ class LocalRunner:
     """`workers` is the number of processes beside the main one, or None to decide by the load."""
 
     def __init__(
-        self, brief: WorkerConfig, worker: Worker, workers: int | None, concurrency: int
+        self, config: WorkerConfig, worker: Worker, workers: int | None, concurrency: int
     ) -> None:
         self.pool = Pool()
-        self._brief = brief
+        self._config = config
         self._crew = Crew(worker, lambda report: self.pool.receive(self._crew, report))
         self._spare = min(spare_cores() if workers is None else workers, concurrency - 1)
         self._keepers: list[asyncio.Task[None]] = []
@@ -75,7 +75,7 @@ class LocalRunner:
     async def _keep_worker(self) -> None:
         for _ in range(_MAX_RESTARTS):
             try:
-                await _ProcessLane(self.pool).serve(self._brief)
+                await _ProcessLane(self.pool).serve(self._config)
             except OSError as error:
                 log.warning("Cannot start a worker process (%s); going on without it.", error)
                 return
@@ -93,7 +93,7 @@ class _ProcessLane:
         if not self._orders.is_closing():
             self._orders.write(frame(self._encode(order)))
 
-    async def serve(self, brief: WorkerConfig) -> None:
+    async def serve(self, config: WorkerConfig) -> None:
         """Returns when the process is dead."""
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-c", _BOOTSTRAP, *sys.path),
@@ -107,7 +107,7 @@ class _ProcessLane:
         watchdog = asyncio.create_task(self._watch(process))
         try:
             self._orders = process.stdin
-            self._orders.write(frame(pickle.dumps(brief)))
+            self._orders.write(frame(pickle.dumps(config)))
             with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError):
                 await self._listen(process.stdout)
         finally:

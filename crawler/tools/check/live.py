@@ -10,11 +10,11 @@ from pathlib import Path
 from crawler import runtime
 from crawler.engine.admission import Admission
 from crawler.engine.features import Features
-from crawler.engine.final_passes import Closing
+from crawler.engine.final_passes import FinalPasses
 from crawler.engine.loop import CrawlLoop, Progress, SiteDownError
 from crawler.engine.plan import make_plan
-from crawler.engine.session import Opening
-from crawler.engine.state import Ledger, Rulebook
+from crawler.engine.session import SiteSession
+from crawler.engine.state import CrawlState, Rulebook
 from crawler.engine.verdict import Judge
 from crawler.engine.workers.worker import Worker, WorkerConfig
 from crawler.errors import SitecombError
@@ -65,41 +65,43 @@ async def _visit_all(
     admission = Admission(site, robots, make_plan(settings, Features()).patterns, max_depth=None)
     judge = Judge(admission, settings.scope, now, front_pages={site.base})
     note = CrawlNote(number=1, site=site.base, settings={}, started_at=now, progressed_at=now)
-    ledger = Ledger(store, note, Rulebook(admission, judge, recipe=0), settings)
+    state = CrawlState(store, note, Rulebook(admission, judge, options_hash=0), settings)
     for url in urls:
-        ledger.seed(url, Seed.SITEMAP)
+        state.seed(url, Seed.SITEMAP)
 
-    recipe = ExtractOptions(settings.reading, keep_links=False)
-    brief, rate = WorkerConfig(site, settings.network, recipe), settings.pace.rate
+    options = ExtractOptions(settings.reading, keep_links=False)
+    config, rate = WorkerConfig(site, settings.network, options), settings.pace.rate
     interval = max(1 / rate if rate else 0.0, robots.crawl_delay)
     if interval == robots.crawl_delay >= 1:
         log.info("robots.txt asks for %g s between requests (Crawl-delay).", interval)
     known_to_answer = f"{site.base}robots.txt"
-    opening = Opening(site, site.base, known_to_answer, robots_txt, robots, interval, Worker(brief))
+    session = SiteSession(
+        site, site.base, known_to_answer, robots_txt, robots, interval, Worker(config)
+    )
     try:
-        await _drain(ledger, opening, brief, settings, store, progress, note)
+        await _drain(state, session, config, settings, store, progress, note)
     except SiteDownError as error:
         raise SitecombError(f"The site stopped answering ({error}). Try again later.") from None
     finally:
-        await opening.worker.close()
+        await session.worker.close()
 
 
 async def _drain(
-    ledger: Ledger,
-    opening: Opening,
-    brief: WorkerConfig,
+    state: CrawlState,
+    session: SiteSession,
+    config: WorkerConfig,
     settings: Settings,
     store: Store,
     progress: Progress,
     note: CrawlNote,
 ) -> None:
-    runner = await Features().start_runner(brief, settings.pace, opening.worker.fetcher)
+    runner = await Features().start_runner(config, settings.pace, session.worker.fetcher)
     try:
-        loop = CrawlLoop(ledger, runner, opening, settings, progress)
-        closing = Closing(store, ledger, opening.site, settings)
+        loop = CrawlLoop(state, runner, session, settings, progress)
+        final_passes = FinalPasses(store, state, session.site, settings)
         await loop.drain()
-        while closing.find_more_work():
+        while final_passes.find_more_work():
             await loop.drain()
-        closing.finish(note)
+        final_passes.finish(note)
     finally:
         await runner.close()

@@ -1,7 +1,7 @@
 import pytest
 
 from crawler.model import Directive
-from crawler.page.directives import wishes
+from crawler.page.directives import read_directives
 
 NOW = 1_700_000_000
 
@@ -26,6 +26,6 @@ NOW = 1_700_000_000
         ("robots", "unavailable_after: whenever", False, False),
     ],
 )
-def test_wishes(name, value, noindex, nofollow):
-    found = wishes([Directive(name, value)], ["googlebot"], NOW)
+def test_read_directives(name, value, noindex, nofollow):
+    found = read_directives([Directive(name, value)], ["googlebot"], NOW)
     assert (bool(found.noindex), bool(found.nofollow)) == (noindex, nofollow)

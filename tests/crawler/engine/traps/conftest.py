@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 from crawler.engine.traps import TrapWatch
-from crawler.page.wording_hash import gist
+from crawler.page.wording_hash import hash_wording
 
 ORIGIN = "https://site.example"
 NOW = 1_780_000_000  # 28 May 2026
@@ -54,7 +54,7 @@ def simulate(site, *entries, shuffle=False, limit=30_000):
         links = ((ORIGIN if link[0] == "/" else url[: url.rfind("/") + 1]) + link for link in links)
         new = [link for link in dict.fromkeys(links) if link not in seen]
         seen.update(new)
-        observed.append((url, found_on, hash(text), gist(url, "", text), new))
+        observed.append((url, found_on, hash(text), hash_wording(url, "", text), new))
         watch.observe(*observed[-1])
         assert len(observed) < limit, f"still going at {url}"
         queue.extend((link, url) for link in new if not watch.blocks(link) or watch.twin(link))
