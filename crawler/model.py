@@ -102,6 +102,14 @@ class Seed(IntEnum):
     START = 4
 
 
+class Severity(StrEnum):
+    """How grave a finding is, in the audit or in robots.txt. The gravest comes first."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
 class ChangeKind(StrEnum):
     ADDED = "added"
     REMOVED = "removed"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from crawler.audit.catalogue import CHECKS
-from crawler.audit.check import AUDIT, CHECK_EXTERNAL, Audited, Check, Hit, is_content
+from crawler.audit.check import AUDIT, CHECK_EXTERNAL, AuditedSite, Check, Hit, is_content
 from crawler.audit.facts.columns import parse_column
 from crawler.audit.tables import queries, writer
 from crawler.audit.tables.note import AuditNote, CheckTally, current_note
@@ -32,10 +32,10 @@ def ensure_audit(store: Store) -> AuditNote:
     note = current_note(store) or AuditNote(crawl=0, settings=Audit(), engines=Scope().engine)
     if note.version == VERSION:
         return note
-    return make_audit(Audited(store, crawl, note.settings, note.engines))
+    return make_audit(AuditedSite(store, crawl, note.settings, note.engines))
 
 
-def remember_settings(site: Audited) -> AuditNote:
+def remember_settings(site: AuditedSite) -> AuditNote:
     """So that `ensure_audit` goes by them, if it is left to make the audit."""
     note = AuditNote(
         crawl=site.crawl.number,
@@ -48,7 +48,7 @@ def remember_settings(site: Audited) -> AuditNote:
     return note
 
 
-def make_audit(site: Audited, probe: Callable[[], None] | None = None) -> AuditNote:
+def make_audit(site: AuditedSite, probe: Callable[[], None] | None = None) -> AuditNote:
     """`probe` requests the assets and outbound links, once the tables name them."""
     note = remember_settings(site)
     with writer.writing(site.store):
@@ -60,12 +60,12 @@ def make_audit(site: Audited, probe: Callable[[], None] | None = None) -> AuditN
     return note
 
 
-def _run_checks(site: Audited) -> dict[str, CheckTally]:
+def _run_checks(site: AuditedSite) -> dict[str, CheckTally]:
     checks = [check for check in CHECKS.values() if _applies(check, site)]
     size = writer.highest_id(site.store) + 1
     counts = {check.id: 0 for check in checks}
     to_edit = {check.id: bytearray(size) for check in checks}
-    rows = writer.Rows(site.store, "findings")
+    rows = writer.RowWriter(site.store, "findings")
     severities = {check.id: check.severity.value for check in checks}
     copies = queries.copies(site.store)
     for name, (subject, detail, named) in _hits(site, checks):
@@ -88,12 +88,12 @@ def _without_copies(sources: Sequence[int], copies: Mapping[int, int]) -> Sequen
     return [source for source in sources if copies.get(source) not in named]
 
 
-def _applies(check: Check, site: Audited) -> bool:
+def _applies(check: Check, site: AuditedSite) -> bool:
     is_given = {AUDIT: site.crawl.is_audited, CHECK_EXTERNAL: site.settings.check_external}
     return is_given.get(check.needs, True) and check.id not in site.settings.skip_check
 
 
-def _hits(site: Audited, checks: list[Check]) -> Iterator[tuple[str, Hit]]:
+def _hits(site: AuditedSite, checks: list[Check]) -> Iterator[tuple[str, Hit]]:
     tests = [(check.id, check.on_page) for check in checks if check.on_page]
     settings = site.settings
     for page in pages(site.store, [Verdict.LISTED]):

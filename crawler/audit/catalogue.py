@@ -10,10 +10,10 @@ from crawler.audit.checks import (
     robots,
     sitemap,
 )
-from crawler.audit.facts.model import Severity
+from crawler.model import Severity
 
-SECTIONS = tuple(
-    theme.section
+GROUPS = tuple(
+    theme.group
     for theme in (responses, assets, indexing, sitemap, robots, headings, content, hreflang)
 )
 
@@ -21,7 +21,7 @@ SECTIONS = tuple(
 CHECKS = {
     check.id: check
     for severity in Severity
-    for section in SECTIONS
-    for check in section.checks
+    for group in GROUPS
+    for check in group.checks
     if check.severity is severity
 }

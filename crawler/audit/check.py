@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crawler.audit.facts.model import Severity
 from crawler.audit.tables.pages import Page
-from crawler.model import VERDICT_LABELS, Verdict
+from crawler.model import VERDICT_LABELS, Severity, Verdict
 from crawler.page.headers import HTML_TYPES
 from crawler.settings.audit import Audit
 from crawler.store.database import Store
@@ -14,7 +13,7 @@ from crawler.store.notes import CrawlNote
 
 
 @dataclass(frozen=True, eq=False)
-class Audited:
+class AuditedSite:
     store: Store
     crawl: CrawlNote
     settings: Audit
@@ -33,7 +32,7 @@ ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
 AUDIT, CHECK_EXTERNAL = "--audit", "--check-external"
 
 PageTest = Callable[[Page, Audit], str | None]
-SiteTest = Callable[[Audited], Iterable[Hit]]
+SiteTest = Callable[[AuditedSite], Iterable[Hit]]
 
 
 @dataclass(frozen=True)
@@ -56,13 +55,13 @@ def is_content(page: Page) -> bool:
     return is_listed and page.content_type in HTML_TYPES and not page.is_app_shell
 
 
-def fate(page: Page) -> str:
+def outcome(page: Page) -> str:
     """What became of a URL, in words."""
     leads = f" to {page.target}" if page.target else ""
     return f"{VERDICT_LABELS[page.verdict]}{leads} ({page.evidence})"
 
 
-class Section:
+class CheckGroup:
     """Checks on one theme. Its methods are decorators that add a function as a check."""
 
     def __init__(self, heading: str) -> None:

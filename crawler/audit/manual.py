@@ -1,10 +1,10 @@
-"""The text of docs/checks.md. Refresh it with `python -m crawler.audit.manual`."""
+"""The text of docs/audit-checks.md. Refresh it with `python -m crawler.audit.manual`."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from crawler.audit.catalogue import SECTIONS
+from crawler.audit.catalogue import GROUPS
 
 _HEADER = """\
 # The audit's checks
@@ -23,14 +23,14 @@ def checks_page() -> str:
 
 def _lines() -> Iterator[str]:
     yield _HEADER.rstrip()
-    for section in SECTIONS:
-        yield f"\n## {section.heading}\n"
+    for group in GROUPS:
+        yield f"\n## {group.heading}\n"
         yield "| Check | Severity | Why it matters | Fix | Needs |\n|---|---|---|---|---|"
-        for check in section.checks:
+        for check in group.checks:
             name = f"**{check.title}**<br>`{check.id}`"
             row = " | ".join((name, check.severity, check.why, check.fix, check.needs))
             yield "| " + re.sub(r"(?<= )--[a-z][a-z0-9-]+", r"`\g<0>`", row) + " |"
 
 
 if __name__ == "__main__":
-    Path("docs/checks.md").write_text(checks_page(), encoding="utf-8")
+    Path("docs/audit-checks.md").write_text(checks_page(), encoding="utf-8")

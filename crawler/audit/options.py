@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import CHECK_EXTERNAL
 from crawler.audit.facts.columns import parse_column
-from crawler.audit.facts.model import Severity
 from crawler.errors import UsageError
+from crawler.model import Severity
 from crawler.page.content.main import check_selector
 from crawler.settings.audit import Audit
 from crawler.settings.kinds import did_you_mean

@@ -10,7 +10,7 @@ import msgspec
 from crawler.audit.facts.model import Details, PageFacts
 from crawler.audit.pagerank import link_scores
 from crawler.audit.tables import writer
-from crawler.audit.tables.responses import Stored, responses
+from crawler.audit.tables.responses import StoredResponse, responses
 from crawler.audit.tables.writer import PageRow
 from crawler.model import Directive
 from crawler.page.directives import Restrictions, read_directives
@@ -20,7 +20,7 @@ from crawler.urls.identity import identity
 from sitemap_writer.engines import ENGINES
 
 # With fewer words than this, pages count as exact duplicates only if all their bytes agree.
-_TELLING_WORDS = 20
+_FEWEST_WORDS_COMPARED = 20
 _encode = msgspec.json.Encoder().encode
 
 
@@ -44,7 +44,7 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
         return read_directives(directives, agents, crawl.started_at)
 
     writer.clear(store, crawl.number)
-    rows, sketches = writer.Rows(store, "pages"), writer.Rows(store, "sketches")
+    rows, sketches = writer.RowWriter(store, "pages"), writer.RowWriter(store, "sketches")
     inlinks, groups = writer.Inlinks(store), writer.Groups(store)
     external = writer.external_ids(store)
     out_degrees = array("I", [0]) * (writer.highest_id(store) + 1)
@@ -80,7 +80,7 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
     writer.save_scores(store, scores)
 
 
-def _links(stored: Stored) -> tuple[list[int], set[int] | None]:
+def _links(stored: StoredResponse) -> tuple[list[int], set[int] | None]:
     """The target of each link to another URL; and those to follow, unless that is all."""
     own_id, targets, followed = stored.id, list(stored.targets), None
     if stored.audit is None:
@@ -97,7 +97,7 @@ def _links(stored: Stored) -> tuple[list[int], set[int] | None]:
     return links, followed and followed - {own_id}
 
 
-def _row(stored: Stored, counts: tuple[int, int, int, int], *, is_noindex: bool) -> PageRow:
+def _row(stored: StoredResponse, counts: tuple[int, int, int, int], *, is_noindex: bool) -> PageRow:
     facts, audit = stored.facts, stored.audit or PageFacts(Details())
     details = audit.details
     details.canonicals = tuple(each.url for each in facts.canonicals)
@@ -124,11 +124,13 @@ def _row(stored: Stored, counts: tuple[int, int, int, int], *, is_noindex: bool)
         _encode(details).decode(),
         is_noindex,
         facts.is_app_shell and facts.rendering is None,
-        audit.text_hash if (audit.words or 0) >= _TELLING_WORDS else facts.body_hash or None,
+        audit.text_hash
+        if (audit.words or 0) >= _FEWEST_WORDS_COMPARED
+        else facts.body_hash or None,
     )
 
 
-def _subjects(stored: Stored, audit: PageFacts) -> Collection[tuple[str, str]]:
+def _subjects(stored: StoredResponse, audit: PageFacts) -> Collection[tuple[str, str]]:
     subjects: set[tuple[str, str]] = {(embed.kind, embed.url) for embed in audit.embeds}
     subjects.update([(Topic.NO_ALT, embed.url) for embed in audit.embeds if embed.needs_alt])
     for url in audit.details.insecure:

@@ -10,14 +10,14 @@ from crawler import runtime
 from crawler.api.run import locked_store
 from crawler.audit.analysis import make_audit, remember_settings
 from crawler.audit.catalogue import CHECKS
-from crawler.audit.check import Audited
-from crawler.audit.facts.model import Severity
+from crawler.audit.check import AuditedSite
 from crawler.audit.options import check_options, failing_checks
 from crawler.audit.probing.survey import probe_all
 from crawler.audit.tables.note import AuditNote
 from crawler.cli.terminal import counted, plain, styled
 from crawler.engine.plan import Plan
 from crawler.errors import Exit, SitecombError
+from crawler.model import Severity
 from crawler.publish.summary import AuditResult, CheckResult, Outcome, Summary
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
@@ -49,7 +49,7 @@ def _audit(plan: Plan, store: Store, summary: Summary, deadline: float) -> None:
     crawl, settings = store.load(CrawlNote), plan.settings.audit
     if crawl is None or crawl.phase != "closed" or summary.outcome is Outcome.UNFINISHED:
         return
-    site = Audited(store, crawl, settings, plan.settings.scope.engine)
+    site = AuditedSite(store, crawl, settings, plan.settings.scope.engine)
     if settings.gathering is None:
         remember_settings(site)
         return

@@ -22,7 +22,7 @@ _FOUND_BY = {
 }
 
 
-class Cause(StrEnum):
+class DifferenceCause(StrEnum):
     LEFT_OUT = "left_out"
     NEVER_LINKED = "never_linked"
     OTHER_ORIGIN = "other_origin"
@@ -32,14 +32,14 @@ class Cause(StrEnum):
 
 class Difference(NamedTuple):
     url: str
-    cause: Cause
+    cause: DifferenceCause
     reason: str
     verdict: Verdict | None = None  # ours; None if the crawl never met the URL
     evidence: str | None = None
     target: str | None = None
 
 
-class Comparison:
+class ToolComparison:
     """Reads all of `rows` at once. Of several rows for one URL, an indexable one counts."""
 
     def __init__(self, store: Store, site: Site, clean: Cleaner, rows: Iterable[Row]) -> None:
@@ -60,24 +60,33 @@ class Comparison:
         for url_id in sorted(self._left_out):
             if page := page_by_id(self._store, url_id):
                 reason = describe(Ruling(page.verdict, page.evidence, page.rule, page.target or ""))
-                cause = Cause.NEVER_LINKED if page.rule is Rule.UNLINKED else Cause.LEFT_OUT
+                cause = (
+                    DifferenceCause.NEVER_LINKED
+                    if page.rule is Rule.UNLINKED
+                    else DifferenceCause.LEFT_OUT
+                )
                 ours = page.verdict, page.evidence or None, page.target
                 yield Difference(page.url, cause, reason, *ours)
         for url in self._unmet.values():
             if self._site.owns(url):
-                yield Difference(url, Cause.NEVER_LINKED, "never linked from any crawled page")
+                yield Difference(
+                    url, DifferenceCause.NEVER_LINKED, "never linked from any crawled page"
+                )
             else:
                 reason = f"not under {self._site.base}, the site that was crawled"
-                yield Difference(url, Cause.OTHER_ORIGIN, reason)
+                yield Difference(url, DifferenceCause.OTHER_ORIGIN, reason)
 
     def only_ours(self) -> Iterator[Difference]:
         for page in pages(self._store, [Verdict.LISTED]):
             if page.id in self._agreed:
                 continue
             if objection := self._objections.get(page.id):
-                cause, reason = Cause.NON_INDEXABLE, f"theirs says non-indexable ({objection})"
+                cause, reason = (
+                    DifferenceCause.NON_INDEXABLE,
+                    f"theirs says non-indexable ({objection})",
+                )
             else:
-                cause, reason = Cause.ABSENT, f"absent from theirs; {self._way_to(page)}"
+                cause, reason = DifferenceCause.ABSENT, f"absent from theirs; {self._way_to(page)}"
             yield Difference(page.url, cause, reason, page.verdict, page.evidence or None)
 
     def _take(self, url: str, row: Row) -> None:

@@ -7,18 +7,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from crawler.audit.tables.pages import Page
-from crawler.audit.tables.responses import Stored, response
+from crawler.audit.tables.responses import StoredResponse, response
 from crawler.store.database import Store
 from crawler.web.limits import Limits
 from crawler.web.queries import first_sources
-from crawler.web.rows import Rows, numbering
+from crawler.web.rows import RowNumbers, numbering
 
 SHARD_ROWS = 250
 _LONGEST_ANCHOR = 200
 
 
 class Shards:
-    def __init__(self, store: Store, rows: Rows, limits: Limits) -> None:
+    def __init__(self, store: Store, rows: RowNumbers, limits: Limits) -> None:
         self._store, self._rows, self._limits = store, rows, limits
         self._links = 0
         self.pages_without_links = 0  # because the limit was reached
@@ -58,7 +58,9 @@ class Shards:
         return _packed(stored, self._rows, texts) if stored else {}
 
 
-def _packed(stored: Stored, rows: Rows, texts: defaultdict[str, int]) -> dict[str, object]:
+def _packed(
+    stored: StoredResponse, rows: RowNumbers, texts: defaultdict[str, int]
+) -> dict[str, object]:
     """This runs for every link of the site, and `map` keeps the loops out of Python."""
     if stored.audit is None:
         nofollow = dict.fromkeys(range(stored.followed, len(stored.targets)), "nofollow")

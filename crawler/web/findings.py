@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from crawler.audit.catalogue import CHECKS
-from crawler.audit.facts.model import Severity
-from crawler.audit.tables.findings import Finding, findings
+from crawler.audit.tables.findings import AuditFinding, findings
 from crawler.audit.tables.note import AuditNote
 from crawler.audit.tables.pages import url_of
+from crawler.model import Severity
 from crawler.store.database import Store
 from crawler.web.folder import DataFiles
 from crawler.web.limits import Limits
-from crawler.web.rows import Rows
+from crawler.web.rows import RowNumbers
 
 # A finding on more pages than this, and on most of the site, lies in the template.
 _FEW_PAGES = 20
@@ -31,7 +31,7 @@ def found_checks(audit: AuditNote) -> list[str]:
 
 
 def write_findings(
-    store: Store, audit: AuditNote, rows: Rows, listed: int, limits: Limits, files: DataFiles
+    store: Store, audit: AuditNote, rows: RowNumbers, listed: int, limits: Limits, files: DataFiles
 ) -> Marks:
     marks = Marks([0] * len(rows), bytearray(len(rows)))
     site_wide = max(_FEW_PAGES, listed // 2)
@@ -55,7 +55,9 @@ def _mark(marks: list[int] | bytearray, rows: Iterable[int], bit: int) -> None:
         marks[row] |= bit
 
 
-def _described(store: Store, finding: Finding, rows: Rows, limits: Limits) -> dict[str, object]:
+def _described(
+    store: Store, finding: AuditFinding, rows: RowNumbers, limits: Limits
+) -> dict[str, object]:
     """A URL is named by its row, or else written out."""
     ids = finding.source_ids[: limits.sources]
     written_out = (url_of(store, each) for each in ids[:_NAMED_PAST_THE_LIMIT])

@@ -10,7 +10,7 @@ Value = TypeVar("Value", bound=Hashable)
 ABSENT = -1
 
 
-class Rows(dict[int, int]):
+class RowNumbers(dict[int, int]):
     """The row in the report's table for each URL's id; ABSENT for a URL past the limit."""
 
     def __missing__(self, url_id: int) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 from crawler.audit.tables.pages import Page
 from crawler.model import Verdict
 from crawler.web.findings import Marks
-from crawler.web.rows import Rows, numbering
+from crawler.web.rows import RowNumbers, numbering
 
 _LONGEST_TITLE = 300
 _BROKEN = (Verdict.CLIENT_ERROR, Verdict.SERVER_ERROR, Verdict.NO_RESPONSE, Verdict.SOFT_404)
@@ -14,8 +14,8 @@ _BROKEN = (Verdict.CLIENT_ERROR, Verdict.SERVER_ERROR, Verdict.NO_RESPONSE, Verd
 _NUMBERED = ("verdict", "evidence", "type", "change", "health", "checks")
 
 
-class Table:
-    def __init__(self, origin: str, rows: Rows, marks: Marks) -> None:
+class UrlTable:
+    def __init__(self, origin: str, rows: RowNumbers, marks: Marks) -> None:
         self._origin, self._rows, self._marks = origin, rows, marks
         self._columns: defaultdict[str, list[Any]] = defaultdict(list)
         self._values: dict[str, defaultdict[Any, int]] = {name: numbering() for name in _NUMBERED}

@@ -13,9 +13,9 @@ from crawler.web.details import SHARD_ROWS, Shards
 from crawler.web.findings import write_findings
 from crawler.web.folder import INDEX, check_report_folder, new_report
 from crawler.web.limits import LIMITS, Limits
-from crawler.web.rows import Rows
+from crawler.web.rows import RowNumbers
 from crawler.web.summary import summary
-from crawler.web.table import Table
+from crawler.web.table import UrlTable
 
 __all__ = ["check_report_folder", "write_report"]
 
@@ -26,12 +26,12 @@ def write_report(store: Store, crawl: CrawlNote, folder: Path, limits: Limits = 
     audit = ensure_audit(store)
     verdicts = queries.count_verdicts(store)
     ids = queries.first_ids(store, limits.urls)
-    rows = Rows(zip(ids, range(len(ids)), strict=True))
+    rows = RowNumbers(zip(ids, range(len(ids)), strict=True))
     origin = split_origin(crawl.site)[0]
     # The stamp keeps a page that is still open from mixing two reports' rows.
     with new_report(folder, stamp=secrets.token_hex(4)) as files:
         marks = write_findings(store, audit, rows, verdicts.get(Verdict.LISTED, 0), limits, files)
-        table, shards = Table(origin, rows, marks), Shards(store, rows, limits)
+        table, shards = UrlTable(origin, rows, marks), Shards(store, rows, limits)
         for number, start in enumerate(range(0, len(ids), SHARD_ROWS)):
             batch = ids[start : start + SHARD_ROWS]
             pages = list(queries.pages_by_ids(store, batch))

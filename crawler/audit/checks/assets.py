@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawler.audit.check import AUDIT, CHECK_EXTERNAL, ERROR, WARNING, Audited, Hit, Section
+from crawler.audit.check import AUDIT, CHECK_EXTERNAL, ERROR, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.facts.model import AssetKind
 from crawler.audit.tables import queries
 from crawler.audit.tables.assets import assets
@@ -12,7 +12,7 @@ from crawler.audit.tabulate import Topic
 from crawler.model import Rule
 from crawler.page.headers import HTML_TYPES
 
-section = Section("Assets and other hosts")
+group = CheckGroup("Assets and other hosts")
 
 # What other hosts answer to any robot, while browsers get the page.
 _TURNED_AWAY = frozenset({400, 401, 402, 403, 405, 406, 407, 418, 429, 451, 503})
@@ -28,7 +28,7 @@ def _is_dead(status: int | None, rule: Rule, *, is_ours: bool) -> bool:
     return is_error or (status == 0 and rule is not Rule.REDIRECT_LIMIT)
 
 
-def _broken(site: Audited, kind: AssetKind) -> Iterator[Hit]:
+def _broken(site: AuditedSite, kind: AssetKind) -> Iterator[Hit]:
     for asset in assets(site.store, kind):
         is_ours = asset.url.startswith(site.crawl.site)
         if _is_dead(asset.status, asset.rule, is_ours=is_ours):
@@ -37,7 +37,7 @@ def _broken(site: Audited, kind: AssetKind) -> Iterator[Hit]:
             yield Hit(asset.url, "It answers with a web page", asset.source_ids)
 
 
-@section.site(
+@group.site(
     "broken-image",
     ERROR,
     "Broken image",
@@ -45,11 +45,11 @@ def _broken(site: Audited, kind: AssetKind) -> Iterator[Hit]:
     fix="Restore the file, or correct its address on each source page.",
     needs=AUDIT,
 )
-def broken_image(site: Audited) -> Iterator[Hit]:
+def broken_image(site: AuditedSite) -> Iterator[Hit]:
     return _broken(site, AssetKind.IMAGE)
 
 
-@section.site(
+@group.site(
     "broken-script",
     ERROR,
     "Broken script",
@@ -57,11 +57,11 @@ def broken_image(site: Audited) -> Iterator[Hit]:
     fix="Restore the file, or correct or remove the script element.",
     needs=AUDIT,
 )
-def broken_script(site: Audited) -> Iterator[Hit]:
+def broken_script(site: AuditedSite) -> Iterator[Hit]:
     return _broken(site, AssetKind.SCRIPT)
 
 
-@section.site(
+@group.site(
     "broken-style",
     ERROR,
     "Broken style sheet",
@@ -69,11 +69,11 @@ def broken_script(site: Audited) -> Iterator[Hit]:
     fix="Restore the file, or correct or remove the link element.",
     needs=AUDIT,
 )
-def broken_style(site: Audited) -> Iterator[Hit]:
+def broken_style(site: AuditedSite) -> Iterator[Hit]:
     return _broken(site, AssetKind.STYLE)
 
 
-@section.site(
+@group.site(
     "mixed-content",
     ERROR,
     "Mixed content",
@@ -81,12 +81,12 @@ def broken_style(site: Audited) -> Iterator[Hit]:
     fix="Load it over https.",
     needs=AUDIT,
 )
-def mixed_content(site: Audited) -> Iterator[Hit]:
+def mixed_content(site: AuditedSite) -> Iterator[Hit]:
     for url, sources in queries.groups(site.store, Topic.INSECURE):
         yield Hit(url, "Loaded over http", sources)
 
 
-@section.site(
+@group.site(
     "broken-external-link",
     WARNING,
     "Broken link to another site",
@@ -94,7 +94,7 @@ def mixed_content(site: Audited) -> Iterator[Hit]:
     fix="Link to the page's new address or to an archived copy, or remove the link.",
     needs=CHECK_EXTERNAL,
 )
-def broken_external_link(site: Audited) -> Iterator[Hit]:
+def broken_external_link(site: AuditedSite) -> Iterator[Hit]:
     for url_id, probe in probed_outbound(site.store):
         is_dead = _is_dead(probe.status, probe.rule, is_ours=False)
         if is_dead and (sources := source_ids(site.store, url_id)):

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, Audited, Hit, Section
+from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.similar import near_duplicates
 from crawler.audit.tables import queries
 from crawler.audit.tables.pages import Page
 from crawler.audit.tabulate import Topic
 from crawler.settings.audit import Audit
 
-section = Section("Content")
+group = CheckGroup("Content")
 
 
-@section.page(
+@group.page(
     "thin-page",
     NOTE,
     "Thin page",
@@ -25,19 +25,19 @@ def thin_page(page: Page, limits: Audit) -> str | None:
     return f"{page.words} word{'' if page.words == 1 else 's'}" if is_thin else None
 
 
-@section.site(
+@group.site(
     "duplicate-page",
     WARNING,
     "Duplicate pages",
     why="Their main text is the same (without --audit, all their bytes), so engines show only one.",
     fix="Choose one address. Redirect the others to it, or name it as their canonical.",
 )
-def duplicate_page(site: Audited) -> Iterator[Hit]:
+def duplicate_page(site: AuditedSite) -> Iterator[Hit]:
     for _, sources in queries.sharing(site.store, "text_hash"):
         yield Hit(sources[0], f"{len(sources):,} pages have the same content", sources)
 
 
-@section.site(
+@group.site(
     "near-duplicate-page",
     NOTE,
     "Nearly duplicate pages",
@@ -45,7 +45,7 @@ def duplicate_page(site: Audited) -> Iterator[Hit]:
     fix="Merge them, name one as the canonical, or write what sets each apart.",
     needs=AUDIT,
 )
-def near_duplicate_page(site: Audited) -> Iterator[Hit]:
+def near_duplicate_page(site: AuditedSite) -> Iterator[Hit]:
     at_least = site.settings.duplicate_similarity / 100
     for leader, others in near_duplicates(queries.sketches(site.store), at_least).items():
         lowest = min(share for _, share in others)
@@ -53,7 +53,7 @@ def near_duplicate_page(site: Audited) -> Iterator[Hit]:
         yield Hit(leader, detail, [leader, *(page_id for page_id, _ in others)])
 
 
-@section.site(
+@group.site(
     "alt-missing",
     WARNING,
     "Image without alt text",
@@ -61,12 +61,12 @@ def near_duplicate_page(site: Audited) -> Iterator[Hit]:
     fix='Describe it in an alt attribute, or write alt="" if it is only decoration.',
     needs=AUDIT,
 )
-def alt_missing(site: Audited) -> Iterator[Hit]:
+def alt_missing(site: AuditedSite) -> Iterator[Hit]:
     for url, sources in queries.groups(site.store, Topic.NO_ALT):
         yield Hit(url, "No alt attribute", sources)
 
 
-@section.site(
+@group.site(
     "json-ld-invalid",
     ERROR,
     "JSON-LD that does not parse",
@@ -74,6 +74,6 @@ def alt_missing(site: Audited) -> Iterator[Hit]:
     fix="Write the block with a JSON encoder. Look for a last comma or an unescaped quote.",
     needs=AUDIT,
 )
-def json_ld_invalid(site: Audited) -> Iterator[Hit]:
+def json_ld_invalid(site: AuditedSite) -> Iterator[Hit]:
     for page in queries.with_detail(site.store, "json_ld_errors"):
         yield Hit(page.id, "; ".join(page.details.json_ld_errors), [page.id])

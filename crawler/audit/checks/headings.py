@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, Audited, Hit, Section
+from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.tables import queries
 from crawler.audit.tables.pages import Page
 from crawler.settings.audit import Audit
 
-section = Section("Titles, descriptions and H1s")
+group = CheckGroup("Titles, descriptions and H1s")
 
 
-def _shared(site: Audited, column: Literal["title", "description", "h1"]) -> Iterator[Hit]:
+def _shared(site: AuditedSite, column: Literal["title", "description", "h1"]) -> Iterator[Hit]:
     for text, sources in queries.sharing(site.store, column):
         yield Hit(text, f"On {len(sources):,} pages", sources)
 
@@ -32,7 +32,7 @@ def _short(text: str | None, least: int) -> str | None:
     return _measured(text) if text and len(text) < least else None
 
 
-@section.page(
+@group.page(
     "title-missing",
     ERROR,
     "Missing title",
@@ -43,18 +43,18 @@ def title_missing(page: Page, limits: Audit) -> str | None:
     return None if page.title else "No title, or an empty one"
 
 
-@section.site(
+@group.site(
     "title-duplicate",
     WARNING,
     "Duplicate title",
     why="Searchers and engines cannot tell the pages apart.",
     fix="Give each page its own title, or a canonical if it is a copy.",
 )
-def title_duplicate(site: Audited) -> Iterator[Hit]:
+def title_duplicate(site: AuditedSite) -> Iterator[Hit]:
     return _shared(site, "title")
 
 
-@section.page(
+@group.page(
     "title-multiple",
     WARNING,
     "Several titles",
@@ -66,7 +66,7 @@ def title_multiple(page: Page, limits: Audit) -> str | None:
     return _several(page.details.titles)
 
 
-@section.page(
+@group.page(
     "title-long",
     NOTE,
     "Long title",
@@ -77,7 +77,7 @@ def title_long(page: Page, limits: Audit) -> str | None:
     return _long(page.title, limits.max_title_length)
 
 
-@section.page(
+@group.page(
     "title-short",
     NOTE,
     "Short title",
@@ -88,7 +88,7 @@ def title_short(page: Page, limits: Audit) -> str | None:
     return _short(page.title, limits.min_title_length)
 
 
-@section.page(
+@group.page(
     "description-missing",
     NOTE,
     "Missing description",
@@ -100,7 +100,7 @@ def description_missing(page: Page, limits: Audit) -> str | None:
     return "No description, or an empty one" if page.description == "" else None
 
 
-@section.site(
+@group.site(
     "description-duplicate",
     NOTE,
     "Duplicate description",
@@ -108,11 +108,11 @@ def description_missing(page: Page, limits: Audit) -> str | None:
     fix="Write one for each page, or leave it out of the template.",
     needs=AUDIT,
 )
-def description_duplicate(site: Audited) -> Iterator[Hit]:
+def description_duplicate(site: AuditedSite) -> Iterator[Hit]:
     return _shared(site, "description")
 
 
-@section.page(
+@group.page(
     "description-multiple",
     WARNING,
     "Several descriptions",
@@ -124,7 +124,7 @@ def description_multiple(page: Page, limits: Audit) -> str | None:
     return _several(page.details.descriptions)
 
 
-@section.page(
+@group.page(
     "description-long",
     NOTE,
     "Long description",
@@ -136,7 +136,7 @@ def description_long(page: Page, limits: Audit) -> str | None:
     return _long(page.description, limits.max_description_length)
 
 
-@section.page(
+@group.page(
     "description-short",
     NOTE,
     "Short description",
@@ -148,7 +148,7 @@ def description_short(page: Page, limits: Audit) -> str | None:
     return _short(page.description, limits.min_description_length)
 
 
-@section.page(
+@group.page(
     "h1-missing",
     NOTE,
     "Missing H1",
@@ -160,7 +160,7 @@ def h1_missing(page: Page, limits: Audit) -> str | None:
     return "No H1, or an empty one" if page.h1 == "" else None
 
 
-@section.site(
+@group.site(
     "h1-duplicate",
     NOTE,
     "Duplicate H1",
@@ -168,11 +168,11 @@ def h1_missing(page: Page, limits: Audit) -> str | None:
     fix="Give each page its own first h1.",
     needs=AUDIT,
 )
-def h1_duplicate(site: Audited) -> Iterator[Hit]:
+def h1_duplicate(site: AuditedSite) -> Iterator[Hit]:
     return _shared(site, "h1")
 
 
-@section.page(
+@group.page(
     "h1-multiple",
     NOTE,
     "Several H1s",
@@ -184,7 +184,7 @@ def h1_multiple(page: Page, limits: Audit) -> str | None:
     return _several(page.details.h1s)
 
 
-@section.page(
+@group.page(
     "h1-long",
     NOTE,
     "Long H1",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawler.audit.check import AUDIT, ERROR, WARNING, Audited, Hit, Section, fate
+from crawler.audit.check import AUDIT, ERROR, WARNING, AuditedSite, CheckGroup, Hit, outcome
 from crawler.audit.tables import queries
 from crawler.audit.tables.pages import Page, page_by_id, page_by_url, url_of
 from crawler.audit.tabulate import Topic
@@ -11,7 +11,7 @@ from crawler.settings.audit import Audit
 from crawler.urls.identity import identity
 from sitemap_writer.hreflang import hreflang_problem
 
-section = Section("hreflang")
+group = CheckGroup("hreflang")
 
 # These say nothing against a version: it lies elsewhere, or the user left it out.
 _UNJUDGED = (Verdict.LISTED, Verdict.EXTERNAL, Verdict.EXCLUDED)
@@ -21,7 +21,7 @@ def _named(page: Page) -> set[str]:
     return {identity(url) for _, url in page.details.hreflang}
 
 
-def _is_fallback_redirect(site: Audited, target: Page, source: int) -> bool:
+def _is_fallback_redirect(site: AuditedSite, target: Page, source: int) -> bool:
     """An x-default may be a page that sends each visitor on to their language."""
     page = page_by_id(site.store, source)
     versions = page.details.hreflang if page else ()
@@ -29,7 +29,7 @@ def _is_fallback_redirect(site: Audited, target: Page, source: int) -> bool:
     return target.verdict is Verdict.REDIRECTED and codes == {"x-default"}
 
 
-@section.site(
+@group.site(
     "hreflang-invalid",
     ERROR,
     "Invalid hreflang code",
@@ -37,13 +37,13 @@ def _is_fallback_redirect(site: Audited, target: Page, source: int) -> bool:
     fix="Write a language and an optional region, such as en or en-GB, or x-default.",
     needs=AUDIT,
 )
-def hreflang_invalid(site: Audited) -> Iterator[Hit]:
+def hreflang_invalid(site: AuditedSite) -> Iterator[Hit]:
     for code, sources in queries.groups(site.store, Topic.HREFLANG_CODE):
         if problem := hreflang_problem(code):
             yield Hit(f'hreflang="{code}"', problem, sources)
 
 
-@section.page(
+@group.page(
     "hreflang-conflict",
     ERROR,
     "One hreflang code for several URLs",
@@ -59,7 +59,7 @@ def hreflang_conflict(page: Page, limits: Audit) -> str | None:
     return None
 
 
-@section.page(
+@group.page(
     "hreflang-no-self",
     WARNING,
     "hreflang without the page itself",
@@ -72,7 +72,7 @@ def hreflang_no_self(page: Page, limits: Audit) -> str | None:
     return "None of its hreflang links names it" if is_absent else None
 
 
-@section.site(
+@group.site(
     "hreflang-no-return",
     WARNING,
     "hreflang that is not returned",
@@ -80,7 +80,7 @@ def hreflang_no_self(page: Page, limits: Audit) -> str | None:
     fix="Add the missing links to the page, or stop naming it on the others.",
     needs=AUDIT,
 )
-def hreflang_no_return(site: Audited) -> Iterator[Hit]:
+def hreflang_no_return(site: AuditedSite) -> Iterator[Hit]:
     for url, sources in queries.groups(site.store, Topic.HREFLANG):
         target = page_by_url(site.store, url)
         if target and target.verdict is Verdict.LISTED and target.status == 200:
@@ -93,7 +93,7 @@ def hreflang_no_return(site: Audited) -> Iterator[Hit]:
                 )
 
 
-@section.site(
+@group.site(
     "hreflang-not-indexable",
     WARNING,
     "hreflang to a page that cannot be indexed",
@@ -101,10 +101,10 @@ def hreflang_no_return(site: Audited) -> Iterator[Hit]:
     fix="Name the version's final, canonical address, or remove the link.",
     needs=AUDIT,
 )
-def hreflang_not_indexable(site: Audited) -> Iterator[Hit]:
+def hreflang_not_indexable(site: AuditedSite) -> Iterator[Hit]:
     for url, sources in queries.groups(site.store, Topic.HREFLANG):
         target = page_by_url(site.store, url)
         if target and (target.verdict not in _UNJUDGED or target.rule is Rule.OTHER_SCHEME):
             at_fault = [each for each in sources if not _is_fallback_redirect(site, target, each)]
             if at_fault:
-                yield Hit(target.id, fate(target), at_fault)
+                yield Hit(target.id, outcome(target), at_fault)

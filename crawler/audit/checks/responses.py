@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, Audited, Hit, Section
+from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.facts.anchors import has_place
 from crawler.audit.tables import queries
 from crawler.audit.tables.links import source_ids
@@ -13,13 +13,13 @@ from crawler.audit.tabulate import Topic
 from crawler.model import Rule, Seed, Verdict
 from crawler.page.headers import HTML_TYPES
 
-section = Section("Responses")
+group = CheckGroup("Responses")
 
 _DENIALS = (401, 403, 407, 429)
 _TEMPORARY = (302, 303, 307)
 
 
-def _at(site: Audited, page: Page, detail: str) -> Hit:
+def _at(site: AuditedSite, page: Page, detail: str) -> Hit:
     """A finding whose sources are the pages that link to `page`."""
     return Hit(page.id, detail, source_ids(site.store, page.id))
 
@@ -41,122 +41,122 @@ def _route(redirect: Redirect) -> str:
     return " → ".join(hop.url for hop in (redirect.page, *redirect.hops))
 
 
-@section.site(
+@group.site(
     "broken-link",
     ERROR,
     "Broken link",
     why="Visitors and search engines reach an error instead of a page, at once or after redirects.",
     fix="Correct or remove the link on each source page, or redirect the address to a live page.",
 )
-def broken_link(site: Audited) -> Iterator[Hit]:
+def broken_link(site: AuditedSite) -> Iterator[Hit]:
     for page in pages(site.store, [Verdict.CLIENT_ERROR, Verdict.REDIRECTED]):
         if _is_way_in(page) and _is_gone(end := follow(site.store, page).final):
             way = "" if end is page else f"Redirects to {end.url}: "
             yield _at(site, page, way + end.evidence)
 
 
-@section.site(
+@group.site(
     "server-error",
     ERROR,
     "Server error",
     why="The page kept answering 5xx. Search engines crawl less, and in time they drop it.",
     fix="Look the request up in the server's log. If the page is gone, answer 404 or 410.",
 )
-def server_error(site: Audited) -> Iterator[Hit]:
+def server_error(site: AuditedSite) -> Iterator[Hit]:
     for page in queries.failing(site.store):
         if (page.status or 0) >= 500 and not _is_denied(page):
             yield _at(site, page, page.evidence)
 
 
-@section.site(
+@group.site(
     "no-response",
     ERROR,
     "No response",
     why="The request timed out, the connection broke, or the answer could not be read.",
     fix="Open the page yourself. If it is merely slow, crawl with a longer --timeout.",
 )
-def no_response(site: Audited) -> Iterator[Hit]:
+def no_response(site: AuditedSite) -> Iterator[Hit]:
     for page in queries.failing(site.store):
         if (page.status or 0) < 400 and page.rule not in (Rule.TOO_LARGE, Rule.CHALLENGE):
             yield _at(site, page, page.evidence)
 
 
-@section.site(
+@group.site(
     "access-denied",
     WARNING,
     "Access denied",
     why="A login, a firewall or a rate limit kept the crawler out, as it may search engines.",
     fix="Let crawlers in if the page is public. If it is not, disallow it in robots.txt.",
 )
-def access_denied(site: Audited) -> Iterator[Hit]:
+def access_denied(site: AuditedSite) -> Iterator[Hit]:
     for page in filter(_is_denied, queries.failing(site.store)):
         yield _at(site, page, page.evidence)
 
 
-@section.site(
+@group.site(
     "link-to-redirect",
     NOTE,
     "Link to a redirect",
     why="Each redirect costs visitors a round trip, and breaks the link when it is retired.",
     fix="Link straight to the final address.",
 )
-def link_to_redirect(site: Audited) -> Iterator[Hit]:
+def link_to_redirect(site: AuditedSite) -> Iterator[Hit]:
     for each in redirects(site.store):
         if each.page.inlinks and not each.is_loop and not _is_gone(each.final):
             yield _at(site, each.page, f"Leads to {each.final.url} ({each.page.evidence})")
 
 
-@section.site(
+@group.site(
     "redirect-chain",
     WARNING,
     "Redirect chain",
     why="Every further hop slows the page, and search engines give up after a few.",
     fix="Redirect the first address straight to the last.",
 )
-def redirect_chain(site: Audited) -> Iterator[Hit]:
+def redirect_chain(site: AuditedSite) -> Iterator[Hit]:
     for each in redirects(site.store):
         if _is_way_in(each.page) and len(each.hops) > 1 and not each.is_loop:
             yield _at(site, each.page, _route(each))
 
 
-@section.site(
+@group.site(
     "redirect-loop",
     ERROR,
     "Redirect loop",
     why="The redirects never end, so nobody reaches a page.",
     fix="Find the two rules that undo each other, and remove one.",
 )
-def redirect_loop(site: Audited) -> Iterator[Hit]:
+def redirect_loop(site: AuditedSite) -> Iterator[Hit]:
     for each in redirects(site.store):
         if _is_way_in(each.page) and each.is_loop:
             yield _at(site, each.page, _route(each))
 
 
-@section.site(
+@group.site(
     "temporary-redirect",
     NOTE,
     "Temporary redirect",
     why="After a 302, 303 or 307, search engines may keep showing the old address.",
     fix="If the move is for good, answer 301 or 308.",
 )
-def temporary_redirect(site: Audited) -> Iterator[Hit]:
+def temporary_redirect(site: AuditedSite) -> Iterator[Hit]:
     for page in pages(site.store, [Verdict.REDIRECTED]):
         if page.status in _TEMPORARY and page.target:
             yield _at(site, page, f"HTTP {page.status} to {page.target}")
 
 
-@section.site(
+@group.site(
     "soft-404",
     WARNING,
     "Soft 404",
     why="A missing page that answers 200 wastes crawling, and hides broken links.",
     fix="Answer 404 or 410 and correct the links. If the page is real, pass --allow for it.",
 )
-def soft_404(site: Audited) -> Iterator[Hit]:
+def soft_404(site: AuditedSite) -> Iterator[Hit]:
     return (_at(site, page, page.evidence) for page in pages(site.store, [Verdict.SOFT_404]))
 
 
-@section.site(
+@group.site(
     "missing-fragment",
     WARNING,
     "Link to a missing #fragment",
@@ -164,7 +164,7 @@ def soft_404(site: Audited) -> Iterator[Hit]:
     fix="Correct the fragment, or give the id to the place that is meant.",
     needs=AUDIT,
 )
-def missing_fragment(site: Audited) -> Iterator[Hit]:
+def missing_fragment(site: AuditedSite) -> Iterator[Hit]:
     for subject, sources in queries.groups(site.store, Topic.DEAD_FRAGMENT):
         yield Hit(subject, "The linking page itself has no such place", sources)
     last_id, url, places = "", "", None
@@ -176,7 +176,7 @@ def missing_fragment(site: Audited) -> Iterator[Hit]:
             yield Hit(f"{url}#{fragment}", "The page has no such place", sources)
 
 
-def _places(site: Audited, url_id: int) -> tuple[str, set[str] | None]:
+def _places(site: AuditedSite, url_id: int) -> tuple[str, set[str] | None]:
     """A URL, and the ids on the page that it leads to if those are known."""
     page = page_by_id(site.store, url_id)
     if page is None:
@@ -190,26 +190,26 @@ def _places(site: Audited, url_id: int) -> tuple[str, set[str] | None]:
     return page.url, set(stored.audit.places.split("\0")) if stored and stored.audit else None
 
 
-@section.site(
+@group.site(
     "slow-page",
     NOTE,
     "Slow page",
     why="It took over --slow-page-time to arrive. Visitors leave, and search engines crawl less.",
     fix="Cache the page, or find what the server waits for.",
 )
-def slow_page(site: Audited) -> Iterator[Hit]:
+def slow_page(site: AuditedSite) -> Iterator[Hit]:
     for page in queries.slower_than(site.store, site.settings.slow_page_time):
         yield Hit(page.id, f"{page.seconds:.2f} s", [page.id])
 
 
-@section.site(
+@group.site(
     "huge-page",
     WARNING,
     "Huge page",
     why="Its HTML is over --huge-page-bytes. It loads slowly, and engines read only its start.",
     fix="Split the page, or move inline data, styles and scripts into files.",
 )
-def huge_page(site: Audited) -> Iterator[Hit]:
+def huge_page(site: AuditedSite) -> Iterator[Hit]:
     for page in queries.larger_than(site.store, site.settings.huge_page_bytes):
         if page.rule is Rule.TOO_LARGE:
             yield Hit(page.id, page.evidence, [page.id])
@@ -217,14 +217,14 @@ def huge_page(site: Audited) -> Iterator[Hit]:
             yield Hit(page.id, f"{page.size:,} bytes", [page.id])
 
 
-@section.site(
+@group.site(
     "http-link",
     WARNING,
     "Link to the site over http",
     why="The link leaves https, so it is open to tampering and at best costs a redirect.",
     fix="Write https:// in the link, or just the path.",
 )
-def http_link(site: Audited) -> Iterator[Hit]:
+def http_link(site: AuditedSite) -> Iterator[Hit]:
     for page in queries.with_rule(site.store, Rule.OTHER_SCHEME):
         if page.inlinks and page.url.startswith("http:"):
             yield _at(site, page, f"Should be {page.target}")

@@ -3,27 +3,28 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from crawler.audit.check import ERROR, NOTE, WARNING, Audited, Hit, Section
-from crawler.audit.facts.model import AssetKind, Severity
+from crawler.audit.check import ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
+from crawler.audit.facts.model import AssetKind
 from crawler.audit.tables import queries
+from crawler.model import Severity
 from crawler.robots.file import parse_robots
 from crawler.tools.robots.impact import KnownUrl, UrlKind, measure_impact
 from crawler.tools.robots.lint.context import Context
-from crawler.tools.robots.lint.problems import Finding
+from crawler.tools.robots.lint.problems import RobotsFinding
 from crawler.tools.robots.lint.report import check_robots
 from crawler.urls.identity import split_origin
 from sitemap_writer.engines import ENGINES
 
-section = Section("robots.txt")
+group = CheckGroup("robots.txt")
 
 _FIX = "Each finding says what to change. `sitecomb robots check` tries out a draft."
 
 
-def _address(site: Audited) -> str:
+def _address(site: AuditedSite) -> str:
     return f"{split_origin(site.crawl.site)[0]}/robots.txt"
 
 
-def _known_urls(site: Audited) -> Iterator[KnownUrl]:
+def _known_urls(site: AuditedSite) -> Iterator[KnownUrl]:
     yield from map(KnownUrl, queries.own_urls(site.store))
     for kind in (AssetKind.STYLE, AssetKind.SCRIPT):
         for url, _ in queries.groups(site.store, kind):
@@ -32,7 +33,7 @@ def _known_urls(site: Audited) -> Iterator[KnownUrl]:
 
 
 @lru_cache(1)  # the three checks share one pass over the URLs
-def _lint(site: Audited) -> tuple[Finding, ...]:
+def _lint(site: AuditedSite) -> tuple[RobotsFinding, ...]:
     if not (data := site.crawl.robots_txt):
         return ()
     agent = ENGINES[site.engines[0]].robots_token
@@ -40,43 +41,43 @@ def _lint(site: Audited) -> tuple[Finding, ...]:
     return check_robots(data, Context(url=_address(site)), impact).findings
 
 
-def _hits(site: Audited, severity: Severity) -> Iterator[Hit]:
+def _hits(site: AuditedSite, severity: Severity) -> Iterator[Hit]:
     for each in _lint(site):
-        if each.severity.value == severity.value:
+        if each.severity is severity:
             line = f"Line {each.line}: " if each.line else ""
             yield Hit(
                 _address(site), f"{line}{each.message} {each.effect} {each.fix} ({each.code})"
             )
 
 
-@section.site(
+@group.site(
     "robots-error",
     ERROR,
     "Error in robots.txt",
     why="The site is hidden, or a rule does not do what it says.",
     fix=_FIX,
 )
-def robots_error(site: Audited) -> Iterator[Hit]:
+def robots_error(site: AuditedSite) -> Iterator[Hit]:
     return _hits(site, ERROR)
 
 
-@section.site(
+@group.site(
     "robots-warning",
     WARNING,
     "Likely mistake in robots.txt",
     why="The file works, but probably not as meant: it may block styles, or miss by letter case.",
     fix=_FIX,
 )
-def robots_warning(site: Audited) -> Iterator[Hit]:
+def robots_warning(site: AuditedSite) -> Iterator[Hit]:
     return _hits(site, WARNING)
 
 
-@section.site(
+@group.site(
     "robots-note",
     NOTE,
     "Remark on robots.txt",
     why="A line is needless, or only some crawlers obey it.",
     fix=_FIX,
 )
-def robots_note(site: Audited) -> Iterator[Hit]:
+def robots_note(site: AuditedSite) -> Iterator[Hit]:
     return _hits(site, NOTE)

@@ -11,18 +11,18 @@ _MAX_MATCHES = 50
 _MAX_LENGTH = 2_000
 
 
-class Column(NamedTuple):
+class Extraction(NamedTuple):
     name: str
     selector: str
     attribute: str
 
 
 @lru_cache
-def parse_column(given: str) -> Column:
+def parse_column(given: str) -> Extraction:
     name, _, selector = given.partition("=")
     if match := re.fullmatch(r"(?s)(.*[^\\])@([\w:-]+)", selector):
-        return Column(name.strip(), match[1].strip(), match[2].lower())
-    return Column(name.strip(), selector.strip(), "")
+        return Extraction(name.strip(), match[1].strip(), match[2].lower())
+    return Extraction(name.strip(), selector.strip(), "")
 
 
 def extract_columns(tree: LexborHTMLParser, columns: Iterable[str]) -> dict[str, str]:

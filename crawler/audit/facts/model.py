@@ -1,16 +1,8 @@
-"""What the audit reads from a page, as the workers pack it, and the audit's own vocabulary."""
+"""What the audit reads from a page, as the workers pack it."""
 
 from enum import StrEnum
 
 from msgspec import Struct
-
-
-class Severity(StrEnum):
-    """The gravest first."""
-
-    ERROR = "error"
-    WARNING = "warning"
-    NOTE = "note"
 
 
 class AssetKind(StrEnum):

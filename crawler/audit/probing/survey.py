@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from crawler.audit.check import Audited
+from crawler.audit.check import AuditedSite
 from crawler.audit.probing.elsewhere import Elsewhere
 from crawler.audit.probing.host_probe import Answer, Host, not_requested
 from crawler.audit.tables.pages import page_by_url
 from crawler.audit.tables.probes import Probe, urls_to_probe
-from crawler.audit.tables.writer import Rows
+from crawler.audit.tables.writer import RowWriter
 from crawler.engine.admission import Admission
 from crawler.engine.plan import Plan
 from crawler.model import Rule, Seed, Verdict
@@ -31,7 +31,7 @@ _REMEMBERED_ANSWERS = 20_000
 _WORTH_A_WORD = 500  # so many requests take a while
 
 
-async def probe_all(audited: Audited, plan: Plan, deadline: float) -> None:
+async def probe_all(audited: AuditedSite, plan: Plan, deadline: float) -> None:
     """`deadline` is on the monotonic clock."""
     survey = _Survey(audited, plan)
     try:
@@ -52,7 +52,7 @@ async def probe_all(audited: Audited, plan: Plan, deadline: float) -> None:
 
 
 class _Survey:
-    def __init__(self, audited: Audited, plan: Plan) -> None:
+    def __init__(self, audited: AuditedSite, plan: Plan) -> None:
         crawl, network, pace = audited.crawl, plan.settings.network, plan.settings.pace
         site = self._site = replace(plan.site, base=crawl.site, copy=crawl.copy)
         robots = RobotsRules(parse_robots(crawl.robots_txt), ())
@@ -61,7 +61,7 @@ class _Survey:
         )
         self.rules: Counter[Rule] = Counter()
         self._store, self._crawl = audited.store, crawl.number
-        self._rows = Rows(audited.store, "probes")
+        self._rows = RowWriter(audited.store, "probes")
         self._admission = Admission(site, robots, plan.patterns, None)
         self._resolver = LinkResolver(site)
         self._concurrency = pace.concurrency

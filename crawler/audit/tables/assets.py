@@ -6,7 +6,7 @@ from typing import NamedTuple
 from crawler.audit.facts.model import AssetKind
 from crawler.audit.tables.note import current_note
 from crawler.audit.tables.pages import url_of
-from crawler.audit.tables.responses import Stored, response, responses
+from crawler.audit.tables.responses import StoredResponse, response, responses
 from crawler.model import Rule
 from crawler.store.database import Store, unpack
 
@@ -70,7 +70,7 @@ def images_on(store: Store, page_id: int) -> Iterator[Image]:
         yield from _images(store, stored)
 
 
-def _images(store: Store, stored: Stored) -> Iterator[Image]:
+def _images(store: Store, stored: StoredResponse) -> Iterator[Image]:
     page, query = "", "SELECT status, content_type, size FROM audit_probes WHERE url = ?"
     for embed in stored.audit.embeds if stored.audit else ():
         if embed.kind is AssetKind.IMAGE:

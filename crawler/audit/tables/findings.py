@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from crawler.audit.facts.model import Severity
 from crawler.audit.tables.note import current_note
 from crawler.audit.tables.pages import url_of
+from crawler.model import Severity
 from crawler.store.database import Store, unpack
 
 
-class Finding(NamedTuple):
+class AuditFinding(NamedTuple):
     check_id: str
     severity: Severity
     subject: str  # what it is about: mostly a URL, else such as a title that pages share
@@ -22,7 +22,7 @@ class Finding(NamedTuple):
         return len(self.source_ids)
 
 
-def findings(store: Store, check_id: str | None = None) -> Iterator[Finding]:
+def findings(store: Store, check_id: str | None = None) -> Iterator[AuditFinding]:
     """Of one check or of all, the gravest first; within a check, the most sources first.
 
     `AuditNote.tallies` counts them.
@@ -36,8 +36,8 @@ def findings(store: Store, check_id: str | None = None) -> Iterator[Finding]:
             (each,),
         )
         for severity, subject, url_id, detail, sources in rows:
-            yield Finding(each, Severity(severity), subject, url_id, detail, unpack(sources))
+            yield AuditFinding(each, Severity(severity), subject, url_id, detail, unpack(sources))
 
 
-def source_urls(store: Store, finding: Finding) -> Iterator[str]:
+def source_urls(store: Store, finding: AuditFinding) -> Iterator[str]:
     return (url_of(store, source) for source in finding.source_ids)

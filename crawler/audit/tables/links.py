@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crawler.audit.tables.pages import url_of
-from crawler.audit.tables.responses import Stored, response, responses
+from crawler.audit.tables.responses import StoredResponse, response, responses
 from crawler.store.database import Store, unpack
 
 _CACHED_TARGETS = 200_000
@@ -60,7 +60,7 @@ def source_ids(store: Store, url_id: int) -> list[int]:
     return sorted(unpack(b"".join(store.sql.execute(query, (url_id,)).fetchone() or ())))
 
 
-def _edges(stored: Stored) -> Iterator[Edge]:
+def _edges(stored: StoredResponse) -> Iterator[Edge]:
     source, targets = stored.id, stored.targets
     if stored.audit is None:
         for position, target in enumerate(targets):

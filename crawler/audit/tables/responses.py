@@ -18,7 +18,7 @@ _RESPONSES = """
 """
 
 
-class Stored(NamedTuple):
+class StoredResponse(NamedTuple):
     id: int
     facts: Facts
     audit: PageFacts | None
@@ -29,20 +29,20 @@ class Stored(NamedTuple):
     is_followed: bool
 
 
-def responses(store: Store) -> Iterator[Stored]:
+def responses(store: Store) -> Iterator[StoredResponse]:
     """Those that the latest crawl's verdicts rest on, by id."""
     return map(_stored, store.sql.execute(f"{_RESPONSES} ORDER BY r.id"))
 
 
-def response(store: Store, url_id: int) -> Stored | None:
+def response(store: Store, url_id: int) -> StoredResponse | None:
     row = store.sql.execute(f"{_RESPONSES} AND r.id = ?", (url_id,)).fetchone()
     return _stored(row) if row else None
 
 
-def _stored(row: tuple[int, str, bytes | None, bytes, bytes, str, bool, bool]) -> Stored:
+def _stored(row: tuple[int, str, bytes | None, bytes, bytes, str, bool, bool]) -> StoredResponse:
     url_id, facts, audit, links, nofollow, key, is_listed, is_followed = row
     gathered = _decode_audit(audit) if audit else None
     targets, followed = unpack(links + nofollow), len(links) // 4
-    return Stored(
+    return StoredResponse(
         url_id, decode_facts(facts), gathered, targets, followed, key, is_listed, is_followed
     )

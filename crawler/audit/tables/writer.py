@@ -52,7 +52,7 @@ def clear(store: Store, crawl: int) -> None:
     store.sql.execute("DELETE FROM audit_probes WHERE crawl != ?", (crawl,))
 
 
-class Rows:
+class RowWriter:
     """Inserts into one of the audit_ tables. Call `flush` at the end."""
 
     def __init__(self, store: Store, name: str) -> None:

@@ -74,7 +74,7 @@ def _item(change: Change) -> dict[str, object]:
 
 
 def _compare(store: Store, crawl: CrawlNote, arguments: argparse.Namespace) -> None:
-    from crawler.compare.comparison import Comparison
+    from crawler.compare.comparison import ToolComparison
     from crawler.net.lists import locate, read_list
     from crawler.urls.identity import Cleaner
     from crawler.urls.site import Site
@@ -86,7 +86,7 @@ def _compare(store: Store, crawl: CrawlNote, arguments: argparse.Namespace) -> N
     settings, source = settings_from(arguments), locate(arguments.against)
     site = Site(crawl.site, copy=crawl.copy)
     rows = read_list(source, settings.network, site, column=settings.start.column)
-    compared = Comparison(store, site, Cleaner(crawl.stripped), rows)
+    compared = ToolComparison(store, site, Cleaner(crawl.stripped), rows)
     if not compared.page_rows:
         raise UsageError(
             f"{source} holds no pages of {crawl.site}, the site that was crawled. Check the file,"

@@ -8,7 +8,6 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from crawler.audit.catalogue import CHECKS
-from crawler.audit.facts.model import Severity
 from crawler.audit.tables.note import current_note
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import counted, note, plain
@@ -18,7 +17,7 @@ from crawler.export.selection import Selection
 from crawler.export.table import Table
 from crawler.export.tables import open_table
 from crawler.export.text_formats import write_csv, write_json_lines
-from crawler.model import VERDICT_LABELS, Verdict
+from crawler.model import VERDICT_LABELS, Severity, Verdict
 from crawler.settings.kinds import did_you_mean
 from crawler.store.database import Store
 from crawler.urls.patterns import Patterns

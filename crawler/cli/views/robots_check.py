@@ -6,13 +6,14 @@ from datetime import UTC, datetime
 
 from crawler.cli.terminal import counted, plain, styled
 from crawler.cli.views.text import closing_line, finding_head, heading, wrapped
+from crawler.model import Severity
 from crawler.robots.agents.access import Access, CrawlerAccess
 from crawler.robots.agents.directory import Purpose
 from crawler.store.notes import CrawlNote
-from crawler.tools.robots.impact import Impact, Tally
+from crawler.tools.robots.impact import Impact, UrlCount
 from crawler.tools.robots.lint.cloudflare import ManagedBlock
-from crawler.tools.robots.lint.problems import Finding, Severity
-from crawler.tools.robots.lint.report import Report
+from crawler.tools.robots.lint.problems import RobotsFinding
+from crawler.tools.robots.lint.report import RobotsReport
 from crawler.tools.robots.lint.terms import Term
 
 _PURPOSES = {
@@ -30,7 +31,7 @@ _ACCESS = {
 _SHOWN_RULES = 30
 
 
-def report_lines(name: str, report: Report, crawl: CrawlNote | None) -> Iterator[str]:
+def report_lines(name: str, report: RobotsReport, crawl: CrawlNote | None) -> Iterator[str]:
     yield heading(name)
     block = report.cloudflare
     clashes = [finding for finding in report.findings if finding.code.startswith("cloudflare")]
@@ -54,7 +55,7 @@ def report_lines(name: str, report: Report, crawl: CrawlNote | None) -> Iterator
     yield closing_line(counts[Severity.ERROR], counts[Severity.WARNING], counts[Severity.NOTE])
 
 
-def _findings(findings: Sequence[Finding]) -> Iterator[str]:
+def _findings(findings: Sequence[RobotsFinding]) -> Iterator[str]:
     explained = set()
     for finding in findings:
         yield finding_head(finding.severity, finding.line, finding.code)
@@ -66,7 +67,7 @@ def _findings(findings: Sequence[Finding]) -> Iterator[str]:
             yield wrapped(finding.fix, 4, "Fix: ")
 
 
-def _managed(block: ManagedBlock, clashes: Sequence[Finding]) -> Iterator[str]:
+def _managed(block: ManagedBlock, clashes: Sequence[RobotsFinding]) -> Iterator[str]:
     yield heading("Cloudflare's managed block", f"lines {block.first_line} to {block.last_line}")
     yield wrapped("It is set in Cloudflare's dashboard, not in the site's own file.", 2)
     if block.blocked:
@@ -84,7 +85,7 @@ def _terms(terms: Sequence[Term]) -> Iterator[str]:
         yield wrapped(text, 2, f"line {term.line}: ")
 
 
-def _crawlers(report: Report) -> Iterator[str]:
+def _crawlers(report: RobotsReport) -> Iterator[str]:
     """Crawlers of one purpose that get the same answer share a row."""
     yield heading("Who may crawl", f"crawlers as of {report.crawlers_as_of}")
     for purpose, title in _PURPOSES.items():
@@ -123,13 +124,13 @@ def _impact(impact: Impact, crawl: CrawlNote) -> Iterator[str]:
         yield styled("  Styles and scripts are known only after `sitecomb crawl --audit`.", "dim")
 
 
-def _change(verb: str, tally: Tally) -> Iterator[str]:
+def _change(verb: str, tally: UrlCount) -> Iterator[str]:
     more = ", such as" if tally.count > len(tally.samples) else ""
     yield f"    newly {verb} {counted(tally.count, 'URL')}{more}"
     yield from (f"      {plain(url)}" for url in tally.samples)
 
 
-def report_document(name: str, report: Report, crawl: CrawlNote | None) -> dict[str, object]:
+def report_document(name: str, report: RobotsReport, crawl: CrawlNote | None) -> dict[str, object]:
     """Add keys, never change one."""
     counts = Counter(finding.severity for finding in report.findings)
     block, impact = report.cloudflare, report.impact

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from crawler.engine.traps.model import Page, Trap, excluding, remember
+from crawler.engine.traps.model import ObservedPage, Trap, excluding, remember
 from crawler.engine.traps.positions import (
     DIGITS,
     calendar_shape,
@@ -83,7 +83,7 @@ class Calendars:
         self._signed: dict[bytes, None] = {}
         self._endless_prefixes: tuple[str, ...] = ()
 
-    def observe(self, page: Page) -> bool:
+    def observe(self, page: ObservedPage) -> bool:
         target = page.target
         shape = target.encode().translate(None, DIGITS)
         if len(shape) == len(target):
@@ -128,7 +128,7 @@ class Calendars:
     def traps(self) -> Iterable[Trap]:
         return (family.trap for family in self._endless.values() if family.trap)
 
-    def _weigh(self, family: _Family, page: Page, position: float) -> None:
+    def _weigh(self, family: _Family, page: ObservedPage, position: float) -> None:
         ahead = position - self._today
         implausible = not family.dated or ahead > 2 or position < _YEAR_1900
         if not (implausible or says_empty(page.wording_hash)):

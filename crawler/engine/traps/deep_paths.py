@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from crawler.engine.traps.model import Page, Trap, excluding, remember
+from crawler.engine.traps.model import ObservedPage, Trap, excluding, remember
 
 _REPEATS = 6
 _REPEATS_WITH_NEW_WORDING = 12
@@ -34,7 +34,7 @@ class _Loop:
     pages: int = 0
     proven: bool = False
 
-    def add(self, page: Page, step: str) -> None:
+    def add(self, page: ObservedPage, step: str) -> None:
         self.pages += 1
         known = len(self.steps)
         if known < 200:
@@ -72,7 +72,7 @@ class DeepPaths:
         self._copies: dict[str, None] = {}
         self._shafts: dict[str, Trap] = {}
 
-    def observe(self, page: Page) -> bool:
+    def observe(self, page: ObservedPage) -> bool:
         parent = self._nodes.get(page.found_on)
         step = _step(page.found_on, page.target) if parent else ""
         if not step and not (page.new_links and _leads_down(page)):
@@ -109,7 +109,7 @@ class DeepPaths:
             top = _folder(copies[-1].target)
             self._shafts[top] = excluding("deep_path", top)
 
-    def _look_for_loop(self, page: Page, node: _Node) -> None:
+    def _look_for_loop(self, page: ObservedPage, node: _Node) -> None:
         # Numbered steps (1/, part-2/) recur in real trees, whose pages may differ only in that.
         numbered = any(map(str.isdigit, node.step))
         repeats, is_copy, above = 1, False, node.parent
@@ -142,7 +142,7 @@ def _step(source: str, target: str) -> str:
     return step if "/" in step else ""
 
 
-def _leads_down(page: Page) -> bool:
+def _leads_down(page: ObservedPage) -> bool:
     folder = _folder(page.target)
     start = len(folder)
     return any(link.find("/", start) > 0 and link.startswith(folder) for link in page.new_links)

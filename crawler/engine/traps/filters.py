@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from crawler.engine.traps.model import Page, Trap, excluding, remember
+from crawler.engine.traps.model import ObservedPage, Trap, excluding, remember
 from crawler.engine.traps.positions import PAGE_PICKERS
 
 _BARREN = 800
@@ -26,7 +26,7 @@ class QueryFilters:
         self._barren = self._copies = self._widest = 0
         self._proven = False
 
-    def observe(self, page: Page) -> bool:
+    def observe(self, page: ObservedPage) -> bool:
         if "?" not in page.target:
             return False
         path, choices = _choices(page.target)
@@ -80,7 +80,7 @@ class QueryFilters:
                 self._filters.update(optional)
 
     def _count_barren(
-        self, page: Page, names: frozenset[str], choices: list[tuple[str, str]]
+        self, page: ObservedPage, names: frozenset[str], choices: list[tuple[str, str]]
     ) -> None:
         self._barren += 1
         self._copies += page.digest in self._digests
@@ -139,7 +139,7 @@ class PathFilters:
         self._barren = 0
         self._proven = False
 
-    def observe(self, page: Page) -> bool:
+    def observe(self, page: ObservedPage) -> bool:
         if page.target.count("/") > 2 and self._menus:
             for root, menu, choices in _under(self._menus, page.target):
                 if len(choices) > 1:
@@ -159,14 +159,14 @@ class PathFilters:
     def traps(self) -> Iterable[Trap]:
         return (_path_trap(root, menu) for root, menu in self._lists.items() if not menu.is_tree)
 
-    def _learn_menu(self, page: Page) -> None:
+    def _learn_menu(self, page: ObservedPage) -> None:
         root = page.target.rstrip("/") + "/"
         tails = (link[len(root) :].strip("/") for link in page.new_links if link.startswith(root))
         options = frozenset(tail for tail in tails if not tail.replace("/", "").isdigit())
         if 4 <= len(options) <= 200:
             remember(self._menus, root, _Menu(options), 1000)
 
-    def _count(self, page: Page, root: str, menu: _Menu, choices: list[str]) -> None:
+    def _count(self, page: ObservedPage, root: str, menu: _Menu, choices: list[str]) -> None:
         # No list offers a filter that is already on; a tree may well reuse a name.
         menu.is_tree |= len(set(choices)) < len(choices)
         if menu.is_tree:

@@ -21,7 +21,7 @@ class Trap:
 
 
 @dataclass(slots=True)
-class Page:
+class ObservedPage:
     """A page that answered 200. Its addresses are targets: path and query, with no origin."""
 
     target: str
@@ -34,7 +34,7 @@ class Page:
 class Detector(Protocol):
     """Knows one kind of trap."""
 
-    def observe(self, page: Page) -> bool:
+    def observe(self, page: ObservedPage) -> bool:
         """Take in a page. The answer is true, at the latest, when a trap first shows."""
 
     def blocks(self, target: str) -> Trap | None:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from crawler.engine.traps.model import Page, Trap, excluding, remember
+from crawler.engine.traps.model import ObservedPage, Trap, excluding, remember
 from crawler.engine.traps.positions import PAGE_NUMBER
 from crawler.page.wording_hash import says_empty
 
@@ -102,7 +102,7 @@ class Paginations:
         self._digests: dict[int, None] = {}
         self._size = 0
 
-    def observe(self, page: Page) -> bool:
+    def observe(self, page: ObservedPage) -> bool:
         match = PAGE_NUMBER.search(page.target)
         paginated = match is not None
         if match is None:
@@ -151,14 +151,14 @@ def _key(number: re.Match[str] | None) -> str:
     return f"{number.string[: number.start(1)]}*{number.string[number.end(1) :]}"
 
 
-def _is_next_step(page: Page, number: re.Match[str]) -> bool:
+def _is_next_step(page: ObservedPage, number: re.Match[str]) -> bool:
     before = PAGE_NUMBER.search(page.found_on)
     if before is None or _key(before) != _key(number):
         return int(number[1]) <= _LONGEST_STEP
     return 0 < int(number[1]) - int(before[1]) <= _LONGEST_STEP
 
 
-def _is_fertile(page: Page, key: str) -> bool:
+def _is_fertile(page: ObservedPage, key: str) -> bool:
     """Whether the page led to anything but more pages, or links that carry its address."""
     return any(
         not PAGE_NUMBER.search(unquote(link)) and _key(_LAST_NUMBER.search(link)) != key

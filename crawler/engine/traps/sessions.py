@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from crawler.engine.traps.model import Page, Trap, excluding, remember
+from crawler.engine.traps.model import ObservedPage, Trap, excluding, remember
 from crawler.engine.traps.positions import PAGE_PICKERS
 
 _COPIES = 60
@@ -29,7 +29,7 @@ class _Slot:
     matches_bare_page: bool = False
     has_label: bool = False
 
-    def add(self, twin: str, page: Page) -> None:
+    def add(self, twin: str, page: ObservedPage) -> None:
         first = self.twins.get(hash(twin))
         if first is None:
             remember(self.twins, hash(twin), (page.digest, page.wording_hash), 1000)
@@ -63,13 +63,13 @@ class Sessions:
 
     def __init__(self) -> None:
         self._slots: dict[str, _Slot] = {}
-        self._first_pages: dict[str, Page] = {}
+        self._first_pages: dict[str, ObservedPage] = {}
         self._first_digests: set[int] = set()
         self._copies_with: dict[str, int] = {}
         self._traps: dict[str, Trap] = {}
         self._labelled: set[str] = set()
 
-    def observe(self, page: Page) -> bool:
+    def observe(self, page: ObservedPage) -> bool:
         target = page.target
         if "=" in target and page.digest in self._first_digests:
             self._note_copy(target)
@@ -99,7 +99,7 @@ class Sessions:
                 yield match[1], _without(match)
         yield from (token for token in _segments(target) if token[0] in self._traps)
 
-    def _weigh(self, slot: _Slot, name: str, twin: str, page: Page) -> None:
+    def _weigh(self, slot: _Slot, name: str, twin: str, page: ObservedPage) -> None:
         slot.add(twin, page)
         if self._has_wording(twin, page):
             slot.matches_bare_page = True
@@ -110,7 +110,7 @@ class Sessions:
             if slot.has_label:
                 self._labelled.add(name)
 
-    def _has_wording(self, target: str, page: Page) -> bool:
+    def _has_wording(self, target: str, page: ObservedPage) -> bool:
         bare = self._first_pages.get(target)
         return bare is not None and bare.wording_hash == page.wording_hash
 

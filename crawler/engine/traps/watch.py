@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from crawler.engine.traps.calendars import Calendars
 from crawler.engine.traps.deep_paths import DeepPaths
 from crawler.engine.traps.filters import PathFilters, QueryFilters
-from crawler.engine.traps.model import Detector, Page, Trap
+from crawler.engine.traps.model import Detector, ObservedPage, Trap
 from crawler.engine.traps.paginations import Paginations
 from crawler.engine.traps.sessions import Sessions
 
@@ -52,7 +52,7 @@ class TrapWatch:
         """Learn from a page that answered 200 and from the links first met on it."""
         start = url.find("/", 8)
         links = [link[start:] for link in new_links] if new_links else ()
-        page = Page(url[start:], found_on[start:], digest, wording_hash, links)
+        page = ObservedPage(url[start:], found_on[start:], digest, wording_hash, links)
         for detector in self._detectors:
             if detector.observe(page) and detector not in self._alerted:
                 self._alerted = [

@@ -10,7 +10,7 @@ from crawler.model import Facts
 from crawler.publish.extensions import access
 from crawler.publish.extensions.facts import ArticleFacts, ExtensionFacts, VideoFacts
 from crawler.publish.extensions.hreflang import LanguageGroups
-from crawler.publish.extensions.omissions import Cause, Omissions, is_writable, shortened
+from crawler.publish.extensions.omissions import Omission, Omissions, is_writable, shortened
 from crawler.publish.extensions.queries import count_html_pages, images_on_many_pages
 from crawler.robots.file import parse_robots
 from crawler.settings.all import Settings
@@ -65,9 +65,9 @@ class Extender:
             if url in self._site_wide:
                 continue
             if not is_writable(url):
-                self.omissions.add(Cause.BAD_ADDRESS, page, shortened(url))
+                self.omissions.add(Omission.BAD_ADDRESS, page, shortened(url))
             elif url.startswith(origin) and not all(p.allows(url) for p in self._image_policies):
-                self.omissions.add(Cause.BLOCKED_IMAGE, page, shortened(url))
+                self.omissions.add(Omission.BLOCKED_IMAGE, page, shortened(url))
             else:
                 yield url
 
@@ -84,7 +84,7 @@ class Extender:
                 "file or player": content or player,
             }
             if missing := [f"no {name}" for name, value in required.items() if not value]:
-                self.omissions.add(Cause.INCOMPLETE_VIDEO, page, ", ".join(missing))
+                self.omissions.add(Omission.INCOMPLETE_VIDEO, page, ", ".join(missing))
                 continue
             yield Video(
                 title=video.title,
@@ -101,10 +101,10 @@ class Extender:
         if age > limits.NEWS_DAYS * _DAY or not self._news_policy.allows(page):
             return None
         if age < -14 * 3600:  # a time without its zone may be this far ahead
-            self.omissions.add(Cause.FUTURE_ARTICLE, page)
+            self.omissions.add(Omission.FUTURE_ARTICLE, page)
             return None
         if not (language := self._wanted.news_language or article.language):
-            self.omissions.add(Cause.NO_LANGUAGE, page)
+            self.omissions.add(Omission.NO_LANGUAGE, page)
             return None
         name = self._wanted.news_name or article.publication or self._output.title
         return News(
@@ -132,7 +132,7 @@ class Extender:
             else:
                 entry.alternates = ()
         if is_cut:
-            self.omissions.add(Cause.TOO_LARGE, entry.url)
+            self.omissions.add(Omission.TOO_LARGE, entry.url)
 
 
 def _site_wide_images(store: Store) -> set[str]:

@@ -13,7 +13,7 @@ import msgspec
 
 from crawler.advice import describe
 from crawler.model import Verdict
-from crawler.publish.extensions.omissions import Cause, Omissions, is_writable, shortened
+from crawler.publish.extensions.omissions import Omission, Omissions, is_writable, shortened
 from crawler.publish.extensions.queries import Versions, VersionTables, pages_with_alternates
 from crawler.store import results
 from crawler.store.database import Store
@@ -23,7 +23,7 @@ from sitemap_writer.hreflang import hreflang_problem, normalise_hreflang
 
 _DEFAULT = "x-default"
 
-Fault = tuple[Cause, str]
+Fault = tuple[Omission, str]
 
 
 class LanguageGroups:
@@ -62,29 +62,29 @@ class LanguageGroups:
         faults: list[Fault] = []
         for written, url in links:
             if not (code := normalise_hreflang(written)):
-                faults.append((Cause.BAD_CODE, f"{written!r}: {hreflang_problem(written)}"))
+                faults.append((Omission.BAD_CODE, f"{written!r}: {hreflang_problem(written)}"))
             elif isinstance(target := self._target(url), str):
                 targets[code].add(target)
             else:
                 faults.append(target)
         for code, urls in targets.items():
             if len(urls) > 1:
-                faults.append((Cause.CONFLICT, f"{code} names {' and '.join(sorted(urls)[:2])}"))
+                faults.append((Omission.CONFLICT, f"{code} names {' and '.join(sorted(urls)[:2])}"))
         return {code: min(urls) for code, urls in targets.items() if len(urls) == 1}, faults
 
     def _target(self, url: str) -> str | Fault:
         """The URL as the sitemap spells it, or why it cannot be a version."""
         if not is_writable(url):
-            return Cause.BAD_ADDRESS, shortened(url)
+            return Omission.BAD_ADDRESS, shortened(url)
         if self._site.twin(url):
-            return Cause.UNLISTED, f"{url}: the site is not listed under this scheme"
+            return Omission.UNLISTED, f"{url}: the site is not listed under this scheme"
         if not self._site.owns(url):
             return url
         visit = results.visit_of(self._store, url)
         if not visit or not visit.ruling:
-            return Cause.UNLISTED, f"{url}: not crawled"
+            return Omission.UNLISTED, f"{url}: not crawled"
         if visit.ruling.verdict is not Verdict.LISTED:
-            return Cause.UNLISTED, f"{url}: {describe(visit.ruling)}"
+            return Omission.UNLISTED, f"{url}: {describe(visit.ruling)}"
         return visit.url
 
     def _name_the_nameless(self) -> None:
@@ -92,7 +92,7 @@ class LanguageGroups:
             if code := next(_own_codes(versions, language, given), None):
                 self._tables.declare(url, self._tables.save({**versions, code: url}))
             else:
-                self._omissions.add(Cause.NO_OWN_CODE, url)
+                self._omissions.add(Omission.NO_OWN_CODE, url)
 
     def _join(self, url: str, declared: Versions, *, is_last_round: bool) -> None:
         """Brings the pages that `url` names into its group; one-way links in the last round."""
@@ -117,7 +117,7 @@ class LanguageGroups:
             if not objection:
                 group = {**group, **other, code: target}
             elif is_last_round:
-                self._omissions.add(Cause.CONFLICT, url, objection)
+                self._omissions.add(Omission.CONFLICT, url, objection)
         if group != before:
             self._tables.regroup(set(filter(self._site.owns, group.values())), group)
 

@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 _EXAMPLES = 3
 
 
-class Cause(Enum):
+class Omission(Enum):
     BAD_CODE = "hreflang links dropped for a code that engines do not take"
     UNLISTED = "hreflang links dropped because their target is not listed"
     CONFLICT = "hreflang links dropped because they conflict"
@@ -27,16 +27,16 @@ class Cause(Enum):
 
 class Omissions:
     def __init__(self) -> None:
-        self._counts: Counter[Cause] = Counter()
-        self._examples: defaultdict[Cause, list[str]] = defaultdict(list)
+        self._counts: Counter[Omission] = Counter()
+        self._examples: defaultdict[Omission, list[str]] = defaultdict(list)
 
-    def add(self, cause: Cause, page: str, detail: str = "") -> None:
+    def add(self, cause: Omission, page: str, detail: str = "") -> None:
         self._counts[cause] += 1
         if len(self._examples[cause]) < _EXAMPLES:
             self._examples[cause].append(f"{page} ({detail})" if detail else page)
 
     def report(self) -> None:
-        for cause in Cause:
+        for cause in Omission:
             if count := self._counts[cause]:
                 lead = "such as on" if count > _EXAMPLES else "on"
                 examples = "; ".join(self._examples[cause])

@@ -28,7 +28,7 @@ class KnownUrl:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class UrlCount:
     count: int
     samples: tuple[str, ...]  # the first few URLs counted
 
@@ -36,21 +36,21 @@ class Tally:
 @dataclass(frozen=True, slots=True)
 class RuleImpact:
     rule: Rule
-    decided: Tally  # the URLs that this rule blocks or, for an Allow, lets through
-    assets: Tally  # the styles and scripts among them
-    case_misses: Tally  # URLs whose verdict it would turn if letter case did not matter
-    changed: Tally  # the URLs it decides that have the other verdict under the current file
+    decided: UrlCount  # the URLs that this rule blocks or, for an Allow, lets through
+    assets: UrlCount  # the styles and scripts among them
+    case_misses: UrlCount  # URLs whose verdict it would turn if letter case did not matter
+    changed: UrlCount  # the URLs it decides that have the other verdict under the current file
 
 
 @dataclass(frozen=True, slots=True)
 class Impact:
     agent: str
     known: int
-    blocked_pages: Tally
-    blocked_assets: Tally
+    blocked_pages: UrlCount
+    blocked_assets: UrlCount
     rules: tuple[RuleImpact, ...]  # each rule that the agent obeys, in the order of the file
-    newly_blocked: Tally | None  # None without a current file to compare with
-    newly_freed: Tally | None
+    newly_blocked: UrlCount | None  # None without a current file to compare with
+    newly_freed: UrlCount | None
 
 
 class _Counter:
@@ -64,8 +64,8 @@ class _Counter:
         if self._count <= self._sample_size:
             self._samples.append(url)
 
-    def tally(self) -> Tally:
-        return Tally(self._count, tuple(self._samples))
+    def tally(self) -> UrlCount:
+        return UrlCount(self._count, tuple(self._samples))
 
 
 def measure_impact(

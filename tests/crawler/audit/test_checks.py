@@ -272,4 +272,4 @@ def test_a_trap_names_the_page_that_leads_into_it(serve, sitecomb):
 
 
 def test_the_docs_page_is_up_to_date():
-    assert (ROOT / "docs/checks.md").read_text(encoding="utf-8") == checks_page()
+    assert (ROOT / "docs/audit-checks.md").read_text(encoding="utf-8") == checks_page()

@@ -1,4 +1,4 @@
-"""A page's own images: one address for each, without what is plainly furniture."""
+"""A page's own images: one address for each, without what is plainly boilerplate."""
 
 import re
 from collections.abc import Iterator
@@ -17,16 +17,16 @@ _LARGEST_ICON = 48
 _MAX_SOURCES = 20
 _MAX_HEADERS = 5
 # Spelt out, since lexbor misses nested images with `:is(nav, footer) img`.
-_IN_FURNITURE = (
+_IN_BOILERPLATE = (
     "nav img, footer img, button img, [role=navigation] img, [role=contentinfo] img,"
     " [role=banner] img, .logo img, #logo img, .site-logo img, .navbar-brand img,"
     " a[rel~=home] img, a[href='/'] img"
 )
 _LEADS = "main header img, article header img, section header img"
-_FURNITURE_CLASS = re.compile(r"(?i)(?:^|[\s_-])(?:logo|icon|avatar|emoji)(?:$|\s)").search
+_BOILERPLATE_CLASS = re.compile(r"(?i)(?:^|[\s_-])(?:logo|icon|avatar|emoji)(?:$|\s)").search
 _HIDDEN = re.compile(r"(?i)display:\s*none|visibility:\s*hidden|left:\s*-\d{4}").search
 # The whole name, since hoodie-with-logo.jpg is a product.
-_FURNITURE_FILE = re.compile(
+_BOILERPLATE_FILE = re.compile(
     r"""(?ix) /(?:fav)?icons?/ | \.ico$
     | /(?:(?:site|header|footer|main|lazy)[-_])?
       (?:logo|(?:fav)?icon|sprites?|spacer|pixel|blank|transparent|placeholder|spinner|loading|1x1)
@@ -40,15 +40,15 @@ def read_images(page: ParsedPage, tree: LexborHTMLParser) -> tuple[str, ...]:
     nodes = tree.tags("img")
     if not nodes:
         return ()
-    furniture = _furniture(tree)
+    boilerplate = _boilerplate(tree)
     found: dict[str, None] = {}
     for node in nodes:
         attributes = node.attributes
-        if node.mem_id in furniture or _is_decoration(attributes):
+        if node.mem_id in boilerplate or _is_decoration(attributes):
             continue
         for address in _addresses(node, attributes):
             url = media_url(page, address)
-            if url and url != page.url and not _FURNITURE_FILE(url.partition("?")[0]):
+            if url and url != page.url and not _BOILERPLATE_FILE(url.partition("?")[0]):
                 found[url] = None
                 break
         if len(found) == MAX_IMAGES_PER_URL:
@@ -56,8 +56,8 @@ def read_images(page: ParsedPage, tree: LexborHTMLParser) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _furniture(tree: LexborHTMLParser) -> set[int]:
-    found = {node.mem_id for node in tree.css(_IN_FURNITURE)}
+def _boilerplate(tree: LexborHTMLParser) -> set[int]:
+    found = {node.mem_id for node in tree.css(_IN_BOILERPLATE)}
     if in_headers := {node.mem_id for node in tree.css("header img")}:
         # The header of an article, or one with the page's heading, holds its lead picture.
         leads = tree.css(_LEADS)
@@ -69,7 +69,7 @@ def _furniture(tree: LexborHTMLParser) -> set[int]:
 
 
 def _is_decoration(attributes: Attributes) -> bool:
-    if _FURNITURE_CLASS(f"{attributes.get('class')} {attributes.get('id')}"):
+    if _BOILERPLATE_CLASS(f"{attributes.get('class')} {attributes.get('id')}"):
         return True
     # A gallery hides pictures too, but describes them.
     if not attributes.get("alt") and _HIDDEN(attributes.get("style") or ""):

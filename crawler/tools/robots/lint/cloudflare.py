@@ -9,7 +9,7 @@ from crawler.robots.file import EVERY_AGENT, RobotsFile, Rule, agent_token, from
 from crawler.robots.lines import Kind, Line
 from crawler.robots.policy import Policy
 from crawler.tools.robots.lint.groups import MAX_COMPARISONS
-from crawler.tools.robots.lint.problems import Finding, Problem, quoted
+from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 
 _MARKER = re.compile(r"#\s*(BEGIN|END) Cloudflare Managed content", re.IGNORECASE)
 _MAX_NAMES = 200  # a real block names a few dozen
@@ -51,7 +51,7 @@ def own_part(file: RobotsFile, block: ManagedBlock) -> RobotsFile:
     return replace(file, lines=lines, groups=from_lines(lines).groups)
 
 
-def check_conflicts(file: RobotsFile, block: ManagedBlock) -> Iterator[Finding]:
+def check_conflicts(file: RobotsFile, block: ManagedBlock) -> Iterator[RobotsFinding]:
     own, managed = own_part(file, block), from_lines(block.lines)
     named_by_site = {agent.token for group in own.groups for agent in group.agents}
     comparisons = 0
@@ -70,7 +70,7 @@ def check_conflicts(file: RobotsFile, block: ManagedBlock) -> Iterator[Finding]:
         yield from _compare(who, Policy(own, name), Policy(managed, name), merged)
 
 
-def _compare(who: str, own: Policy, managed: Policy, merged: Policy) -> Iterator[Finding]:
+def _compare(who: str, own: Policy, managed: Policy, merged: Policy) -> Iterator[RobotsFinding]:
     for rule in own.rules:
         winner = merged.governing(rule.pattern)
         if winner and winner.allow != rule.allow and own.governing(rule.pattern) == rule:

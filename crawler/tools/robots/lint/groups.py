@@ -11,14 +11,16 @@ from crawler.robots.file import EVERY_AGENT, Group, RobotsFile, Rule, agent_toke
 from crawler.robots.lines import Kind
 from crawler.robots.paths import ROBOTS_PATH
 from crawler.robots.policy import IGNORE_EVERY_AGENT, Policy
-from crawler.tools.robots.lint.problems import Finding, Problem, quoted
+from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 
 # Every crawler can have its own mix of groups, so the work can grow with the square of the file.
 MAX_COMPARISONS = 150_000
 _EXAMPLES = 3
 
 
-def check_search_engines(file: RobotsFile, table: tuple[CrawlerAccess, ...]) -> Iterator[Finding]:
+def check_search_engines(
+    file: RobotsFile, table: tuple[CrawlerAccess, ...]
+) -> Iterator[RobotsFinding]:
     """Find the rules that close the site, or its home page, to search engines."""
     by_group: dict[str, list[CrawlerAccess]] = defaultdict(list)
     for row in table:
@@ -40,7 +42,7 @@ def check_search_engines(file: RobotsFile, table: tuple[CrawlerAccess, ...]) -> 
         yield problem.at(line, f"{quoted(text)} closes {extent} to {names}.")
 
 
-def check_layout(file: RobotsFile) -> Iterator[Finding]:
+def check_layout(file: RobotsFile) -> Iterator[RobotsFinding]:
     first_named: dict[str, int] = {}
     for group in file.groups:
         yield from _check_run_on(file, group)
@@ -59,7 +61,7 @@ def check_layout(file: RobotsFile) -> Iterator[Finding]:
                 yield Problem.RULE_REDUNDANT.at(rule.line, message)
 
 
-def check_rules(file: RobotsFile) -> Iterator[Finding]:
+def check_rules(file: RobotsFile) -> Iterator[RobotsFinding]:
     """Find rules that never apply, and named groups that open what `*` closes."""
     everyone = Policy(file, EVERY_AGENT)
     common = [rule for rule in everyone.rules if not rule.allow and takes_effect(everyone, rule)]
@@ -99,7 +101,7 @@ def _audiences(file: RobotsFile) -> Iterator[tuple[tuple[Group, ...], str]]:
         yield tuple(file.groups[position] for position in chosen), token
 
 
-def _check_overridden(policy: Policy, name: str) -> Iterator[Finding]:
+def _check_overridden(policy: Policy, name: str) -> Iterator[RobotsFinding]:
     for rule in policy.rules:
         winner = policy.governing(rule.pattern)
         if winner is None or winner == rule or not rule.pattern.startswith(("/", "*")):
@@ -113,7 +115,9 @@ def _check_overridden(policy: Policy, name: str) -> Iterator[Finding]:
             yield Problem.RULE_REDUNDANT.at(rule.line, message)
 
 
-def _check_lost(policy: Policy, common: list[Rule], name: str, line: int) -> Iterator[Finding]:
+def _check_lost(
+    policy: Policy, common: list[Rule], name: str, line: int
+) -> Iterator[RobotsFinding]:
     lost = list(islice((rule for rule in common if not takes_effect(policy, rule)), _EXAMPLES + 1))
     if lost:
         rules = ", ".join(f"{quoted(rule.text)} (line {rule.line})" for rule in lost[:_EXAMPLES])
@@ -122,7 +126,7 @@ def _check_lost(policy: Policy, common: list[Rule], name: str, line: int) -> Ite
         yield Problem.GROUP_LOSES_RULES.at(line, message)
 
 
-def _check_run_on(file: RobotsFile, group: Group) -> Iterator[Finding]:
+def _check_run_on(file: RobotsFile, group: Group) -> Iterator[RobotsFinding]:
     """Find names that look like a group of their own, since they have their own Crawl-delay."""
     own_lines = (Kind.CRAWL_DELAY, Kind.CONTENT_SIGNAL, Kind.OTHER)
     divider = next((line.number for line in group.lines if line.kind in own_lines), None)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from crawler.tools.robots.impact import Impact, Tally
-from crawler.tools.robots.lint.problems import Finding, Problem, quoted
+from crawler.tools.robots.impact import Impact, UrlCount
+from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 
 
-def check_impact(impact: Impact) -> Iterator[Finding]:
+def check_impact(impact: Impact) -> Iterator[RobotsFinding]:
     for each in impact.rules:
         line, rule = each.rule.line, quoted(each.rule.text)
         if each.case_misses.count:
@@ -21,7 +21,7 @@ def check_impact(impact: Impact) -> Iterator[Finding]:
         yield Problem.DRAFT_FREES.at(None, f"The file newly allows {_urls(impact.newly_freed)}.")
 
 
-def _urls(tally: Tally) -> str:
+def _urls(tally: UrlCount) -> str:
     if tally.count == 1:
         return "1 known URL" + "".join(f", {quoted(url)}" for url in tally.samples)
     example = f", such as {quoted(tally.samples[0])}" if tally.samples else ""

@@ -1,21 +1,16 @@
 """Every problem that the lint knows: its stable code, how grave it is, its effect and its fix."""
 
 from dataclasses import dataclass
-from enum import Enum, StrEnum, unique
+from enum import Enum, unique
 
+from crawler.model import Severity
 from crawler.robots.lines import printable
 
 _QUOTE_LENGTH = 100
 
 
-class Severity(StrEnum):
-    ERROR = "error"  # the site is hidden, or a rule does not do what it says
-    WARNING = "warning"
-    NOTE = "note"
-
-
 @dataclass(frozen=True, slots=True)
-class Finding:
+class RobotsFinding:
     code: str
     severity: Severity
     line: int | None  # None when it concerns the whole file
@@ -283,5 +278,5 @@ class Problem(Enum):
         self.effect = effect
         self.fix = fix
 
-    def at(self, line: int | None, message: str, *, fix: str | None = None) -> Finding:
-        return Finding(self.code, self.severity, line, message, self.effect, fix or self.fix)
+    def at(self, line: int | None, message: str, *, fix: str | None = None) -> RobotsFinding:
+        return RobotsFinding(self.code, self.severity, line, message, self.effect, fix or self.fix)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from crawler.model import Severity
 from crawler.robots.agents.access import CrawlerAccess, who_may_crawl
 from crawler.robots.agents.directory import directory
 from crawler.robots.file import RobotsFile
@@ -14,7 +15,7 @@ from crawler.tools.robots.lint import cloudflare, groups, serving
 from crawler.tools.robots.lint.cloudflare import ManagedBlock
 from crawler.tools.robots.lint.context import Context
 from crawler.tools.robots.lint.known_urls import check_impact
-from crawler.tools.robots.lint.problems import Finding, Problem, Severity
+from crawler.tools.robots.lint.problems import Problem, RobotsFinding
 from crawler.tools.robots.lint.sitemaps import check_sitemaps
 from crawler.tools.robots.lint.syntax import check_lines
 from crawler.tools.robots.lint.terms import Term, check_terms, contradictions, read_terms
@@ -23,9 +24,9 @@ MAX_FINDINGS_PER_CODE = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class RobotsReport:
     availability: Availability
-    findings: tuple[Finding, ...]  # those about the whole file first, then by line
+    findings: tuple[RobotsFinding, ...]  # those about the whole file first, then by line
     omitted: int  # findings past MAX_FINDINGS_PER_CODE
     crawlers: tuple[CrawlerAccess, ...]
     crawlers_as_of: str
@@ -40,7 +41,7 @@ class Report:
 
 def check_robots(
     data: bytes, context: Context | None = None, impact: Impact | None = None
-) -> Report:
+) -> RobotsReport:
     """Check the bytes of a robots.txt. `impact` is `measure_impact` of the same file."""
     context = context or Context()
     state = availability(context.status)
@@ -65,10 +66,10 @@ def check_robots(
         if impact:
             found.append(check_impact(impact))
     findings, omitted = _bounded(chain.from_iterable(found))
-    return Report(state, findings, omitted, crawlers, directory().as_of, terms, block, impact)
+    return RobotsReport(state, findings, omitted, crawlers, directory().as_of, terms, block, impact)
 
 
-def _check_own_part(file: RobotsFile, block: ManagedBlock | None) -> Iterator[Finding]:
+def _check_own_part(file: RobotsFile, block: ManagedBlock | None) -> Iterator[RobotsFinding]:
     # The site cannot edit Cloudflare's block, so its own rules are judged apart from it.
     own = cloudflare.own_part(file, block) if block else file
     yield from check_lines(own)
@@ -78,7 +79,9 @@ def _check_own_part(file: RobotsFile, block: ManagedBlock | None) -> Iterator[Fi
         yield from cloudflare.check_conflicts(file, block)
 
 
-def _check_signals_agree(terms: tuple[Term, ...], block: ManagedBlock | None) -> Iterator[Finding]:
+def _check_signals_agree(
+    terms: tuple[Term, ...], block: ManagedBlock | None
+) -> Iterator[RobotsFinding]:
     for first, second in contradictions(terms):
         across = block is not None and block.holds(first.line) != block.holds(second.line)
         problem = Problem.CLOUDFLARE_CONFLICT if across else Problem.SIGNAL_CONFLICT
@@ -86,7 +89,7 @@ def _check_signals_agree(terms: tuple[Term, ...], block: ManagedBlock | None) ->
         yield problem.at(second.line, f"{second.key}={second.value} contradicts {earlier}.")
 
 
-def _bounded(findings: Iterable[Finding]) -> tuple[tuple[Finding, ...], int]:
+def _bounded(findings: Iterable[RobotsFinding]) -> tuple[tuple[RobotsFinding, ...], int]:
     counts: Counter[str] = Counter()
     kept = []
     for finding in findings:

@@ -8,7 +8,7 @@ from crawler.robots.file import RobotsFile
 from crawler.robots.paths import ROBOTS_PATH, path_of
 from crawler.robots.status import Availability, availability
 from crawler.tools.robots.lint.context import Context
-from crawler.tools.robots.lint.problems import Finding, Problem, quoted
+from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 
 _HTML = re.compile(r"<(?:!doctype\s+html|html|head|body)\b", re.IGNORECASE)
 _SIGNATURES = {
@@ -20,7 +20,7 @@ _SIGNATURES = {
 }
 
 
-def check_location(context: Context) -> Iterator[Finding]:
+def check_location(context: Context) -> Iterator[RobotsFinding]:
     if context.url and path_of(context.url).partition("?")[0] != ROBOTS_PATH:
         yield Problem.FILE_OUTSIDE_ROOT.at(None, f"The file is at {quoted(context.url)}.")
     # A Windows path splits at either kind of slash.
@@ -28,7 +28,7 @@ def check_location(context: Context) -> Iterator[Finding]:
         yield Problem.FILE_NAME.at(None, f"The file is named {quoted(name)}.")
 
 
-def check_status(status: int | None) -> Iterator[Finding]:
+def check_status(status: int | None) -> Iterator[RobotsFinding]:
     answer = "got no answer" if status is None else f"was answered with status {status}"
     message = f"The request for robots.txt {answer}."
     if availability(status) is Availability.UNREACHABLE:
@@ -37,7 +37,9 @@ def check_status(status: int | None) -> Iterator[Finding]:
         yield Problem.FILE_MISSING.at(None, message)
 
 
-def check_format(data: bytes, file: RobotsFile, content_type: str | None) -> Iterator[Finding]:
+def check_format(
+    data: bytes, file: RobotsFile, content_type: str | None
+) -> Iterator[RobotsFinding]:
     if kind := foreign_format(data):
         yield Problem.FILE_NOT_TEXT.at(None, f"The file is {kind}.")
     if file.encoding != "utf-8":

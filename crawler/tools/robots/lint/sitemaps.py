@@ -9,10 +9,10 @@ from crawler.robots.lines import Kind, Line
 from crawler.robots.paths import is_absolute_url
 from crawler.robots.policy import Policy
 from crawler.tools.robots.lint.context import Context
-from crawler.tools.robots.lint.problems import Finding, Problem, quoted
+from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 
 
-def check_sitemaps(file: RobotsFile, context: Context) -> Iterator[Finding]:
+def check_sitemaps(file: RobotsFile, context: Context) -> Iterator[RobotsFinding]:
     lines = [line for line in file.lines if line.kind is Kind.SITEMAP]
     if not lines:
         yield Problem.SITEMAP_MISSING.at(None, "The file names no sitemap.")

@@ -10,7 +10,7 @@ from crawler.robots.file import RobotsFile, agent_token
 from crawler.robots.lines import RULE_KINDS, Kind, Line
 from crawler.robots.paths import path_of
 from crawler.robots.policy import read_delay
-from crawler.tools.robots.lint.problems import Finding, Problem, quoted
+from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 from crawler.tools.robots.lint.serving import html_start
 
 _GROUP_KINDS = (Kind.USER_AGENT, *RULE_KINDS)
@@ -31,7 +31,7 @@ _REGEX = re.compile(r"\[\^?(?:a-[fz]|A-[FZ]|[01]-9)[^][]*\]|\([^()|]*\|[^()]*\)|
 _SEVERAL_AGENTS = re.compile(r"[,;|]|allow\s?:|user-agent\s?:", re.IGNORECASE)
 
 
-def check_lines(file: RobotsFile) -> Iterator[Finding]:
+def check_lines(file: RobotsFile) -> Iterator[RobotsFinding]:
     first_group = file.groups[0].line if file.groups else len(file.lines) + 1
     markup_from = html_start(file) or len(file.lines) + 1
     for line in file.lines:
@@ -51,7 +51,7 @@ def check_lines(file: RobotsFile) -> Iterator[Finding]:
             yield from _check_path(line)
 
 
-def _check_spelling(line: Line) -> Iterator[Finding]:
+def _check_spelling(line: Line) -> Iterator[RobotsFinding]:
     fix = f"Write {quoted(f'{line.kind.capitalize()}: {line.value}')}."
     if line.name.lower() != line.kind:
         yield Problem.DIRECTIVE_MISSPELT.at(
@@ -62,7 +62,7 @@ def _check_spelling(line: Line) -> Iterator[Finding]:
         yield Problem.DIRECTIVE_MISSPELT.at(line.number, message, fix=fix)
 
 
-def _check_skipped(line: Line, *, in_markup: bool) -> Iterator[Finding]:
+def _check_skipped(line: Line, *, in_markup: bool) -> Iterator[RobotsFinding]:
     name, text = line.name.lower(), quoted(line.text)
     unread = f"{text} is not a directive{_hidden_character(line.text, ': it holds ')}."
     if name in _UNSUPPORTED:
@@ -95,7 +95,7 @@ def _hidden_character(text: str, lead: str = "") -> str:
     return f"{lead}the invisible character U+{ord(hidden):04X}" if hidden else ""
 
 
-def _check_agent(line: Line) -> Iterator[Finding]:
+def _check_agent(line: Line) -> Iterator[RobotsFinding]:
     token = agent_token(line.value)
     rest = line.value[len(token) :]
     if not token:
@@ -110,7 +110,7 @@ def _check_agent(line: Line) -> Iterator[Finding]:
         yield problem.at(line.number, f"{quoted(line.text)} names only {quoted(token)}.")
 
 
-def _check_delay(line: Line, *, grouped: bool) -> Finding:
+def _check_delay(line: Line, *, grouped: bool) -> RobotsFinding:
     text = quoted(line.text)
     if read_delay(line.value) is None:
         return Problem.CRAWL_DELAY_INVALID.at(line.number, f"{text} is not a usable delay.")
@@ -120,7 +120,7 @@ def _check_delay(line: Line, *, grouped: bool) -> Finding:
     return Problem.CRAWL_DELAY.at(line.number, f"{text} asks for a pause between requests.")
 
 
-def _check_path(line: Line) -> Iterator[Finding]:
+def _check_path(line: Line) -> Iterator[RobotsFinding]:
     number, value, text = line.number, line.value, quoted(line.text)
 
     def write(path: str) -> str:

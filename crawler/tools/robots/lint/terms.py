@@ -7,7 +7,7 @@ from itertools import islice
 from crawler.robots.file import RobotsFile
 from crawler.robots.lines import Kind, Line
 from crawler.robots.paths import is_absolute_url
-from crawler.tools.robots.lint.problems import Finding, Problem, quoted
+from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 from crawler.tools.robots.signals import read_signals
 
 # Each term lists the crawlers that it addresses, so both counts need a bound.
@@ -31,7 +31,7 @@ def read_terms(file: RobotsFile) -> tuple[Term, ...]:
     return tuple(islice(_terms(file), _MAX_TERMS))
 
 
-def check_terms(file: RobotsFile) -> Iterator[Finding]:
+def check_terms(file: RobotsFile) -> Iterator[RobotsFinding]:
     for line, agents in _addressed(file):
         if line.kind is Kind.LICENSE:
             if not is_absolute_url(line.value):

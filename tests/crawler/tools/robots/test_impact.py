@@ -1,5 +1,5 @@
 from crawler.robots.file import parse_robots
-from crawler.tools.robots.impact import KnownUrl, Tally, UrlKind, measure_impact
+from crawler.tools.robots.impact import KnownUrl, UrlCount, UrlKind, measure_impact
 from crawler.tools.robots.lint.report import check_robots
 
 SITE = "https://a.example"
@@ -26,15 +26,15 @@ def test_counts_by_rule_with_bounded_samples():
     counts = {each.rule.line: (each.decided.count, each.case_misses.count) for each in impact.rules}
     assert counts == {2: (100, 1), 3: (0, 1), 4: (1, 0), 5: (1, 0), 6: (0, 0)}
     assert impact.known == 106
-    assert impact.blocked_pages == Tally(100, (f"{SITE}/cart/0", f"{SITE}/cart/1"))
-    assert impact.blocked_assets == Tally(1, (f"{SITE}/static/app.js",))
+    assert impact.blocked_pages == UrlCount(100, (f"{SITE}/cart/0", f"{SITE}/cart/1"))
+    assert impact.blocked_assets == UrlCount(1, (f"{SITE}/static/app.js",))
     assert impact.newly_blocked is impact.newly_freed is None
 
 
 def test_a_draft_against_the_current_file():
     impact = measure_impact(parse_robots(DATA), known(), current=DEPLOYED)
     assert impact.newly_blocked.count == 100
-    assert impact.newly_freed == Tally(2, (f"{SITE}/old", f"{SITE}/static/site.css"))
+    assert impact.newly_freed == UrlCount(2, (f"{SITE}/old", f"{SITE}/static/site.css"))
 
 
 def test_a_draft_against_no_file_at_all():
