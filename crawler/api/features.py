@@ -35,10 +35,10 @@ def _gatherers(settings: Settings) -> Iterator[Gatherer]:
         from crawler.publish.extensions.reading.gather import ExtensionGatherer
 
         yield ExtensionGatherer(settings.extensions)
-    if gathering := settings.audit.gathering:
+    if options := settings.audit.fact_options:
         from crawler.audit.facts.gather import AuditGatherer
 
-        yield AuditGatherer(gathering)
+        yield AuditGatherer(options)
 
 
 def _is_folder(given: str, public_url: str | None) -> bool:

@@ -50,7 +50,7 @@ def _audit(plan: Plan, store: Store, summary: Summary, deadline: float) -> None:
     if crawl is None or crawl.phase != "closed" or summary.outcome is Outcome.UNFINISHED:
         return
     site = AuditedSite(store, crawl, settings, plan.settings.scope.engine)
-    if settings.gathering is None:
+    if settings.fact_options is None:
         remember_settings(site)
         return
     summary.audit = _result(make_audit(site, lambda: runtime.run(probe_all(site, plan, deadline))))

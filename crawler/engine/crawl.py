@@ -120,7 +120,7 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         site=session.site.base,
         copy=session.site.copy,
         stripped=reading.strip_param,
-        is_audited=plan.settings.audit.gathering is not None,
+        is_audited=plan.settings.audit.fact_options is not None,
         settings=plan.shape,
         robots_txt=session.robots_txt,
         robots_hash=robots_hash,

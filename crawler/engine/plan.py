@@ -174,7 +174,7 @@ def _shape(settings: Settings, contents: dict[str, object]) -> dict[str, str]:
         bool(network.auth),
         [each.partition(":")[0] for each in network.header],
     )
-    audit = settings.audit.gathering
+    audit = settings.audit.fact_options
     values["audit"] = audit and Labelled("Gathering", extract=audit.extract, layout=audit.layout)
     values["grace-days"] = settings.guard.grace_days
     return {key: setting_hash(value) for key, value in values.items()}

@@ -11,11 +11,11 @@ _LENGTH = kinds.whole(0, 1000)
 
 
 @dataclass(frozen=True)
-class Gathering:
+class AuditFactOptions:
     """The part of the audit's settings that shapes a page's record."""
 
     extract: tuple[str, ...] = ()
-    layout: int = 1  # raise it when `extras.audit.PageFacts` changes, so that pages are read anew
+    layout: int = 1  # raise it when `PageFacts` changes, so that pages are read anew
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Audit:
     )
 
     @property
-    def gathering(self) -> Gathering | None:
+    def fact_options(self) -> AuditFactOptions | None:
         """None unless the crawl is audited."""
         is_on = self.audit or self.report or self.fail_on or self.check_external or self.extract
-        return Gathering(self.extract) if is_on else None
+        return AuditFactOptions(self.extract) if is_on else None

@@ -13,14 +13,14 @@ from crawler.model import Facts
 from crawler.page.content.main import Content
 from crawler.page.extract import Packer
 from crawler.page.parsed import ParsedPage
-from crawler.settings.audit import Gathering
+from crawler.settings.audit import AuditFactOptions
 
 _encode = msgspec.msgpack.Encoder().encode
 
 
 @dataclass(frozen=True)
 class AuditGatherer:
-    wanted: Gathering
+    wanted: AuditFactOptions
 
     def __call__(
         self, page: ParsedPage, facts: Facts, links: tuple[str, ...], nofollow: tuple[str, ...]
@@ -32,7 +32,11 @@ class PageAudit:
     """Reads the whole tree now, and the main content once that has been cut out of it."""
 
     def __init__(
-        self, page: ParsedPage, links: tuple[str, ...], nofollow: tuple[str, ...], wanted: Gathering
+        self,
+        page: ParsedPage,
+        links: tuple[str, ...],
+        nofollow: tuple[str, ...],
+        wanted: AuditFactOptions,
     ) -> None:
         facts = self._facts = PageFacts(Details(hreflang=header_alternates(page)))
         if page.tree is None:

@@ -8,7 +8,7 @@ from crawler.audit.facts.wording import read_wording
 from crawler.model import Job
 from crawler.page.extract import ExtractOptions, Extractor
 from crawler.page.response import Response
-from crawler.settings.audit import Gathering
+from crawler.settings.audit import AuditFactOptions
 from crawler.urls.site import Site
 
 HOME = "https://example.com/"
@@ -16,7 +16,7 @@ HOME = "https://example.com/"
 
 def read(html, **headers):
     response = Response(200, CIMultiDict(headers), "text/html", "utf-8", html.encode())
-    record = Extractor(Site(HOME), ExtractOptions(gatherers=(AuditGatherer(Gathering()),)))(
+    record = Extractor(Site(HOME), ExtractOptions(gatherers=(AuditGatherer(AuditFactOptions()),)))(
         Job(1, HOME), response
     )
     return record, msgspec.msgpack.decode(record.audit, type=PageFacts)
