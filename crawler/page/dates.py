@@ -1,12 +1,11 @@
 """Read the dates that pages and servers declare."""
 
-import json
 import re
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.page import json_ld
 from crawler.page.content.nodes import ancestors
 
 _MAX_DATE_LENGTH = 100
@@ -114,39 +113,17 @@ def declared_modified(tree: LexborHTMLParser, html: bytes) -> int | None:
 
 def _from_json_ld(tree: LexborHTMLParser) -> int | None:
     dated: list[tuple[set[str], int]] = []
-    for script in tree.css('script[type*="ld+json" i]'):
-        source = script.text_lexbor()
-        if "dateModified" not in source:
+    for block in json_ld.blocks(tree.tags("script")):
+        if "dateModified" not in block:
             continue
-        for entity in _top_entities(source):
+        for entity in json_ld.top_entities(block):
             value = entity.get("dateModified")
             if isinstance(value, dict):
                 value = value.get("@value")
             if isinstance(value, str) and (date := parse_date(value)) is not None:
-                types = {_type_name(t) for t in _as_list(entity.get("@type")) if isinstance(t, str)}
-                dated.append((types, date))
+                names = json_ld.values(entity, "@type")
+                dated.append(({_type_name(name) for name in names if isinstance(name, str)}, date))
     return _own_date(dated)
-
-
-def _top_entities(source: str) -> list[dict[str, Any]]:
-    """The entities that may be the page: those at the top, in `@graph`, or named as main."""
-    # Templates wrap the JSON in comments or CDATA, and leave a semicolon after it.
-    start = re.search(r"\{|\[\s*\{", source.replace("[CDATA[", " " * 7))
-    try:
-        document, _ = json.JSONDecoder(strict=False).raw_decode(
-            source, start.start() if start else 0
-        )
-    except (ValueError, RecursionError):
-        return []
-    entities = [item for item in _as_list(document) if isinstance(item, dict)]
-    for key in ("@graph", "mainEntity", "mainEntityOfPage"):
-        entities += [
-            item
-            for entity in entities
-            for item in _as_list(entity.get(key))
-            if isinstance(item, dict)
-        ]
-    return entities
 
 
 def _from_microdata(tree: LexborHTMLParser) -> int | None:
@@ -188,7 +165,3 @@ def _own_date(dated: list[tuple[set[str], int]]) -> int | None:
 
 def _type_name(name: str) -> str:
     return name.rpartition("/")[2].rpartition(":")[2]
-
-
-def _as_list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]

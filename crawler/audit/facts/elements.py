@@ -1,12 +1,12 @@
 """Reading a page's titles, headings, metadata and assets."""
 
-import json
 import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.audit.facts.anchors import Written
 from crawler.audit.facts.model import AssetKind, Embed, PageFacts
+from crawler.page import json_ld
 from crawler.page.content.images import image_addresses
 from crawler.page.content.nodes import ancestors
 from crawler.page.headers import parse_links
@@ -20,9 +20,6 @@ _MAX_EMBEDS = 5_000
 _PAGING = frozenset({"next", "prev", "previous"})
 _RUNS = re.compile(r"(?i)\s*(|module|(text|application)/(x-)?(java|ecma)script.*)\s*").fullmatch
 _SRCSET_ADDRESS = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*+)")
-_NOT_JSON_WRAPPER = re.compile(
-    r"^\s*(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?|(?://|/\*)?\s?\]\]>.{0,9}$"
-)
 
 
 def header_alternates(page: ParsedPage) -> tuple[tuple[str, str], ...]:
@@ -107,7 +104,7 @@ class ElementReader:
         kind = attributes.get("type") or ""
         if (source := attributes.get("src")) and _RUNS(kind):
             self._embed(source, AssetKind.SCRIPT)
-        elif "ld+json" in kind.lower() and (error := _json_error(node.text_lexbor())):
+        elif "ld+json" in kind.lower() and (error := json_ld.syntax_error(node.text_lexbor())):
             self._details.json_ld_errors = _with(self._details.json_ld_errors, error)
 
     def _image(self, node: LexborNode) -> None:
@@ -191,23 +188,3 @@ def _needs_no_alt(attributes: Attributes) -> bool:
         or attributes.get("aria-hidden") == "true"
         or bool(attributes.get("aria-label") or attributes.get("aria-labelledby"))
     )
-
-
-def _json_error(text: str) -> str:
-    """Empty for JSON that parses, and for a script that is left empty to be filled in."""
-    if "<![CDATA[" in text:
-        text = _NOT_JSON_WRAPPER.sub("", text.strip())
-    try:
-        if text.strip():
-            json.loads(text, parse_int=str, parse_constant=_refuse)
-    except json.JSONDecodeError as error:
-        return f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
-    except ValueError as error:
-        return str(error)
-    except RecursionError:
-        return "It is nested too deeply"
-    return ""
-
-
-def _refuse(constant: str) -> None:
-    raise ValueError(f"{constant} is not a JSON value")

@@ -1,22 +1,19 @@
 """What a page says about itself in meta tags and JSON-LD, each read once and only if asked for."""
 
 import html
-import json
 import re
-from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from crawler.page import json_ld
 from crawler.page.dates import parse_date
+from crawler.page.json_ld import Entity
 from crawler.page.parsed import ParsedPage
 from crawler.settings.extensions import LANGUAGE
 from crawler.urls.identity import join
 from sitemap_writer.escaping import clean_text
 from sitemap_writer.limits import MAX_URL_LENGTH, MAX_VIDEO_DESCRIPTION
-
-Entity = dict[str, Any]
 
 # One more than any field takes, so that the writer still sees that it has to cut.
 _MAX_TEXT = MAX_VIDEO_DESCRIPTION + 1
@@ -26,6 +23,8 @@ _ELSEWHERE = frozenset({"itemListElement", "blogPost", "isBasedOn", "citation", 
 
 
 class Metadata:
+    """One page's meta tags and JSON-LD. What is absent or malformed reads as empty."""
+
     def __init__(self, page: ParsedPage, tree: LexborHTMLParser) -> None:
         self._page = page
         self.tree = tree
@@ -55,20 +54,19 @@ class Metadata:
     @cached_property
     def entities(self) -> list[Entity]:
         """Every JSON-LD object that is about this page or a part of it, outer ones first."""
-        scripts = self.tree.css('script[type*="ld+json" i]')
-        return [entity for script in scripts for entity in _objects(script.text_lexbor())]
+        blocks = json_ld.blocks(self.tree.tags("script"))
+        return [entity for block in blocks for entity in json_ld.all_entities(block, _ELSEWHERE)]
 
     def of_type(self, *endings: str) -> list[Entity]:
         return [
             entity
             for entity in self.entities
-            if "@type" in entity
-            and any(str(name).endswith(endings) for name in _as_list(entity["@type"]))
+            if any(str(name).endswith(endings) for name in json_ld.values(entity, "@type"))
         ]
 
     def value(self, entity: Entity, key: str, *inner_keys: str) -> str:
         """A property as text, be it a string, a list, an object or a reference to one."""
-        for item in _as_list(entity.get(key)):
+        for item in json_ld.values(entity, key):
             found = item
             if isinstance(item, dict):
                 whole = self._by_id.get(str(item.get("@id")), {}) | item
@@ -121,24 +119,3 @@ def moment(text: str) -> int | None:
 
 def language_code(text: str) -> str:
     return text.strip().replace("_", "-") if re.fullmatch(LANGUAGE, text.strip()) else ""
-
-
-def _objects(source: str) -> Iterator[Entity]:
-    # Comments or CDATA may wrap the JSON, and a semicolon may follow it.
-    start = re.search(r"\{|\[\s*\{", source.replace("[CDATA[", " " * 7))
-    try:
-        queue = (
-            [json.JSONDecoder(strict=False).raw_decode(source, start.start())[0]] if start else []
-        )
-    except (ValueError, RecursionError):
-        return
-    for item in queue:
-        if isinstance(item, list):
-            queue += item
-        elif isinstance(item, dict):
-            yield item
-            queue += (value for key, value in item.items() if key not in _ELSEWHERE)
-
-
-def _as_list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]

@@ -5,10 +5,10 @@ import re
 from msgspec.structs import astuple
 from selectolax.lexbor import LexborNode
 
+from crawler.page.json_ld import Entity
 from crawler.page.parsed import ParsedPage
 from crawler.publish.extensions.facts import VideoFacts
 from crawler.publish.extensions.reading.metadata import (
-    Entity,
     Metadata,
     media_url,
     moment,
