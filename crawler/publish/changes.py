@@ -116,7 +116,7 @@ def note_gone(store: Store, cause: str, now: int) -> None:
     store.sql.execute(f"DELETE FROM gone WHERE id NOT IN ({of_cause})", (cause,))
     store.sql.execute(
         """INSERT INTO gone SELECT id, ?2, 1 FROM changes WHERE cause = ?1
-           ON CONFLICT DO UPDATE SET crawls = crawls + 1""",
+           ON CONFLICT (id) DO UPDATE SET crawls = crawls + 1""",
         (cause, now),
     )
 

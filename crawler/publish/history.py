@@ -24,7 +24,7 @@ def adopt(store: Store, pages: Iterable[tuple[str, int | None]], now: int) -> No
     for url, lastmod in pages:
         store.sql.execute(
             """INSERT INTO history (id, lastmod, first_seen) VALUES (?, ?, ?)
-               ON CONFLICT DO UPDATE SET dropped_at = NULL""",
+               ON CONFLICT (id) DO UPDATE SET dropped_at = NULL""",
             (urls.id(url), lastmod, now),
         )
 
@@ -65,7 +65,8 @@ def apply_changes(store: Store, now: int) -> None:
     sql = store.sql
     sql.execute(
         """INSERT INTO history SELECT id, digest, recipe, lastmod, header_date, ?, NULL
-           FROM changes WHERE cause IS NULL ON CONFLICT DO UPDATE SET digest = excluded.digest,
+           FROM changes WHERE cause IS NULL
+           ON CONFLICT (id) DO UPDATE SET digest = excluded.digest,
            recipe = excluded.recipe, lastmod = excluded.lastmod,
            header_date = excluded.header_date, dropped_at = NULL""",
         (now,),

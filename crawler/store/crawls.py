@@ -21,7 +21,7 @@ def count_requested(store: Store) -> int:
 def failing_since(store: Store, url_id: int, now: int, crawl: int) -> int:
     """Notes that the URL is unreachable, and returns since when it has been."""
     store.sql.execute(
-        "INSERT INTO failing VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET crawl = ?3",
+        "INSERT INTO failing VALUES (?1, ?2, ?3) ON CONFLICT (id) DO UPDATE SET crawl = ?3",
         (url_id, now, crawl),
     )
     return int(store.value("SELECT since FROM failing WHERE id = ?", url_id))

@@ -91,7 +91,8 @@ class Groups:
     def flush(self) -> None:
         self._sql.executemany(
             """INSERT INTO audit_groups VALUES (?, ?, ?)
-               ON CONFLICT DO UPDATE SET sources = CAST(sources || excluded.sources AS BLOB)""",
+               ON CONFLICT (topic, subject)
+               DO UPDATE SET sources = CAST(sources || excluded.sources AS BLOB)""",
             ((*key, pack(ids)) for key, ids in self._sources.items()),
         )
         self._sources.clear()
@@ -121,7 +122,7 @@ class Inlinks:
     def flush(self) -> None:
         self._sql.executemany(
             """INSERT INTO audit_inlinks VALUES (?1, ?2, (length(?3) + length(?4)) / 4, ?3, ?4)
-               ON CONFLICT DO UPDATE SET inlinks = inlinks + ?2,
+               ON CONFLICT (id) DO UPDATE SET inlinks = inlinks + ?2,
                unique_inlinks = unique_inlinks + excluded.unique_inlinks,
                sources = CAST(sources || ?3 AS BLOB),
                nofollow_sources = CAST(nofollow_sources || ?4 AS BLOB)""",
