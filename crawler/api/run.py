@@ -15,12 +15,12 @@ from crawler.errors import Exit
 from crawler.publish import history
 from crawler.publish.baseline import adopt_published_files
 from crawler.publish.layout import make_layout, with_news
-from crawler.publish.lock import lock_output, lock_state
 from crawler.publish.notify.announce import check_robots_path
 from crawler.publish.publisher import Publisher
 from crawler.publish.summary import Outcome, Summary
 from crawler.store.database import Store, open_store
 from crawler.store.location import default_state_path
+from crawler.store.lock import lock_output, lock_state
 from crawler.store.notes import CrawlNote, PublishNote
 from crawler.urls.identity import split_origin
 from sitemap_writer.layout import Layout

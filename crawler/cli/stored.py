@@ -10,7 +10,7 @@ from crawler.errors import SitecombError, UsageError
 from crawler.settings.address import first_address
 from crawler.settings.all import Settings
 from crawler.settings.nightly import Run
-from crawler.store.database import Store, open_store
+from crawler.store.database import Store, open_store, peek_crawl
 from crawler.store.location import default_state_path, known_state_paths
 from crawler.store.notes import CrawlNote
 from crawler.urls.site import is_same_site
@@ -47,8 +47,8 @@ def find_state(settings: Settings, about: str | None = None) -> Path | None:
         about = site.base
     found = []
     for path in known_state_paths():
-        with suppress(SitecombError), open_store(path) as store:
-            if note := store.load(CrawlNote):
+        with suppress(SitecombError):
+            if note := peek_crawl(path):
                 fits = about is not None and is_same_site(about, note.site)
                 if fits or not settings.start.url:
                     found.append((fits, note.progressed_at, path.stat().st_mtime, path))

@@ -1,24 +1,28 @@
 """Opening a state file, and the small documents in it."""
 
+import os
 import sqlite3
 import sys
 from array import array
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from crawler.errors import SitecombError, UsageError
-from crawler.store.notes import Note
-from crawler.store.schema import APPLICATION_ID, FORMAT_VERSION, TABLES
+from crawler.errors import LockedError, SitecombError, UsageError
+from crawler.store.lock import lock_state
+from crawler.store.migrations import STEPS, Step, latest_format, migrate, stored_format
+from crawler.store.notes import CrawlNote, Note
+from crawler.store.schema import APPLICATION_ID, TABLES
 
 N = TypeVar("N", bound=Note)
 
 # A larger file would take seconds to check; damage in it is reported when it is met.
 _CHECKED_UP_TO = 64 * 2**20
 _CACHE_KIB = 48 * 1024
+_OLDEST_SQLITE = (3, 34)
 
 
 class Store:
@@ -46,48 +50,108 @@ class Store:
 
 
 @contextmanager
-def open_store(path: Path, *, write: bool = False) -> Iterator[Store]:
-    """Whatever SQLite raises inside the block comes out as an error that names the file."""
+def open_store(
+    path: Path, *, write: bool = False, steps: Sequence[Step] = STEPS
+) -> Iterator[Store]:
+    """The file in the current format. Whoever passes `write` holds `lock_state`.
+
+    Whatever SQLite raises inside the block comes out as an error that names the file.
+    """
     if not write and not path.is_file():
         raise UsageError(f"There is no state file at {path}. Run `sitecomb crawl` first.")
+    with _connect(path) as store:
+        if write:
+            _create_if_empty(store, steps)
+        is_old = _check_format(store, steps) < latest_format(steps)
+        if (write or is_old) and _fails_quick_check(store):
+            raise _damaged(path)
+        if write:
+            migrate(store.sql, steps)
+            store.sql.executescript(
+                "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000;"
+                f"PRAGMA journal_size_limit = {64 * 2**20};"
+            )
+        elif is_old:
+            _migrate_for_reading(store, steps)
+        store.sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        if not write:
+            store.sql.execute("BEGIN")  # one view throughout, even while a crawl is writing
+        yield store
+
+
+def peek_crawl(path: Path) -> CrawlNote | None:
+    """For choosing among state files: those that are passed over keep their format."""
+    with _connect(path) as store:
+        _check_format(store, STEPS)
+        return store.load(CrawlNote)
+
+
+def require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise SitecombError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and sitecomb needs"
+            f" {'.'.join(map(str, _OLDEST_SQLITE))} or later. Install it with a newer Python."
+        )
+
+
+@contextmanager
+def _connect(path: Path) -> Iterator[Store]:
+    require_sqlite()
     try:
-        address = f"{path.absolute().as_uri()}?mode={'rwc' if write else 'rw'}"
-        with closing(sqlite3.connect(address, uri=True, timeout=30)) as connection:
-            store = Store(path, connection)
-            _prepare(store, write=write)
+        # Not as a file: URI, where SQLite refuses the server's name in a Windows share.
+        store = Store(path, sqlite3.connect(path.absolute(), timeout=30))
+        try:
             yield store
+        finally:
+            store.sql.close()
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         raise _explain(path, error) from error
 
 
-def _prepare(store: Store, *, write: bool) -> None:
-    sql, path = store.sql, store.path
+def _create_if_empty(store: Store, steps: Sequence[Step]) -> None:
     is_empty = not store.value("SELECT count(*) FROM sqlite_master")
-    if is_empty and write and path.stat().st_size != 1:  # SQLite takes any one byte for empty
+    if is_empty and store.path.stat().st_size != 1:  # SQLite takes any one byte for empty
         from crawler.store.views import VIEWS
 
-        sql.executescript(
+        store.sql.executescript(
             f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN; {TABLES}{VIEWS}"
             f"PRAGMA application_id = {APPLICATION_ID};"
-            f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+            f"PRAGMA user_version = {latest_format(steps)}; COMMIT;"
         )
+
+
+def _check_format(store: Store, steps: Sequence[Step]) -> int:
+    path, version = store.path, stored_format(store.sql)
     if store.value("PRAGMA application_id") != APPLICATION_ID:
         raise UsageError(f"{path} is not a sitecomb state file. Name another one with --state.")
-    if (version := store.value("PRAGMA user_version")) > FORMAT_VERSION:
+    if version < 1:
+        raise _damaged(path)
+    if version > latest_format(steps):
         raise UsageError(
             f"{path} was written by a newer sitecomb (format {version}; this one reads"
-            f" {FORMAT_VERSION}). Upgrade sitecomb, or name another file with --state."
+            f" {latest_format(steps)}). Upgrade sitecomb, or name another file with --state."
         )
-    sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-    if not write:
-        sql.execute("BEGIN")  # one view throughout, even while a crawl is writing
-        return
-    if path.stat().st_size <= _CHECKED_UP_TO and store.value("PRAGMA quick_check(1)") != "ok":
-        raise _damaged(path)
-    sql.executescript(
-        "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000;"
-        f"PRAGMA journal_size_limit = {64 * 2**20};"
-    )
+    return version
+
+
+def _fails_quick_check(store: Store) -> bool:
+    is_small = store.path.stat().st_size <= _CHECKED_UP_TO
+    return is_small and store.value("PRAGMA quick_check(1)") != "ok"
+
+
+def _migrate_for_reading(store: Store, steps: Sequence[Step]) -> None:
+    """A file that is read-only, or that an earlier release may be crawling into, stays as it is.
+
+    The store then reads a copy, which SQLite deletes when it is closed.
+    """
+    if os.access(store.path, os.W_OK):
+        with suppress(LockedError, UsageError), lock_state(store.path):
+            migrate(store.sql, steps)
+            return
+    with closing(store.sql) as original:
+        store.sql = sqlite3.connect("")
+        original.backup(store.sql)
+    migrate(store.sql, steps)
 
 
 def _explain(path: Path, error: Exception) -> SitecombError:
@@ -100,6 +164,11 @@ def _explain(path: Path, error: Exception) -> SitecombError:
         return SitecombError(
             f"Cannot write the state file {path}: {error}. Free some disk space; the same command"
             " resumes."
+        )
+    if name.startswith("SQLITE_READONLY"):
+        return SitecombError(
+            f"No permission to write the state file {path} or in its folder. Grant it, or copy the"
+            " file elsewhere and name the copy with --state."
         )
     return SitecombError(
         f"Cannot use the state file {path}: {error}. Check --state and its folder."

@@ -1,7 +1,6 @@
-"""The layout of the state file. A change here needs a new version and a migration."""
+"""The layout of the state file. A change here needs a step in `migrations.STEPS`."""
 
 APPLICATION_ID = 0x53434D42  # "SCMB"
-FORMAT_VERSION = 1
 
 TABLES = """
 -- Small JSON documents, by name.

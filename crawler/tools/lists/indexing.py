@@ -8,8 +8,8 @@ from urllib.parse import quote
 from crawler.errors import UsageError
 from crawler.net.lists import is_url, locate
 from crawler.publish.layout import make_layout
-from crawler.publish.lock import lock_output
 from crawler.settings.output import Output
+from crawler.store.lock import lock_output
 from crawler.urls.identity import split_origin
 from crawler.urls.site import Site
 from sitemap_writer.errors import SitemapError

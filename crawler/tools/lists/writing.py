@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from crawler.errors import SitecombError, UsageError
 from crawler.publish.layout import entry_decorator, make_layout
-from crawler.publish.lock import lock_output
 from crawler.publish.summary import File, files_in
 from crawler.settings.address import first_address, folder_address
 from crawler.settings.all import Settings
 from crawler.settings.output import Output
+from crawler.store.lock import lock_output
 from crawler.tools.lists.intake import Intake, SkippedRow
 from crawler.tools.lists.sorting import SortedEntries
 from crawler.urls.site import Site

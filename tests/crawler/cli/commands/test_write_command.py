@@ -2,8 +2,8 @@ import os
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from crawler.publish.lock import lock_output
 from crawler.settings.all import Settings
+from crawler.store.lock import lock_output
 from crawler.tools.lists.intake import Intake
 from sitemap_writer import Alternate, Entry, Layout, News, Video, write
 from tests.support.command import read_sitemap

@@ -1,12 +1,19 @@
 """Keeping two runs from sharing a state file or an output. A lock dies with its process."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from crawler.errors import LockedError, UsageError
+
+log = logging.getLogger(__name__)
+
+
+class _UnlockableError(Exception):
+    """The file system has no lock for this."""
 
 
 @contextmanager
@@ -15,7 +22,7 @@ def lock_state(path: Path) -> Iterator[None]:
     if path.is_dir():
         raise UsageError(f"--state: {path} is a folder. Name a file, such as {path / 'state.db'}.")
     resolved = path.resolve()
-    with _lock(resolved.with_name(f"{resolved.name}.lock"), f"the state file {path}"):
+    with _lock_first([resolved.with_name(f"{resolved.name}.lock")], f"the state file {path}"):
         yield
 
 
@@ -25,7 +32,8 @@ def lock_output(folder: Path) -> Iterator[None]:
     if not os.access(folder, os.W_OK | os.X_OK):
         raise UsageError(f"--out: no permission to write in {folder}. Grant it, or pick another.")
     # The folder is public, so where the system can lock the folder itself, no file is added.
-    with _lock(folder / ".sitecomb.lock" if sys.platform == "win32" else folder, f"{folder}"):
+    file = folder / ".sitecomb.lock"
+    with _lock_first([file] if sys.platform == "win32" else [folder, file], f"{folder}"):
         yield
 
 
@@ -37,6 +45,22 @@ def _make_folder(folder: Path, flag: str) -> None:
             each.chmod(0o755)  # for the web server, whatever the umask
     except OSError as error:
         raise UsageError(f"{flag}: cannot make the folder {folder}: {error.strerror}.") from None
+
+
+def _lock_first(paths: list[Path], what: str) -> AbstractContextManager[object]:
+    """Holds the first of them that the file system can lock."""
+    held = ExitStack()
+    for path in paths:
+        try:
+            held.enter_context(_lock(path, what))
+            return held
+        except _UnlockableError as error:
+            reason = str(error)
+    log.warning(
+        "Cannot lock %s: %s. Two runs at once could spoil it; keep it on a local disk.",
+        *(what, reason),
+    )
+    return held
 
 
 def _held(what: str) -> LockedError:
@@ -53,6 +77,8 @@ if sys.platform == "win32":
             held = filelock.FileLock(path, timeout=0).acquire()
         except filelock.Timeout:
             raise _held(what) from None
+        except OSError as error:
+            raise UsageError(f"Cannot lock {what}: {error.strerror}.") from None
         with held:
             yield
 
@@ -62,7 +88,7 @@ else:
     @contextmanager
     def _lock(path: Path, what: str) -> Iterator[None]:
         try:
-            descriptor = os.open(path, os.O_RDONLY | (0 if path.is_dir() else os.O_CREAT), 0o644)
+            descriptor = _open(path)
         except OSError as error:
             raise UsageError(f"Cannot lock {what}: {error.strerror}.") from None
         try:
@@ -70,8 +96,16 @@ else:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise _held(what) from None
-            except OSError:
-                pass  # some network file systems cannot lock a folder
+            except OSError as error:
+                raise _UnlockableError(error.strerror) from None
             yield
         finally:
             os.close(descriptor)
+
+    def _open(path: Path) -> int:
+        """NFS locks only what is open for writing. A folder or another user's file cannot be."""
+        if path.is_dir():
+            return os.open(path, os.O_RDONLY)
+        with suppress(PermissionError):
+            return os.open(path, os.O_RDWR | os.O_CREAT, 0o644)
+        return os.open(path, os.O_RDONLY | os.O_CREAT, 0o644)

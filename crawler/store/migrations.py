@@ -1,0 +1,78 @@
+"""Bringing a state file that an earlier release wrote up to the current format.
+
+To change the format, edit `schema.TABLES` or `views.VIEWS`, and append a step to `STEPS` that
+makes the same change to an existing file. The views need no SQL in a step: they are made anew with
+each one. A released step is never edited, and it uses no code that may change.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+
+# SQL statements, or a function for what SQL cannot do. Neither may commit.
+Step = str | Callable[[sqlite3.Connection], None]
+
+# The first step leads from format 1 to format 2, and so on.
+STEPS: tuple[Step, ...] = ()
+
+
+def latest_format(steps: Sequence[Step]) -> int:
+    return 1 + len(steps)
+
+
+def stored_format(sql: sqlite3.Connection) -> int:
+    return int(sql.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(sql: sqlite3.Connection, steps: Sequence[Step]) -> None:
+    """Runs the steps that the file lacks. Each is saved with its number, whole or not at all."""
+    while stored_format(sql) < latest_format(steps):
+        with sql:
+            sql.execute("BEGIN IMMEDIATE")
+            version = stored_format(sql)  # another process may have got here first
+            if version < latest_format(steps):
+                _run_step(sql, steps[version - 1])
+                sql.execute(f"PRAGMA user_version = {version + 1}")
+
+
+def _run_step(sql: sqlite3.Connection, step: Step) -> None:
+    from crawler.store.views import VIEWS
+
+    # SQLite alters no table while any view, be it the user's own, would break.
+    views = _views(sql)
+    for name in views:
+        sql.execute('DROP VIEW "{}"'.format(name.replace('"', '""')))
+    sql.set_authorizer(_refuse_commits)
+    try:
+        if isinstance(step, str):
+            run_script(sql, step)
+        else:
+            step(sql)
+    finally:
+        sql.set_authorizer(None)
+    run_script(sql, VIEWS)
+    for name in views.keys() - _views(sql).keys():
+        sql.execute(views[name])
+
+
+def _views(sql: sqlite3.Connection) -> dict[str, str]:
+    return dict(sql.execute("SELECT name, sql FROM sqlite_master WHERE type = 'view'"))
+
+
+def _refuse_commits(action: int, *_: str | None) -> int:
+    return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_TRANSACTION else sqlite3.SQLITE_OK
+
+
+def run_script(sql: sqlite3.Connection, script: str) -> None:
+    """Like `executescript`, which would commit first."""
+    for statement in _statements(script):
+        sql.execute(statement)
+
+
+def _statements(script: str) -> Iterator[str]:
+    statement = ""
+    for piece in script.split(";"):
+        statement += f"{piece};"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    yield statement
