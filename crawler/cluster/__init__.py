@@ -1,1 +1,1 @@
-"""Lanes on the workers of a Dask cluster. No other package knows of Dask."""
+"""Executors on the workers of a Dask cluster. No other package knows of Dask."""

@@ -1,4 +1,4 @@
-"""Keeping a pool supplied with a lane for each worker that the scheduler has."""
+"""Keeping a pool supplied with an executor for each worker that the scheduler has."""
 
 import asyncio
 import logging
@@ -7,9 +7,9 @@ from typing import Any, Self
 
 from crawler.cluster.checks import is_exposed, scheduler_address
 from crawler.cluster.connection import connect
-from crawler.cluster.lane import DaskLane, LostError, UnfitError
+from crawler.cluster.executor import DaskExecutor, LostError, UnusableError
+from crawler.cluster.pool import ClusterPool
 from crawler.cluster.wire import LEASE_SECONDS
-from crawler.engine.workers.pool import Pool
 from crawler.engine.workers.worker import WorkerConfig
 from crawler.errors import SitecombError
 from crawler.settings.cluster import Cluster
@@ -17,30 +17,32 @@ from crawler.version import VERSION
 
 log = logging.getLogger(__name__)
 
-_ROLL_CALL_SECONDS = 0.5
-_SILENT_ROLL_CALLS = 60
-_PARTING_SECONDS = 3
+_POLL_SECONDS = 0.5
+_SILENT_POLLS = 60
+_CLOSING_SECONDS = 3
 _RESUMES = "The same command resumes the crawl."
 
 
 class ClusterRunner:
+    """Follows the cluster's workers as they come and go, and fails the pool if none can be used."""
+
     def __init__(
-        self, client: Any, settings: Cluster, brief: WorkerConfig, concurrency: int
+        self, client: Any, settings: Cluster, config: WorkerConfig, concurrency: int
     ) -> None:
-        self.pool = Pool(spread=True)
-        self._client, self._settings, self._brief = client, settings, brief
+        self.pool = ClusterPool()
+        self._client, self._settings, self._config = client, settings, config
         self._address = scheduler_address(settings)
         self._concurrency = concurrency
-        self._keepers: dict[str, asyncio.Task[None]] = {}
-        self._lanes: dict[str, DaskLane] = {}
-        self._unfit: dict[str, str] = {}
-        self._unmanned_since: float | None = None
+        self._supervisors: dict[str, asyncio.Task[None]] = {}
+        self._executors: dict[str, DaskExecutor] = {}
+        self._unusable: dict[str, str] = {}
+        self._no_workers_since: float | None = None
         self._has_advised = self._is_ending = False
         self._watcher = asyncio.create_task(self._watch())
 
     @classmethod
-    async def start(cls, settings: Cluster, brief: WorkerConfig, concurrency: int) -> Self:
-        return cls(await connect(scheduler_address(settings)), settings, brief, concurrency)
+    async def start(cls, settings: Cluster, config: WorkerConfig, concurrency: int) -> Self:
+        return cls(await connect(scheduler_address(settings)), settings, config, concurrency)
 
     def expect(self, queued: int) -> None:
         """The size of the cluster is its owner's business."""
@@ -48,30 +50,30 @@ class ClusterRunner:
     async def close(self) -> None:
         """Bounded: a worker that is not told lets go when its lease runs out."""
         self._is_ending = True
-        lanes = [lane for lane in self._lanes.values() if lane.is_open]
-        tasks = [self._watcher, *self._keepers.values()]
+        executors = [executor for executor in self._executors.values() if executor.is_open]
+        tasks = [self._watcher, *self._supervisors.values()]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        await _briefly(asyncio.gather(*(lane.close() for lane in lanes)))
+        await _briefly(asyncio.gather(*(executor.close() for executor in executors)))
         await _briefly(asyncio.ensure_future(self._client.close()))
 
     async def _watch(self) -> None:
         try:
             while True:
-                self._muster(await self._roll_call())
-                self._check_is_manned()
-                await asyncio.sleep(_ROLL_CALL_SECONDS)
+                self._match_workers(await self._poll_workers())
+                self._check_has_workers()
+                await asyncio.sleep(_POLL_SECONDS)
         except Exception as error:  # the crawl must hear of it, or it would wait for ever
             self._is_ending = True
             self.pool.fail(error)
 
-    async def _roll_call(self) -> set[str]:
+    async def _poll_workers(self) -> set[str]:
         asking = asyncio.ensure_future(self._ask_for_workers())
         try:
             # Counting beats rather than seconds, a stall of this process is no lost scheduler.
-            for _ in range(_SILENT_ROLL_CALLS):
-                await asyncio.wait([asking], timeout=_ROLL_CALL_SECONDS)
+            for _ in range(_SILENT_POLLS):
+                await asyncio.wait([asking], timeout=_POLL_SECONDS)
                 if asking.done() or self._client.status != "running":
                     break
             if asking.done() and not asking.exception() and self._client.status == "running":
@@ -83,75 +85,77 @@ class ClusterRunner:
     async def _ask_for_workers(self) -> set[str]:
         return set(await self._client.nthreads())
 
-    def _muster(self, present: set[str]) -> None:
-        self._unfit = {address: why for address, why in self._unfit.items() if address in present}
-        for address, keeper in list(self._keepers.items()):
-            if keeper.done():
-                del self._keepers[address]
-                if not keeper.cancelled():
-                    keeper.result()
+    def _match_workers(self, present: set[str]) -> None:
+        self._unusable = {
+            address: why for address, why in self._unusable.items() if address in present
+        }
+        for address, supervisor in list(self._supervisors.items()):
+            if supervisor.done():
+                del self._supervisors[address]
+                if not supervisor.cancelled():
+                    supervisor.result()
             elif address not in present:
-                keeper.cancel()
-        for address in sorted(present - self._keepers.keys() - self._unfit.keys()):
-            self._keepers[address] = asyncio.create_task(self._keep(address))
-        if len(self._keepers) > self._concurrency and not self._has_advised:
+                supervisor.cancel()
+        for address in sorted(present - self._supervisors.keys() - self._unusable.keys()):
+            self._supervisors[address] = asyncio.create_task(self._supervise(address))
+        if len(self._supervisors) > self._concurrency and not self._has_advised:
             self._has_advised = True
             log.warning(
                 "--concurrency %d holds for the whole cluster, so some of its %d workers are idle.",
                 self._concurrency,
-                len(self._keepers),
+                len(self._supervisors),
             )
 
-    def _check_is_manned(self) -> None:
-        if any(lane.is_open for lane in self._lanes.values()):
-            self._unmanned_since = None
+    def _check_has_workers(self) -> None:
+        if any(executor.is_open for executor in self._executors.values()):
+            self._no_workers_since = None
             return
-        if self._unfit and not self._keepers:
-            address, why = next(iter(self._unfit.items()))
+        if self._unusable and not self._supervisors:
+            address, why = next(iter(self._unusable.items()))
             raise SitecombError(f"No worker of the cluster can be used. {address}: {why}")
         now, limit = time.monotonic(), self._settings.cluster_wait
-        if self._unmanned_since is None:
-            self._unmanned_since = now
-            if not self._keepers:
+        if self._no_workers_since is None:
+            self._no_workers_since = now
+            if not self._supervisors:
                 log.warning("The cluster has no workers. Waiting up to %g s for one.", limit)
-        elif now - self._unmanned_since > limit:
+        elif now - self._no_workers_since > limit:
             raise SitecombError(
                 f"No worker of {self._address} was ready within {limit:g} s. Start one, or raise"
                 f" --cluster-wait. {_RESUMES}"
             )
 
-    async def _keep(self, address: str) -> None:
+    async def _supervise(self, address: str) -> None:
         if is_exposed(address) and not self._settings.cluster_plaintext:
             self._refuse(address, "it does not use TLS. Turn TLS on, or add --cluster-plaintext.")
             return
-        lane = self._lanes[address] = DaskLane(self._client, address, self.pool)
+        executor = self._executors[address] = DaskExecutor(self._client, address, self.pool)
         why = "it left the cluster"
         try:
-            await lane.open(self._brief)
-            self.pool.add(lane)
+            await executor.open(self._config)
+            self.pool.add(executor)
             log.info("Using the worker %s.", address)
-            self._unmanned_since = None
-            await lane.work()
-        except UnfitError as error:
+            self._no_workers_since = None
+            await executor.work()
+        except UnusableError as error:
             self._refuse(address, f"{error}. Workers need sitecomb {VERSION} and the same extras.")
         except LostError as error:
             why = str(error)
         finally:
-            del self._lanes[address]
+            del self._executors[address]
             if not self._is_ending and self._client.status == "running":
-                self._drop(lane, address, why)
+                self._drop(executor, address, why)
 
     def _refuse(self, address: str, why: str) -> None:
-        self._unfit[address] = why
+        self._unusable[address] = why
         log.warning("Not using the worker %s: %s", address, why)
 
-    def _drop(self, lane: DaskLane, address: str, why: str) -> None:
-        lane.release()
-        if lane.is_open:
+    def _drop(self, executor: DaskExecutor, address: str, why: str) -> None:
+        executor.release()
+        if executor.is_open:
             # It may only be cut off. One late task can renew its lease, and the site may still be
             # answering its last requests after that.
-            seconds = 2 * LEASE_SECONDS + self._brief.network.timeout
-            self.pool.lose(lane, keep_share_for=seconds)
+            seconds = 2 * LEASE_SECONDS + self._config.network.timeout
+            self.pool.lose(executor, keep_share_for=seconds)
             log.warning(
                 "Lost the worker %s: %s. Its URLs go to the others now, its connections in %g s.",
                 address,
@@ -161,6 +165,6 @@ class ClusterRunner:
 
 
 async def _briefly(work: "asyncio.Future[Any]") -> None:
-    await asyncio.wait([work], timeout=_PARTING_SECONDS)
+    await asyncio.wait([work], timeout=_CLOSING_SECONDS)
     work.cancel()
     await asyncio.gather(work, return_exceptions=True)

@@ -13,23 +13,23 @@ LEASE_SECONDS = 10.0
 
 
 class Open(Struct, tag=True, array_like=True):
-    station: str
-    brief: bytes
+    service: str
+    config: bytes
     certificates: bytes | None  # what --ca-file holds, since the worker may not have the file
     lease: float = LEASE_SECONDS
 
 
 class Batch(Struct, tag=True, array_like=True):
-    station: str
+    service: str
     number: int  # counts up from 1, which gives away a task that is run twice
     order: Order | None
 
 
 class Close(Struct, tag=True, array_like=True):
-    station: str
+    service: str
 
 
-class Answer(Struct, array_like=True):
+class Reply(Struct, array_like=True):
     report: Report | None = None
     problem: str = ""
 
@@ -37,12 +37,12 @@ class Answer(Struct, array_like=True):
 Call = Open | Batch | Close
 
 
-def opening(station: str, brief: WorkerConfig) -> Open:
-    ca_file = None if brief.network.insecure else brief.network.ca_file
-    return Open(station, pickle.dumps(brief), ca_file.read_bytes() if ca_file else None)
+def opening(service: str, config: WorkerConfig) -> Open:
+    ca_file = None if config.network.insecure else config.network.ca_file
+    return Open(service, pickle.dumps(config), ca_file.read_bytes() if ca_file else None)
 
 
-def seal(message: Call | Answer) -> BytesIO:
+def seal(message: Call | Reply) -> BytesIO:
     """Dask may log a task's arguments. These print as no more than `<BytesIO>`."""
     return BytesIO(msgpack.encode(message))
 

@@ -51,6 +51,8 @@ _IDLE_SECONDS = 30.0
 
 
 class Browser:
+    """Lends at most --render-tabs tabs at once, each clean, and replaces what has died."""
+
     def __init__(self, render: Render, user_agent: str) -> None:
         self._render = render
         self._user_agent = user_agent
@@ -61,12 +63,12 @@ class Browser:
         self._idle: list[tuple[Tab, int]] = []
         self._tabs_in_use = 0
         self._last_used = 0.0
-        self._janitor: asyncio.Task[None] | None = None
+        self._idle_watch: asyncio.Task[None] | None = None
 
     async def start(self) -> playwright.Browser:
         """Also replaces a browser that has died."""
         async with self._starting:
-            self._janitor = self._janitor or asyncio.create_task(self._stop_when_idle())
+            self._idle_watch = self._idle_watch or asyncio.create_task(self._stop_when_idle())
             self._last_used = time.monotonic()
             if self._chromium and self._chromium.is_connected():
                 return self._chromium
@@ -107,9 +109,9 @@ class Browser:
     async def close(self) -> None:
         """The next tab would start it again."""
         async with self._starting:
-            if janitor := self._janitor:
-                self._janitor = None
-                janitor.cancel()
+            if idle_watch := self._idle_watch:
+                self._idle_watch = None
+                idle_watch.cancel()
             await self._stop()
 
     @contextlib.asynccontextmanager

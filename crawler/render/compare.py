@@ -8,7 +8,7 @@ from crawler.render.traffic import Fault
 _LONGEST_VALUE = 500
 
 
-def telling_fault(
+def decisive_fault(
     faults: Sequence[Fault], *, lacked_content: bool, lacks_content: bool, is_shell: bool
 ) -> Fault | None:
     """The fault, if any, for which the rendered page cannot be believed.

@@ -21,20 +21,22 @@ from crawler.page.headers import HTML_TYPES
 from crawler.page.response import Response
 from crawler.page.shell import lacks_content
 from crawler.render.browser import Browser
-from crawler.render.compare import differences, telling_fault
+from crawler.render.compare import decisive_fault, differences
 from crawler.render.policy import RequestPolicy
 from crawler.render.relay import Sources
-from crawler.render.tab import StuckError, Visit
+from crawler.render.tab import PageLoad, StuckError
 from crawler.render.traffic import Fault, Traffic
 from crawler.settings.render import Render
 from crawler.urls.identity import identity, split_origin
 from crawler.urls.links import LinkResolver
 
-_PARTING_SECONDS = 1.0
+_CLOSING_SECONDS = 1.0
 _FRAGMENT_ROUTE = re.compile(r' href="(?!https?:|//)[^"#]{0,200}#!?/\w')  # as a browser writes it
 
 
 class ChromiumRenderer:
+    """Runs pages in Chromium. A page that did not run properly fails; it never passes as empty."""
+
     def __init__(self, config: WorkerConfig, settings: Render, fetcher: Fetcher) -> None:
         site, network = config.site, config.network
         self.browser = Browser(settings, network.user_agent)
@@ -62,19 +64,19 @@ class ChromiumRenderer:
         lacked_content = facts.is_app_shell or lacks_content(LexborHTMLParser(html))
         if not (self._settings.render or lacked_content):
             return raw
-        visit = await self._run(job.url, self._document(job.url, response, html))
-        if isinstance(visit, Failure):
-            return _failed(raw, visit)
-        if visit.html is None:
-            if fault := next((each for each in visit.faults if each.spoils_app), None):
+        load = await self._run(job.url, self._document(job.url, response, html))
+        if isinstance(load, Failure):
+            return _failed(raw, load)
+        if load.html is None:
+            if fault := next((each for each in load.faults if each.spoils_app), None):
                 return _failed_by(raw, fault)  # it may have left for an error page
             rendered = replace(raw, facts=copy.copy(facts))
         else:
-            rendered = self._read(job, response, raw, visit, lacked_content=lacked_content)
+            rendered = self._read(job, response, raw, load, lacked_content=lacked_content)
         if rendered.facts is None:
             return rendered
-        self._reconcile(visit, raw, rendered, rendered.facts)
-        return self._with_raw_links(job, response, raw, visit, rendered)
+        self._reconcile(load, raw, rendered, rendered.facts)
+        return self._with_raw_links(job, response, raw, load, rendered)
 
     async def close(self) -> None:
         await self.browser.close()
@@ -86,7 +88,7 @@ class ChromiumRenderer:
         headers.extend(("Set-Cookie", cookie) for cookie in self._sources.script_cookies(url))
         return replace(response, headers=headers, body=html)
 
-    async def _run(self, url: str, document: Response) -> Visit | Failure:
+    async def _run(self, url: str, document: Response) -> PageLoad | Failure:
         seconds = self._settings.render_timeout
         for _ in range(2):  # a crash may be another page's doing
             try:
@@ -100,10 +102,10 @@ class ChromiumRenderer:
                 continue
         return Failure(Rule.RENDER, "the browser crashed on this page")
 
-    async def _run_once(self, url: str, document: Response) -> Visit:
+    async def _run_once(self, url: str, document: Response) -> PageLoad:
         settings = self._settings
         async with self.browser.tab(self._origin) as tab:
-            visit = Visit(
+            load = PageLoad(
                 url,
                 document,
                 Traffic(self._policy, self._sources),
@@ -111,47 +113,47 @@ class ChromiumRenderer:
                 is_own=lambda address: address.startswith(self._own),
             )
             try:
-                await tab.run(visit, settings.render_wait_for, settings.render_timeout, self._limit)
-                visit.faults, visit.traffic.is_over = visit.traffic.faults(), True
-                if visit.tasks:  # the site's slot is free only once it has answered
-                    await asyncio.wait(visit.tasks, timeout=_PARTING_SECONDS)
+                await tab.run(load, settings.render_wait_for, settings.render_timeout, self._limit)
+                load.faults, load.traffic.is_over = load.traffic.faults(), True
+                if load.tasks:  # the site's slot is free only once it has answered
+                    await asyncio.wait(load.tasks, timeout=_CLOSING_SECONDS)
             finally:
-                for task in visit.tasks:
+                for task in load.tasks:
                     task.cancel()
-        return visit
+        return load
 
     def _read(
-        self, job: Job, response: Response, raw: Record, visit: Visit, *, lacked_content: bool
+        self, job: Job, response: Response, raw: Record, load: PageLoad, *, lacked_content: bool
     ) -> Record:
-        page = _as_rendered(response, visit)
+        page = _as_rendered(response, load)
         body = page.body
         if len(body) > self._limit:
             return _failed(raw, too_large(self._limit))
         rendered = self._extract(job, page)
         if rendered.facts is None:
             return rendered
-        has_moved = bool(self._other_url(visit.url, visit.location))
-        if visit.faults:
+        has_moved = bool(self._other_url(load.url, load.location))
+        if load.faults:
             # An app may also answer a fault by moving to its error page.
-            is_empty = has_moved or not visit.has_selector or lacks_content(LexborHTMLParser(body))
-            if fault := telling_fault(
-                visit.faults,
+            is_empty = has_moved or not load.has_selector or lacks_content(LexborHTMLParser(body))
+            if fault := decisive_fault(
+                load.faults,
                 lacked_content=lacked_content,
                 lacks_content=is_empty,
                 is_shell=rendered.facts.is_app_shell and not has_moved,
             ):
                 return _failed_by(raw, fault)
-        if not (visit.has_selector or has_moved or _rules_itself_out(rendered.facts)):
+        if not (load.has_selector or has_moved or _rules_itself_out(rendered.facts)):
             selector, seconds = self._settings.render_wait_for, self._settings.render_timeout
             detail = f"nothing matched --render-wait-for {selector} within {seconds:g} s"
             return _failed(raw, Failure(Rule.RENDER, detail))
         return rendered
 
-    def _reconcile(self, visit: Visit, raw: Record, rendered: Record, facts: Facts) -> None:
-        if target := self._other_url(visit.url, visit.location):
+    def _reconcile(self, load: PageLoad, raw: Record, rendered: Record, facts: Facts) -> None:
+        if target := self._other_url(load.url, load.location):
             facts.redirect = Pointer(target, "JavaScript redirect")
         facts.rendering = RenderFacts(
-            differences(raw, rendered), _FRAGMENT_ROUTE.search(visit.html or "") is not None
+            differences(raw, rendered), _FRAGMENT_ROUTE.search(load.html or "") is not None
         )
         # An engine that meets noindex in the HTML does not run the script that would remove it.
         written = raw.facts.directives if raw.facts else ()
@@ -160,7 +162,7 @@ class ChromiumRenderer:
         facts.etag, facts.last_modified, facts.header_date = "", "", None
 
     def _with_raw_links(
-        self, job: Job, response: Response, raw: Record, visit: Visit, rendered: Record
+        self, job: Job, response: Response, raw: Record, load: PageLoad, rendered: Record
     ) -> Record:
         """An engine follows the links in the HTML before it runs the script that removes them."""
         kept = set(rendered.links)
@@ -171,7 +173,7 @@ class ChromiumRenderer:
         # links add nothing to the page's own anchors.
         headers = CIMultiDict(response.headers)
         headers.extend(("Link", f"<{url}>; rel=next") for url in removed)
-        again = self._extract(job, replace(_as_rendered(response, visit), headers=headers))
+        again = self._extract(job, replace(_as_rendered(response, load), headers=headers))
         return replace(again, facts=rendered.facts) if again.facts else again
 
     def _other_url(self, url: str, address: str) -> str:
@@ -180,8 +182,8 @@ class ChromiumRenderer:
         return target if target and identity(target) != identity(url) else ""
 
 
-def _as_rendered(response: Response, visit: Visit) -> Response:
-    return replace(response, body=(visit.html or "").encode(errors="replace"), charset="utf-8")
+def _as_rendered(response: Response, load: PageLoad) -> Response:
+    return replace(response, body=(load.html or "").encode(errors="replace"), charset="utf-8")
 
 
 def _rules_itself_out(facts: Facts) -> bool:

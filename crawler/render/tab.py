@@ -22,7 +22,7 @@ from crawler.render.traffic import Fault, Traffic
 _WATCH = "window[Symbol.for('sitecomb')]"
 _GRACE_SECONDS = 2.0
 _CLEARING_SECONDS = 5.0
-_MAX_LOADS = 3
+_MAX_NAVIGATIONS = 3
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 # The body is handed over whole and decoded; the rest would have the browser act on its own.
 _WITHHELD = frozenset(
@@ -36,7 +36,7 @@ class StuckError(Exception):
 
 
 @dataclass
-class Visit:
+class PageLoad:
     """A page to run, and what came of it."""
 
     url: str
@@ -48,42 +48,44 @@ class Visit:
     html: str | None = None  # None if the page left
     has_selector: bool = True
     faults: list[Fault] = field(default_factory=list)
-    loads: int = 0
+    navigations: int = 0
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
 
 
 class Tab:
+    """Runs a page within its time limit. Each request that it makes is answered by us or fails."""
+
     def __init__(self, page: Page, devtools: CDPSession, frame_id: str) -> None:
         self.page = page
         self._devtools = devtools
         self._frame_id = frame_id
-        self._visit: Visit | None = None
+        self._load: PageLoad | None = None
         self._left = asyncio.Event()
         self._scripts = LoadingScripts(page)
         devtools.on("Fetch.requestPaused", self._on_request)
 
-    async def run(self, visit: Visit, selector: str, seconds: float, limit: int) -> None:
-        """Fills in `visit`. After an exception, the tab is of no more use."""
-        self._visit = visit
+    async def run(self, load: PageLoad, selector: str, seconds: float, limit: int) -> None:
+        """Fills in `load`. After an exception, the tab is of no more use."""
+        self._load = load
         self._left.clear()
         self._scripts.forget()
-        settling = asyncio.create_task(self._settle(visit, selector))
+        settling = asyncio.create_task(self._settle(load, selector))
         leaving = asyncio.create_task(self._left.wait())
         try:
-            while not (settling.done() or leaving.done()) and visit.traffic.seconds < seconds:
+            while not (settling.done() or leaving.done()) and load.traffic.seconds < seconds:
                 await asyncio.wait(
                     (settling, leaving),
-                    timeout=max(0.05, seconds - visit.traffic.seconds),
+                    timeout=max(0.05, seconds - load.traffic.seconds),
                     return_when=asyncio.FIRST_COMPLETED,
                 )
-            if settling.done() and not visit.location:
+            if settling.done() and not load.location:
                 settling.result()
-            if not visit.location:
-                await self._read(visit, selector, limit, max(0, seconds - visit.traffic.seconds))
-            if not settling.done() and visit.location == "about:blank":
+            if not load.location:
+                await self._read(load, selector, limit, max(0, seconds - load.traffic.seconds))
+            if not settling.done() and load.location == "about:blank":
                 raise StuckError  # the page never arrived, and must not pass for an empty one
         finally:
-            self._visit = None
+            self._load = None
             settling.cancel()
             leaving.cancel()
             await asyncio.gather(settling, leaving, return_exceptions=True)
@@ -96,16 +98,16 @@ class Tab:
             stores = {"origin": origin, "storageTypes": "cookies,local_storage,indexeddb"}
             await self._devtools.send("Storage.clearDataForOrigin", stores)
 
-    async def _settle(self, visit: Visit, selector: str) -> None:
-        traffic = visit.traffic
+    async def _settle(self, load: PageLoad, selector: str) -> None:
+        traffic = load.traffic
         try:
-            await self.page.goto(visit.url, wait_until="commit")
+            await self.page.goto(load.url, wait_until="commit")
         except Error as error:
             if "interrupted by another navigation" not in error.message:
                 raise
         while True:
             await traffic.idle.wait()
-            before = traffic.begun, visit.loads
+            before = traffic.begun, load.navigations
             await self._scripts.wait()
             try:
                 await self.page.evaluate(f"selector => {_WATCH}.settle(selector)", selector)
@@ -113,10 +115,10 @@ class Tab:
                 if "context was destroyed" not in error.message:  # as it is by a reload
                     raise
             else:
-                if before == (traffic.begun, visit.loads) and self._scripts.have_arrived:
+                if before == (traffic.begun, load.navigations) and self._scripts.have_arrived:
                     return
 
-    async def _read(self, visit: Visit, selector: str, limit: int, seconds_left: float) -> None:
+    async def _read(self, load: PageLoad, selector: str, limit: int, seconds_left: float) -> None:
         try:
             async with asyncio.timeout(seconds_left + _GRACE_SECONDS + limit / 5e6):
                 location, html, has_selector = await self.page.evaluate(
@@ -124,37 +126,37 @@ class Tab:
                 )
         except TimeoutError:
             raise StuckError from None
-        visit.location = visit.location or location
-        visit.html, visit.has_selector = html, has_selector
+        load.location = load.location or location
+        load.html, load.has_selector = html, has_selector
 
     async def _on_request(self, event: dict[str, Any]) -> None:
-        request, visit = _request(event), self._visit
+        request, load = _request(event), self._load
         response = None
-        if visit and request.kind == "Document":
+        if load and request.kind == "Document":
             if event["frameId"] == self._frame_id and request.method == "GET":
-                response = self._navigate(visit, request.url)
-        elif visit and visit.loads and (task := asyncio.current_task()):
-            visit.tasks.add(task)
-            response = await visit.traffic.answer(request)
+                response = self._navigate(load, request.url)
+        elif load and load.navigations and (task := asyncio.current_task()):
+            load.tasks.add(task)
+            response = await load.traffic.answer(request)
         command: dict[str, Any] = {"requestId": event["requestId"]}
         with contextlib.suppress(Error):  # the page may be gone, or have withdrawn the request
-            if visit and response:
-                fields = _fulfilment(request, response, is_own=visit.is_own(request.url))
+            if load and response:
+                fields = _fulfilment(request, response, is_own=load.is_own(request.url))
                 with contextlib.suppress(Error):  # such as for a header that it cannot take
                     await self._devtools.send("Fetch.fulfillRequest", command | fields)
                     return
             # Any other reason would put an error page in place of a page that tried to leave.
             await self._devtools.send("Fetch.failRequest", command | {"errorReason": "Aborted"})
 
-    def _navigate(self, visit: Visit, url: str) -> Response | None:
-        if visit.loads and visit.is_elsewhere(url):
-            visit.location = visit.location or url
+    def _navigate(self, load: PageLoad, url: str) -> Response | None:
+        if load.navigations and load.is_elsewhere(url):
+            load.location = load.location or url
             self._left.set()
             return None
-        if visit.loads >= _MAX_LOADS:
+        if load.navigations >= _MAX_NAVIGATIONS:
             return None
-        visit.loads += 1
-        return visit.document
+        load.navigations += 1
+        return load.document
 
 
 def _request(event: dict[str, Any]) -> Request:

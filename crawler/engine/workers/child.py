@@ -12,7 +12,7 @@ from typing import BinaryIO
 from msgspec import msgpack
 
 from crawler import runtime
-from crawler.engine.workers.crew import Crew
+from crawler.engine.workers.executor import AsyncExecutor
 from crawler.engine.workers.messages import Order
 from crawler.engine.workers.pipe import HEADER, HEARTBEAT_SECONDS, frame
 from crawler.engine.workers.worker import Worker, WorkerConfig
@@ -41,11 +41,11 @@ def _write(message: bytes) -> None:
 async def _serve(config: WorkerConfig) -> None:
     loop = asyncio.get_running_loop()
     encode, decode = msgpack.Encoder().encode, msgpack.Decoder(Order).decode
-    crew = Crew(Worker(config), lambda report: _write(encode(report)))
+    executor = AsyncExecutor(Worker(config), lambda report: _write(encode(report)))
 
     def listen() -> None:
         while True:
-            loop.call_soon_threadsafe(crew.send, decode(_read(sys.stdin.buffer)))
+            loop.call_soon_threadsafe(executor.send, decode(_read(sys.stdin.buffer)))
 
     threading.Thread(target=listen, daemon=True).start()
     while True:

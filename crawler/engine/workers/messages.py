@@ -1,4 +1,4 @@
-"""What passes between the pool and its lanes."""
+"""What passes between the pool and its executors."""
 
 from typing import Protocol
 
@@ -9,11 +9,11 @@ from crawler.net.fetcher import Cookie
 
 
 class Order(Struct, array_like=True):
-    """More jobs, and the lane's share of the site's budget from now on."""
+    """More jobs, and the executor's share of the site's budget from now on."""
 
     serial: int
     jobs: list[Job]
-    slots: int  # requests at once; with none, the lane hands back what it has not begun
+    slots: int  # requests at once; with none, the executor hands back what it has not begun
     interval: float  # seconds between the starts of requests
     pause: float  # seconds before the next request
     cookies: list[Cookie]
@@ -27,7 +27,7 @@ class Report(Struct, array_like=True):
     cookies: list[Cookie]
 
 
-class Lane(Protocol):
+class Executor(Protocol):
     """One place where jobs run. It answers through `Pool.receive`."""
 
     def send(self, order: Order) -> None: ...

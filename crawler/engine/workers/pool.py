@@ -1,89 +1,73 @@
-"""Lending the site's budget to lanes, so that its limits hold for all of them together."""
+"""Lending the site's budget to executors, so that its limits hold for all of them together."""
 
 import asyncio
-import time
 from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from crawler.engine.throttle import Budget
-from crawler.engine.workers.messages import Lane, Order, Report
+from crawler.engine.workers.messages import Executor, Order, Report
 from crawler.model import Failure, Job, Record, Rule
 from crawler.net.fetcher import Cookie
 from crawler.net.retry import REFUSALS
 
 # Up to this pace one process is plenty, and only one can keep the gaps between requests even.
-_ONE_LANE_INTERVAL = 1 / 200
+_ONE_EXECUTOR_INTERVAL = 1 / 200
 _MAX_BACKLOG = 256
-_MAX_SPREAD_BACKLOG = 4_096  # distant lanes report a few times a second
 _MAX_LOSSES = 3
 _MAX_COOKIES = 500
-_ROUNDING = 1e-6
 
 
 @dataclass
-class _Seat:
-    """The pool's view of one lane."""
+class Share:
+    """An executor's part of the budget, and the jobs that it holds."""
 
-    cookies: list[Cookie]
+    cookies: list[Cookie]  # yet to be sent to it
     held: dict[int, Job] = field(default_factory=dict)
-    serial: int = 0
+    serial: int = 0  # of its latest order
     slots: int = 0
     interval: float = 0.0
-    overhang: int = 0  # requests that may still be under way from a larger, earlier share
-    former_pace: float = 0.0  # a quicker one, which it keeps until it takes its last order
-    appetite: float = 0.0  # how many records its reports have carried lately
+    excess: int = 0  # requests that may still be under way from a larger, earlier share
+    batch_size: float = 0.0  # how many records its reports have carried lately
     awaits_order: bool = False
 
     @property
     def claimed(self) -> int:
-        return max(self.slots, min(self.overhang, len(self.held)))
-
-    @property
-    def pace(self) -> float:
-        """The requests a second that it may be making under a rate limit."""
-        return max(1 / self.interval, self.former_pace) if self.interval and self.claimed else 0.0
+        return max(self.slots, min(self.excess, len(self.held)))
 
 
-class _Reserve(NamedTuple):
-    """The share of a lost lane, which it may still be using."""
+class Allotment(NamedTuple):
+    """What an executor may do from now on."""
 
-    until: float
     slots: int
-    pace: float
+    interval: float
+    max_backlog: int  # jobs that it may hold beyond its slots
 
 
 class Pool:
-    """`spread` shares even a slow pace among all lanes, for work that is heavy per request."""
+    """Divides jobs and the budget among executors, which together never exceed it.
 
-    def __init__(self, *, spread: bool = False) -> None:
+    Every job that it takes comes back as exactly one record, even if executors are lost.
+    """
+
+    def __init__(self) -> None:
         self.news = asyncio.Event()
-        self._spread = spread
-        self._max_backlog = _MAX_SPREAD_BACKLOG if spread else _MAX_BACKLOG
-        self._seats: dict[Lane, _Seat] = {}
+        self._shares: dict[Executor, Share] = {}
         self._records: list[Record] = []
         self._unsent: deque[Job] = deque()
         self._losses: Counter[int] = Counter()
         self._cookies: dict[str, Cookie] = {}
-        self._reserves: list[_Reserve] = []
-        self._most_slots = 0  # reserves come off this, or a narrowed window could leave nothing
         self._error: Exception | None = None
 
-    def add(self, lane: Lane) -> None:
-        self._seats[lane] = _Seat(list(self._cookies.values()))
+    def add(self, executor: Executor) -> None:
+        self._shares[executor] = Share(list(self._cookies.values()))
         self.news.set()
 
-    def lose(self, lane: Lane, *, keep_share_for: float = 0) -> None:
-        """The lane is gone. Its jobs go to the others, unless one keeps taking lanes with it.
-
-        A spread pool lends the lane's share to nobody for `keep_share_for` seconds.
-        """
-        seat = self._seats.pop(lane, None)
-        if seat and seat.held and keep_share_for:
-            until = time.monotonic() + keep_share_for
-            self._reserves.append(_Reserve(until, seat.claimed, seat.pace))
-        for job in seat.held.values() if seat else ():
+    def lose(self, executor: Executor) -> None:
+        """Its jobs go to the others, but for one that has been lost too often."""
+        share = self._shares.pop(executor, None)
+        for job in share.held.values() if share else ():
             self._losses[job.ticket] += 1
             if self._losses[job.ticket] <= _MAX_LOSSES:
                 self._unsent.append(job)
@@ -93,34 +77,34 @@ class Pool:
         self.news.set()
 
     def fail(self, error: Exception) -> None:
-        """No lane can go on: the next `collect` raises `error`."""
+        """No executor can go on: the next `collect` raises `error`."""
         self._error = error
         self.news.set()
 
-    def receive(self, lane: Lane, report: Report) -> None:
-        seat = self._seats.get(lane)
-        if seat is None:
+    def receive(self, executor: Executor, report: Report) -> None:
+        share = self._shares.get(executor)
+        if share is None:
             return
         for record in report.records:
-            del seat.held[record.ticket]
-            seat.awaits_order |= record.status in REFUSALS
+            del share.held[record.ticket]
+            share.awaits_order |= record.status in REFUSALS
         self._records += report.records
-        self._unsent.extend(seat.held.pop(ticket) for ticket in report.returned)
-        if report.serial == seat.serial:
-            seat.overhang, seat.former_pace = report.active, 0.0
-        seat.appetite = max(len(report.records), 0.9 * seat.appetite)
+        self._unsent.extend(share.held.pop(ticket) for ticket in report.returned)
+        if report.serial == share.serial:
+            share.excess = report.active
+        share.batch_size = max(len(report.records), 0.9 * share.batch_size)
         if report.cookies:
-            self.share_cookies(report.cookies, seat)
+            self.share_cookies(report.cookies, share)
         self.news.set()
 
-    def share_cookies(self, cookies: list[Cookie], source: _Seat | None = None) -> None:
+    def share_cookies(self, cookies: list[Cookie], source: Share | None = None) -> None:
         latest = {_cookie_key(cookie): cookie for cookie in cookies}
         self._cookies.update(latest)
         while len(self._cookies) > _MAX_COOKIES:
             del self._cookies[next(iter(self._cookies))]
-        for seat in self._seats.values():
-            if seat is not source:
-                seat.cookies = [*seat.cookies, *latest.values()][-_MAX_COOKIES:]
+        for share in self._shares.values():
+            if share is not source:
+                share.cookies = [*share.cookies, *latest.values()][-_MAX_COOKIES:]
 
     def collect(self) -> list[Record]:
         if self._error and not self._records:
@@ -130,100 +114,71 @@ class Pool:
         return records
 
     def dispatch(self, take: Callable[[int], list[Job]], budget: Budget) -> None:
-        """Brings every lane's share up to date, and tops up its jobs from `take`."""
-        seats = list(self._seats.values())
-        is_slow = budget.interval > _ONE_LANE_INTERVAL and not self._spread
-        if self._spread:
-            shares, intervals = self._spread_out(seats, budget)
-            if not any(shares) and not self._unsent:
-                self._unsent.extend(take(1))  # the engine waits for news only while a job is out
-        else:
-            sharing = min(1 if is_slow else len(seats), budget.slots)
-            shares = self._shares(seats, budget.slots, sharing)
-            intervals = [budget.interval * sharing] * len(seats)
-        parcels: list[list[Job]] = [[] for _ in seats]
+        """Brings every executor's share up to date, and tops up its jobs from `take`."""
+        shares = list(self._shares.values())
+        allotments = self._allot(budget)
+        batches: list[list[Job]] = [[] for _ in shares]
         for with_backlog in (False, True):  # idle slots come first, wherever they are
-            for seat, share, parcel in zip(seats, shares, parcels, strict=True):
-                room = share - len(seat.held) - len(parcel)
-                if with_backlog and share and not is_slow:
-                    room += min(share + int(3 * seat.appetite), self._max_backlog)
+            for share, allotted, batch in zip(shares, allotments, batches, strict=True):
+                room = allotted.slots - len(share.held) - len(batch)
+                if with_backlog and allotted.slots:
+                    room += min(allotted.slots + int(3 * share.batch_size), allotted.max_backlog)
                 if room > 0:
-                    parcel += self._next_jobs(take, room)
-        orders = zip(list(self._seats), parcels, shares, intervals, strict=True)
-        for lane, parcel, share, interval in orders:
-            self._send(lane, parcel, share, interval, budget.pause)
+                    batch += self._next_jobs(take, room)
+        for executor, batch, allotted in zip(list(self._shares), batches, allotments, strict=True):
+            share = self._shares[executor]
+            is_unchanged = (allotted.slots, allotted.interval) == (share.slots, share.interval)
+            if not is_unchanged or batch or budget.pause or share.awaits_order:
+                self._send(executor, batch, allotted, budget.pause)
 
-    def _spread_out(self, seats: list[_Seat], budget: Budget) -> tuple[list[int], list[float]]:
-        """Each lane's slots and interval. Like a slot, pace moves only once it has been let go.
-
-        Lanes cannot time their requests by each other, so each gets a whole number of requests a
-        second: then no second holds too many, however they fall.
-        """
-        now = time.monotonic()
-        self._reserves = [each for each in self._reserves if each.until > now]
-        self._most_slots = max(self._most_slots, budget.slots)
-        unreserved = self._most_slots - sum(each.slots for each in self._reserves)
-        slots = max(0, min(budget.slots, unreserved))
-        if not budget.interval:
-            return self._shares(seats, slots, min(len(seats), slots)), [0.0] * len(seats)
-        rate = 1 / budget.interval - sum(each.pace for each in self._reserves)
-        whole = int(rate + _ROUNDING)
-        sharing = min(len(seats), slots, max(1, whole)) if rate > _ROUNDING else 0
-        shares = self._shares(seats, slots, sharing)
-        intervals = [max(seat.interval, budget.interval) for seat in seats]
-        free = rate - sum(seat.pace for seat in seats)
-        for place, seat in enumerate(seats[:sharing]):
-            due = rate if sharing == 1 else (whole + place) // sharing
-            if due - seat.pace <= max(free, 0) + _ROUNDING:
-                free -= max(0, due - seat.pace)
-                intervals[place] = 1 / due
-            elif not seat.pace:
-                shares[place] = 0
-        return shares, intervals
-
-    @staticmethod
-    def _shares(seats: list[_Seat], slots: int, sharing: int) -> list[int]:
-        """Even shares, except that a slot moves only once its last holder has let it go."""
-        free = max(0, slots - sum(seat.claimed for seat in seats))
-        shares = []
-        for place, seat in enumerate(seats):
-            due = (slots + place) // sharing if place < sharing else 0
-            share = min(due, seat.claimed + free)
-            free -= max(0, share - seat.claimed)
-            shares.append(share)
-        return shares
+    def _allot(self, budget: Budget) -> list[Allotment]:
+        """One for each share, in order."""
+        shares = list(self._shares.values())
+        is_slow = budget.interval > _ONE_EXECUTOR_INTERVAL
+        sharing = min(1 if is_slow else len(shares), budget.slots)
+        return [
+            Allotment(slots, budget.interval * sharing, 0 if is_slow else _MAX_BACKLOG)
+            for slots in divide_slots(shares, budget.slots, sharing)
+        ]
 
     def _next_jobs(self, take: Callable[[int], list[Job]], count: int) -> list[Job]:
         jobs = [self._unsent.popleft() for _ in range(min(count, len(self._unsent)))]
         return jobs + take(count - len(jobs))
 
-    def _send(self, lane: Lane, jobs: list[Job], slots: int, interval: float, pause: float) -> None:
-        seat = self._seats[lane]
-        is_unchanged = (slots, interval) == (seat.slots, seat.interval)
-        if is_unchanged and not (jobs or pause or seat.awaits_order):
-            return
-        if self._spread:
-            seat.former_pace = seat.pace
-            if slots and not seat.claimed:  # another lane may only just have used this turn
-                pause = max(pause, interval)
-        if slots < seat.slots:
-            seat.overhang = seat.claimed
-        seat.serial += 1
-        seat.slots, seat.interval, seat.awaits_order = slots, interval, False
-        seat.held.update((job.ticket, job) for job in jobs)
-        cookies, seat.cookies = seat.cookies, []
-        lane.send(Order(seat.serial, jobs, slots, interval, pause, cookies))
+    def _send(self, executor: Executor, jobs: list[Job], allotted: Allotment, pause: float) -> None:
+        share = self._shares[executor]
+        slots, interval, _ = allotted
+        if slots < share.slots:
+            share.excess = share.claimed
+        share.serial += 1
+        share.slots, share.interval, share.awaits_order = slots, interval, False
+        share.held.update((job.ticket, job) for job in jobs)
+        cookies, share.cookies = share.cookies, []
+        executor.send(Order(share.serial, jobs, slots, interval, pause, cookies))
 
 
 class Runner(Protocol):
-    """Keeps a pool supplied with lanes."""
+    """Keeps a pool supplied with executors."""
 
-    pool: Pool
+    @property
+    def pool(self) -> Pool: ...
 
     def expect(self, queued: int) -> None:
         """Hears, often, how much work is waiting."""
 
     async def close(self) -> None: ...
+
+
+def divide_slots(shares: list[Share], slots: int, sharing: int) -> list[int]:
+    """Evenly among the first `sharing`, except that a slot moves only once it has been let go."""
+    free = max(0, slots - sum(share.claimed for share in shares))
+    parts = []
+    for place, share in enumerate(shares):
+        due = (slots + place) // sharing if place < sharing else 0
+        part = min(due, share.claimed + free)
+        free -= max(0, part - share.claimed)
+        parts.append(part)
+    return parts
 
 
 def _cookie_key(cookie: Cookie) -> str:

@@ -1,4 +1,4 @@
-"""Lanes on this machine: the main process, and worker processes when the crawl needs them."""
+"""Executors on this machine: the main process, and worker processes when the crawl needs them."""
 
 import asyncio
 import contextlib
@@ -10,7 +10,7 @@ import time
 
 from msgspec import msgpack
 
-from crawler.engine.workers.crew import Crew
+from crawler.engine.workers.executor import AsyncExecutor
 from crawler.engine.workers.messages import Order, Report
 from crawler.engine.workers.pipe import HEADER, HEARTBEAT_SECONDS, frame
 from crawler.engine.workers.pool import Pool
@@ -44,11 +44,13 @@ class LocalRunner:
     ) -> None:
         self.pool = Pool()
         self._config = config
-        self._crew = Crew(worker, lambda report: self.pool.receive(self._crew, report))
+        self._executor = AsyncExecutor(
+            worker, lambda report: self.pool.receive(self._executor, report)
+        )
         self._spare = min(spare_cores() if workers is None else workers, concurrency - 1)
-        self._keepers: list[asyncio.Task[None]] = []
+        self._supervisors: list[asyncio.Task[None]] = []
         self._clocks = time.monotonic(), time.process_time()
-        self.pool.add(self._crew)
+        self.pool.add(self._executor)
         if workers:
             self._start_workers()
 
@@ -63,26 +65,26 @@ class LocalRunner:
             self._clocks = time.monotonic(), time.process_time()
 
     async def close(self) -> None:
-        for keeper in self._keepers:
-            keeper.cancel()
-        await self._crew.close()
-        await asyncio.gather(*self._keepers, return_exceptions=True)
+        for supervisor in self._supervisors:
+            supervisor.cancel()
+        await self._executor.close()
+        await asyncio.gather(*self._supervisors, return_exceptions=True)
 
     def _start_workers(self) -> None:
-        self._keepers = [asyncio.create_task(self._keep_worker()) for _ in range(self._spare)]
+        self._supervisors = [asyncio.create_task(self._supervise()) for _ in range(self._spare)]
         self._spare = 0
 
-    async def _keep_worker(self) -> None:
+    async def _supervise(self) -> None:
         for _ in range(_MAX_RESTARTS):
             try:
-                await _ProcessLane(self.pool).serve(self._config)
+                await _ProcessExecutor(self.pool).serve(self._config)
             except OSError as error:
                 log.warning("Cannot start a worker process (%s); going on without it.", error)
                 return
             log.warning("A worker process died or hung; its URLs will be tried again.")
 
 
-class _ProcessLane:
+class _ProcessExecutor:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._encode = msgpack.Encoder().encode

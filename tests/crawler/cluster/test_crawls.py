@@ -212,7 +212,7 @@ def test_workers_render_and_then_close_their_browsers(shared_cluster, sitecomb, 
     wait_until(lambda: not any(psutil.Process(node.pid).children() for node in cluster.nodes))
 
 
-def test_unfit_workers_then_a_late_one_then_a_lost_scheduler(new_cluster, sitecomb, serve):
+def test_unusable_workers_then_a_late_one_then_a_lost_scheduler(new_cluster, sitecomb, serve):
     answer, expected = own_shop()
     cluster, site = new_cluster(), serve(fallback=answer)
     err = finish(start_on(cluster, sitecomb, site, "--cluster-wait", 0.2), code=1)

@@ -1,6 +1,6 @@
 import asyncio
 
-from crawler.engine.workers.crew import Crew
+from crawler.engine.workers.executor import AsyncExecutor
 from crawler.engine.workers.messages import Order
 from crawler.engine.workers.worker import Worker, WorkerConfig
 from crawler.model import Job
@@ -24,7 +24,7 @@ def test_work_goes_on_if_the_answer_to_a_refusal_meets_another_record(serve):
                 if job is jobs[1]:
                     await has_reported.wait()
                     # The order arrives after this record, and before its report.
-                    asyncio.get_running_loop().call_soon(crew.send, Order(2, [], 2, 0, 0, []))
+                    asyncio.get_running_loop().call_soon(executor.send, Order(2, [], 2, 0, 0, []))
                 return record
 
         def deliver(report):
@@ -32,11 +32,13 @@ def test_work_goes_on_if_the_answer_to_a_refusal_meets_another_record(serve):
             for record in report.records:
                 records.put_nowait(record.ticket)
 
-        crew = Crew(LateWorker(WorkerConfig(Site(site.url), Network(), ExtractOptions())), deliver)
-        crew.send(Order(1, jobs, 2, 0, 0, []))
+        executor = AsyncExecutor(
+            LateWorker(WorkerConfig(Site(site.url), Network(), ExtractOptions())), deliver
+        )
+        executor.send(Order(1, jobs, 2, 0, 0, []))
         try:
             return [await asyncio.wait_for(records.get(), 10) for _ in jobs]
         finally:
-            await crew.close()
+            await executor.close()
 
     assert asyncio.run(tickets()) == [0, 1, 2]

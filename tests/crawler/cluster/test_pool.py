@@ -1,16 +1,16 @@
-"""A spread pool's shares, as lanes come and go."""
+"""A cluster pool's shares, as executors come and go."""
 
 import itertools
 
 import pytest
 
+from crawler.cluster.pool import ClusterPool
 from crawler.engine.throttle import Budget
 from crawler.engine.workers.messages import Report
-from crawler.engine.workers.pool import Pool
 from crawler.model import Job
 
 
-class Lane:
+class Executor:
     slots = 0
 
     def send(self, order):
@@ -23,15 +23,15 @@ class Lane:
 
 class Crawl:
     def __init__(self, slots, rate):
-        self.pool, self.budget = Pool(spread=True), Budget(slots, 1 / rate, 0)
+        self.pool, self.budget = ClusterPool(), Budget(slots, 1 / rate, 0)
         self.tickets = itertools.count()
 
     def add(self, count):
-        lanes = [Lane() for _ in range(count)]
-        for lane in lanes:
-            self.pool.add(lane)
+        executors = [Executor() for _ in range(count)]
+        for executor in executors:
+            self.pool.add(executor)
         self.dispatch()
-        return lanes
+        return executors
 
     def dispatch(self):
         self.pool.dispatch(lambda n: [Job(next(self.tickets), "/") for _ in range(n)], self.budget)
@@ -40,8 +40,8 @@ class Crawl:
 @pytest.mark.parametrize(
     ("rate", "paces"), [(10, [3, 3, 4]), (2.5, [1, 1, 0]), (0.5, [0.5, 0, 0]), (49, [16, 16, 17])]
 )
-def test_lanes_get_whole_requests_a_second(rate, paces):
-    assert [lane.pace for lane in Crawl(6, rate).add(3)] == pytest.approx(paces)
+def test_executors_get_whole_requests_a_second(rate, paces):
+    assert [executor.pace for executor in Crawl(6, rate).add(3)] == pytest.approx(paces)
 
 
 def test_a_newcomer_starts_only_once_the_others_have_slowed_down():
@@ -57,7 +57,7 @@ def test_a_newcomer_starts_only_once_the_others_have_slowed_down():
 
 
 @pytest.mark.parametrize(("seconds", "share"), [(60, (3, 5)), (1e-9, (6, 10))])
-def test_a_lost_lanes_share_is_kept_back_for_a_time(seconds, share):
+def test_a_lost_executors_share_is_kept_back_for_a_time(seconds, share):
     crawl = Crawl(6, 10)
     lost, survivor = crawl.add(2)
     crawl.pool.lose(lost, keep_share_for=seconds)

@@ -1,4 +1,4 @@
-"""One Dask worker as a lane: a chain of plain tasks, all pinned to that worker."""
+"""One Dask worker as an executor: a chain of plain tasks, all pinned to that worker."""
 
 import asyncio
 import contextlib
@@ -18,10 +18,10 @@ from crawler.version import VERSION
 _RENEW_SECONDS = wire.LEASE_SECONDS / 5
 _SILENT_SECONDS = 30
 _PRIORITY = 100  # behind a queue of other people's tasks, the lease would run out
-_decode = msgpack.Decoder(wire.Answer).decode
+_decode = msgpack.Decoder(wire.Reply).decode
 
 
-class UnfitError(Exception):
+class UnusableError(Exception):
     """This worker cannot take part in the crawl."""
 
 
@@ -29,13 +29,16 @@ class LostError(Exception):
     """The worker stopped answering."""
 
 
-class DaskLane:
-    """Tasks name only the standard library, so the scheduler needs no sitecomb."""
+class DaskExecutor:
+    """Relays orders and reports, one task at a time, and raises if the worker falls silent.
+
+    Tasks name only the standard library, so the scheduler needs no sitecomb.
+    """
 
     def __init__(self, client: Any, address: str, pool: Pool) -> None:
         self.is_open = False
         self._client, self._address, self._pool = client, address, pool
-        self._station = uuid.uuid4().hex
+        self._service = uuid.uuid4().hex
         self._serve: Any = None  # a future: the worker's own copy of the task's function
         self._order: Order | None = None
         self._ordered = asyncio.Event()
@@ -44,17 +47,17 @@ class DaskLane:
         self._order = wire.join_orders(self._order, order)
         self._ordered.set()
 
-    async def open(self, brief: WorkerConfig) -> None:
+    async def open(self, config: WorkerConfig) -> None:
         """Nothing about the site is sent until the worker has shown the right version."""
         try:
             version = await _result(self._submit(resolve_name, "crawler.version:VERSION"))
-        except UnfitError:
-            raise UnfitError("sitecomb is not installed there") from None
+        except UnusableError:
+            raise UnusableError("sitecomb is not installed there") from None
         if version != VERSION:
-            raise UnfitError(f"it has sitecomb {version}, and this is {VERSION}")
-        self._serve = self._submit(resolve_name, "crawler.cluster.station:serve")
-        if problem := (await self._call(wire.opening(self._station, brief))).problem:
-            raise UnfitError(problem)
+            raise UnusableError(f"it has sitecomb {version}, and this is {VERSION}")
+        self._serve = self._submit(resolve_name, "crawler.cluster.service:serve")
+        if problem := (await self._call(wire.opening(self._service, config))).problem:
+            raise UnusableError(problem)
         self.is_open = True
 
     async def work(self) -> None:
@@ -64,25 +67,25 @@ class DaskLane:
             number += 1
             order, self._order = self._order, None
             self._ordered.clear()
-            answer = await self._call(wire.Batch(self._station, number, order))
-            if answer.report is None:
-                raise LostError(answer.problem)
-            self._pool.receive(self, answer.report)
-            # Even a busy lane waits a moment, so that the engine's answer goes with its next task.
+            reply = await self._call(wire.Batch(self._service, number, order))
+            if reply.report is None:
+                raise LostError(reply.problem)
+            self._pool.receive(self, reply.report)
+            # Even when busy it waits a moment, so that the engine's answer goes with its next task.
             with contextlib.suppress(TimeoutError):
                 await asyncio.sleep(0.002)
-                async with asyncio.timeout(0 if answer.report.active else _RENEW_SECONDS):
+                async with asyncio.timeout(0 if reply.report.active else _RENEW_SECONDS):
                     await self._ordered.wait()
 
     async def close(self) -> None:
-        with contextlib.suppress(LostError, UnfitError):
-            await self._call(wire.Close(self._station))
+        with contextlib.suppress(LostError, UnusableError):
+            await self._call(wire.Close(self._service))
 
     def release(self) -> None:
         if self._serve is not None:
             self._serve.release()
 
-    async def _call(self, call: wire.Call) -> wire.Answer:
+    async def _call(self, call: wire.Call) -> wire.Reply:
         sealed = await _result(self._submit(operator.call, self._serve, wire.seal(call)))
         return _decode(sealed.getvalue())
 
@@ -113,7 +116,7 @@ async def _result(future: Any) -> Any:
             raise LostError("it stopped answering")
         error = outcome.exception()
         if isinstance(error, ImportError | AttributeError):
-            raise UnfitError(f"its sitecomb does not load ({error})")
+            raise UnusableError(f"its sitecomb does not load ({error})")
         if error:
             raise LostError(f"its task ended with {type(error).__name__}")
         return outcome.result()

@@ -12,8 +12,12 @@ from crawler.net.retry import REFUSALS
 _GATHER_SECONDS = 0.02
 
 
-class Crew:
-    """Each slot takes the next job as soon as it is free, so a slow URL holds up only itself."""
+class AsyncExecutor:
+    """Runs jobs as tasks of this event loop, within the slots and pace of its latest order.
+
+    Each job is reported or handed back exactly once. A slot takes the next job as soon as it is
+    free, so a slow URL holds up only itself.
+    """
 
     def __init__(self, worker: Worker, deliver: Callable[[Report], None]) -> None:
         self._worker = worker
