@@ -13,11 +13,28 @@ import sys
 
 from benchmarks.harness.options import TOOLS, Options, RunError, UnavailableError
 from benchmarks.harness.tables import print_paragraph
-from benchmarks.scenarios import docs, latency, million, million_audit, shop, startup, writer
+from benchmarks.scenarios import (
+    docs,
+    docs_small,
+    latency,
+    million,
+    million_audit,
+    no_validators,
+    shop,
+    startup,
+    writer,
+)
 from benchmarks.tools import sitecomb
 
-USUAL = {"shop": shop, "docs": docs, "latency": latency, "startup": startup, "writer": writer}
-SCENARIOS = USUAL | {"million": million, "million-audit": million_audit}
+USUAL = {
+    "shop": shop,
+    "no-validators": no_validators,
+    "docs": docs,
+    "latency": latency,
+    "startup": startup,
+    "writer": writer,
+}
+SCENARIOS = USUAL | {"docs-small": docs_small, "million": million, "million-audit": million_audit}
 
 
 def parse_arguments() -> tuple[list[str], Options]:
@@ -31,7 +48,7 @@ def parse_arguments() -> tuple[list[str], Options]:
     add("scenarios", nargs="*", metavar="SCENARIO", help=f"default: {' '.join(USUAL)}")
     add("--runs", type=int, default=3, metavar="N", help="turns for each tool (default: 3)")
     add("--only", default=",".join(TOOLS), metavar="TOOLS", help="default: %(default)s")
-    add("--scale", type=float, default=1, help="shrink the generated sites, e.g. 0.1, for a trial")
+    add("--scale", type=float, default=1, help="shrink the sites, e.g. 0.1, for a trial")
     arguments = parser.parse_args()
     tools = [tool.strip() for tool in arguments.only.lower().split(",")]
     for given, known in ((arguments.scenarios, SCENARIOS), (tools, TOOLS)):

@@ -43,7 +43,7 @@ TEA_LINKS = {
     "assam.html": "Assam",
     "sencha.html?utm_source=menu": "Sencha",  # listed without its tracking parameter
     "sencha.html?view=print": "Sencha, for printing",  # canonicalised
-    "assam.html?add-to-cart=1": "Buy Assam",  # a link that acts
+    "assam.html?add-to-cart=1": "Buy Assam",  # an action link
     "oolong.html": "Oolong",  # a soft 404
     "index.html": "All teas",  # a duplicate of /teas/
 }

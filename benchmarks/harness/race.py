@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.harness.measure import Usage, measure, median
 from benchmarks.harness.options import RunError
 from benchmarks.harness.scratch import scratch_folder
-from benchmarks.harness.tables import print_table, progress
+from benchmarks.harness.tables import Target, print_table, progress
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Entrant:
     """It stops early: it is compared by rate, and missing URLs are not held against it."""
     exact: bool = False
     """A wrong URL fails the benchmark."""
+    state_bytes: Callable[[Path], int] | None = None
+    """The size of what it keeps for the next run, given the folder it ran in."""
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Result:
     entrant: Entrant
     usages: list[Usage] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
+    state_per_url: float | None = None
     extra: set[str] = field(default_factory=set)
     missing: set[str] = field(default_factory=set)
 
@@ -59,6 +62,8 @@ class Result:
         if not found:
             raise RunError(f"{entrant.name} found no URLs")
         self.counts.append(len(found))
+        if entrant.state_bytes:
+            self.state_per_url = entrant.state_bytes(folder) / len(found)
         if expected is not None:
             self.extra |= found - expected
             self.missing |= set() if entrant.time_boxed else expected - found
@@ -81,6 +86,15 @@ def race(entrants: Sequence[Entrant], expected: set[str] | None, runs: int) -> d
     return results
 
 
+def ratios(results: dict[str, Result], bounds: Sequence[tuple[str, float, str]]) -> list[Target]:
+    """Each bound is: this entrant takes at most so many times as long as that one, if both ran."""
+    return [
+        Target(f"{ours} against {other}", results[ours].times(results[other]), "at most", most, "×")
+        for ours, most, other in bounds
+        if ours in results and other in results
+    ]
+
+
 def print_results(results: dict[str, Result], *, checked: bool) -> None:
     wget2 = results.get("wget2")
     rows = [
@@ -92,12 +106,13 @@ def print_results(results: dict[str, Result], *, checked: bool) -> None:
             f"{result.usage.megabytes:,.0f} MB" if result.usage.megabytes else "-",
             f"{statistics.median(result.counts):,.0f}",
             f"{result.rate:,.0f}",
+            f"{result.state_per_url:,.0f} B" if result.state_per_url else "-",
             wrong_urls(result) if checked else "not checked",
         ]
         for name, result in results.items()
     ]
-    header = ["tool", "wall", "× wget2", "CPU", "peak memory", "URLs", "URLs/s", "wrong URLs"]
-    print_table(header, rows)
+    header = ["tool", "wall", "× wget2", "CPU", "peak memory", "URLs", "URLs/s"]
+    print_table([*header, "state a listed URL", "wrong URLs"], rows)
 
 
 def wrong_urls(result: Result) -> str:

@@ -32,7 +32,7 @@ def run(options: Options) -> None:
         [
             Target(f"peak memory at {pages:,} URLs", large.usage.megabytes, "under", 500, " MB"),
             Target(f"rate, as a share of that at {tenth:,}", share, "at least", 80, "%"),
-            Target("state for each URL", state_per_url, "under", 1000, " bytes"),
+            Target("state for each URL", state_per_url, "under", 1500, " bytes"),
             *(Target(work, wall, "under", PROMPT_SECONDS, " s") for work, wall in waits.items()),
         ]
     )

@@ -1,12 +1,13 @@
 """A static shop behind nginx: 28 KB and 120 links a page, with redirects, noindex and 404s."""
 
 from benchmarks.harness.options import Options
-from benchmarks.harness.race import Result, race
+from benchmarks.harness.race import Result, race, ratios
 from benchmarks.harness.tables import Target, print_paragraph, print_targets
 from benchmarks.sites.servers import shop_site
 from benchmarks.tools import peers, sitecomb
 
 PRODUCTS = 10_000
+FLAGS = ("--concurrency", "32")
 FIRST = "sitecomb"
 ONE_PROCESS = "sitecomb --workers 0"
 NIGHTLY = "sitecomb, nightly"
@@ -16,7 +17,7 @@ RATIOS = [
     (FIRST, 3, "wget2"),
     (FIRST, 0.7, "spider-rs"),
     (ONE_PROCESS, 7, "wget2"),
-    (NIGHTLY, 1.5, "wget2"),
+    (NIGHTLY, 1.3, "wget2"),
     (AUDITED, 2, FIRST),
 ]
 
@@ -27,22 +28,17 @@ def run(options: Options) -> None:
         print_paragraph(f"{products:,} products, {len(expected):,} URLs to list, --concurrency 32.")
         entrants = peers.entrants(["wget2", "spider-rs", "scrapy"], origin, options)
         if "sitecomb" in options.tools:
-            flags = ("--concurrency", "32")
             entrants[:0] = [
-                sitecomb.entrant(FIRST, origin, *flags),
-                sitecomb.entrant(ONE_PROCESS, origin, *flags, "--workers", "0"),
-                sitecomb.entrant(NIGHTLY, origin, *flags, nightly=True),
-                sitecomb.entrant(AUDITED, origin, *flags, "--audit"),
+                sitecomb.entrant(FIRST, origin, *FLAGS),
+                sitecomb.entrant(ONE_PROCESS, origin, *FLAGS, "--workers", "0"),
+                sitecomb.entrant(NIGHTLY, origin, *FLAGS, nightly=True),
+                sitecomb.entrant(AUDITED, origin, *FLAGS, "--audit"),
             ]
         print_targets(targets(race(entrants, expected, options.runs)))
 
 
 def targets(results: dict[str, Result]) -> list[Target]:
-    rows = [
-        Target(f"{ours} against {other}", results[ours].times(results[other]), "at most", most, "×")
-        for ours, most, other in RATIOS
-        if ours in results and other in results
-    ]
+    rows = ratios(results, RATIOS)
     if ONE_PROCESS in results:
         megabytes = results[ONE_PROCESS].usage.megabytes
         rows.append(Target(f"{ONE_PROCESS}, peak memory", megabytes, "under", 200, " MB"))

@@ -1,7 +1,5 @@
 """Each site runs in a process of its own, which is left out of the measurements."""
 
-import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -10,13 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.harness.options import CHECKOUT, RunError, UnavailableError
+from benchmarks.harness.options import CHECKOUT, RunError
 from benchmarks.harness.scratch import scratch_folder
+from benchmarks.sites import nginx, shop
 
-TESTBED = CHECKOUT.parent / "shared" / "testbed"
 START_SECONDS = 10
-# Debian keeps nginx off the PATH of ordinary users.
-SERVER_PATH = os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])
+FILES_ALONE = nginx.Serving()
 
 
 @contextmanager
@@ -28,30 +25,24 @@ def generated_site(pages: int, delay: float = 0) -> Iterator[str]:
 
 
 @contextmanager
-def static_site(root: Path) -> Iterator[str]:
-    require_testbed()
+def static_site(root: Path, serving: nginx.Serving = FILES_ALONE) -> Iterator[str]:
     port = free_port()
-    with running(["sh", str(TESTBED / "serve.sh"), str(root), str(port)], port) as origin:
+    with (
+        scratch_folder() as folder,
+        running(nginx.command(root, port, serving, folder), port) as origin,
+    ):
         yield origin
 
 
 @contextmanager
-def shop_site(products: int) -> Iterator[tuple[str, set[str]]]:
+def shop_site(products: int, *, validators: bool = True) -> Iterator[tuple[str, set[str]]]:
     """Yield the shop's origin and the URLs that a right sitemap lists."""
-    require_testbed()
-    with scratch_folder() as folder:
-        make_shop = [sys.executable, str(TESTBED / "make_shop.py"), str(folder), str(products)]
-        subprocess.run(make_shop, check=True)
-        targets = (folder / "expected.txt").read_text().splitlines()
-        with static_site(folder / "site") as origin:
-            yield origin, {origin + target for target in targets}
-
-
-def require_testbed() -> None:
-    if not TESTBED.is_dir():
-        raise UnavailableError(f"{TESTBED}, which holds make_shop.py and serve.sh, is absent")
-    if not shutil.which("nginx", path=SERVER_PATH):
-        raise UnavailableError("nginx is not installed (Debian: apt install nginx-light)")
+    nginx.program()  # before 300 MB are written for nothing
+    serving = nginx.Serving(shop.REDIRECTS, shop.NOINDEX_HEADER_PATHS, validators)
+    with scratch_folder() as root:
+        listed = shop.write_shop(root, products)
+        with static_site(root, serving) as origin:
+            yield origin, {origin + path for path in listed}
 
 
 def free_port() -> int:
@@ -61,16 +52,14 @@ def free_port() -> int:
 
 @contextmanager
 def running(command: list[str], port: int) -> Iterator[str]:
-    with scratch_folder() as folder:
-        environment = os.environ | {"PATH": SERVER_PATH, "TMPDIR": str(folder)}
-        # In its own session, so that Ctrl-C reaches the crawler first and the server through us.
-        server = subprocess.Popen(command, cwd=CHECKOUT, env=environment, start_new_session=True)
-        try:
-            wait_until_listening(server, port)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
-            server.wait()
+    # In its own session, so that Ctrl-C reaches the crawler first and the server through us.
+    server = subprocess.Popen(command, cwd=CHECKOUT, start_new_session=True)
+    try:
+        wait_until_listening(server, port)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.terminate()
+        server.wait()
 
 
 def wait_until_listening(server: subprocess.Popen[bytes], port: int) -> None:

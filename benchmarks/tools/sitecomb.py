@@ -27,7 +27,8 @@ def crawl_command(origin: str, *flags: str) -> list[str]:
 
 
 def entrant(name: str, origin: str, *flags: str, nightly: bool = False) -> Entrant:
-    return Entrant(name, crawl_command(origin, *flags), listed, second_run=nightly, exact=True)
+    crawl = crawl_command(origin, *flags)
+    return Entrant(name, crawl, listed, second_run=nightly, exact=True, state_bytes=state_bytes)
 
 
 def listed(folder: Path) -> list[str]:
