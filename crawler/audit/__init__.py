@@ -1,1 +1,5 @@
-"""What is wrong with a crawled site, and the tables that show it. All from the store."""
+"""What is wrong with a crawled site.
+
+Workers read `facts` from each page. After the crawl, `analysis` turns the stored responses into
+`tables`, lets `probing` request assets and outbound links, and runs the `checks`.
+"""

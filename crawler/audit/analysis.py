@@ -6,7 +6,7 @@ from dataclasses import replace
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import AUDIT, CHECK_EXTERNAL, AuditedSite, Check, Hit, is_content
 from crawler.audit.facts.columns import parse_column
-from crawler.audit.tables import queries, writer
+from crawler.audit.tables import writer
 from crawler.audit.tables.note import AuditNote, CheckTally, current_note
 from crawler.audit.tables.pages import pages
 from crawler.audit.tabulate import tabulate
@@ -67,7 +67,7 @@ def _run_checks(site: AuditedSite) -> dict[str, CheckTally]:
     to_edit = {check.id: bytearray(size) for check in checks}
     rows = writer.RowWriter(site.store, "findings")
     severities = {check.id: check.severity.value for check in checks}
-    copies = queries.copies(site.store)
+    copies = _copies(site.store)
     for name, (subject, detail, named) in _hits(site, checks):
         sources = _without_copies(named, copies)
         about = (subject, None) if isinstance(subject, int) else (None, subject)
@@ -78,6 +78,17 @@ def _run_checks(site: AuditedSite) -> dict[str, CheckTally]:
             marks[source] = 1
     rows.flush()
     return {name: CheckTally(count, to_edit[name].count(1)) for name, count in counts.items()}
+
+
+def _copies(store: Store) -> dict[int, int]:
+    """Each URL that stands for another and has the same bytes, with that other."""
+    rows = store.sql.execute(
+        """SELECT v.id, t.id FROM visits v CROSS JOIN visits t ON t.id = v.target
+           CROSS JOIN responses a ON a.id = v.id CROSS JOIN responses b ON b.id = t.id
+           WHERE v.answered AND t.answered AND t.target IS NULL
+           AND json_extract(a.facts, '$.body_hash') = json_extract(b.facts, '$.body_hash')"""
+    )
+    return dict(rows)
 
 
 def _without_copies(sources: Sequence[int], copies: Mapping[int, int]) -> Sequence[int]:

@@ -1,4 +1,4 @@
-"""Every check. An id never changes its meaning."""
+"""Every check, and the facts that they read. An id never changes its meaning."""
 
 from crawler.audit.checks import (
     assets,
@@ -25,3 +25,5 @@ CHECKS = {
     for check in group.checks
     if check.severity is severity
 }
+
+FACT_READERS = {field: read for group in GROUPS for field, read in group.facts.items()}

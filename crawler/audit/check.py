@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from crawler.audit.facts.elements import Elements
 from crawler.audit.tables.pages import Page
 from crawler.model import VERDICT_LABELS, Severity, Verdict
 from crawler.page.headers import HTML_TYPES
+from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
@@ -14,6 +16,8 @@ from crawler.store.notes import CrawlNote
 
 @dataclass(frozen=True, eq=False)
 class AuditedSite:
+    """A finished crawl, with the settings that its audit goes by."""
+
     store: Store
     crawl: CrawlNote
     settings: Audit
@@ -30,14 +34,19 @@ class Hit(NamedTuple):
 
 ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
 AUDIT, CHECK_EXTERNAL = "--audit", "--check-external"
+BROKEN = (Verdict.CLIENT_ERROR, Verdict.SERVER_ERROR, Verdict.NO_RESPONSE, Verdict.SOFT_404)
 
 PageTest = Callable[[Page, Audit], str | None]
 SiteTest = Callable[[AuditedSite], Iterable[Hit]]
+FactReader = Callable[[ParsedPage, Elements], object]
 
 
 @dataclass(frozen=True)
 class Check:
-    """It has one of the two tests. `on_page` is shown each page for which `is_content`."""
+    """One kind of finding, with its wording. It reads only the store, never the network.
+
+    It has one of the two tests. `on_page` is shown each page for which `is_content`.
+    """
 
     id: str
     severity: Severity
@@ -62,11 +71,16 @@ def outcome(page: Page) -> str:
 
 
 class CheckGroup:
-    """Checks on one theme. Its methods are decorators that add a function as a check."""
+    """Checks on one theme, and the facts that only they need. Its methods are decorators."""
 
     def __init__(self, heading: str) -> None:
         self.heading = heading
         self.checks: list[Check] = []
+        self.facts: dict[str, FactReader] = {}
+
+    def fact(self, field: str) -> Callable[[FactReader], FactReader]:
+        """Under --audit the function reads each HTML page, and fills that field of `Details`."""
+        return lambda read: self.facts.setdefault(field, read)
 
     def page(
         self, check_id: str, severity: Severity, title: str, *, why: str, fix: str, needs: str = ""

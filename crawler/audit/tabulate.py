@@ -28,7 +28,6 @@ class Topic(StrEnum):
     """What pages are grouped by, beside each kind of asset."""
 
     NO_ALT = "no_alt"
-    INSECURE = "insecure"
     FRAGMENT = "fragment"  # the subject is a URL's id, "#" and a place
     DEAD_FRAGMENT = "dead_fragment"
     CANONICAL = "canonical"  # other than the page itself
@@ -133,8 +132,6 @@ def _row(stored: StoredResponse, counts: tuple[int, int, int, int], *, is_noinde
 def _subjects(stored: StoredResponse, audit: PageFacts) -> Collection[tuple[str, str]]:
     subjects: set[tuple[str, str]] = {(embed.kind, embed.url) for embed in audit.embeds}
     subjects.update([(Topic.NO_ALT, embed.url) for embed in audit.embeds if embed.needs_alt])
-    for url in audit.details.insecure:
-        subjects.add((Topic.INSECURE, url))
     for position, place in audit.anchors.fragments:
         subjects.add((Topic.FRAGMENT, f"{stored.targets[position]}#{place}"))
     if not stored.facts.is_app_shell or stored.facts.rendering:

@@ -15,7 +15,7 @@ class AuditFactOptions:
     """The part of the audit's settings that shapes a page's record."""
 
     extract: tuple[str, ...] = ()
-    layout: int = 1  # raise it when `PageFacts` changes, so that pages are read anew
+    layout: int = 1  # part of stored hashes, so it stays; each release reads pages anew anyway
 
 
 @dataclass(frozen=True)

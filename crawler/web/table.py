@@ -3,13 +3,13 @@
 from collections import defaultdict
 from typing import Any
 
+from crawler.audit.check import BROKEN
 from crawler.audit.tables.pages import Page
 from crawler.model import Verdict
 from crawler.web.findings import Marks
 from crawler.web.rows import RowNumbers, numbering
 
 _LONGEST_TITLE = 300
-_BROKEN = (Verdict.CLIENT_ERROR, Verdict.SERVER_ERROR, Verdict.NO_RESPONSE, Verdict.SOFT_404)
 # These repeat, so each distinct value is written once.
 _NUMBERED = ("verdict", "evidence", "type", "change", "health", "checks")
 
@@ -53,7 +53,7 @@ class UrlTable:
 
 
 def _health(verdict: Verdict, needs_work: bool) -> str:
-    if verdict in _BROKEN:
+    if verdict in BROKEN:
         return "broken"
     if verdict is not Verdict.LISTED:
         return "left-out"

@@ -1,1 +1,1 @@
-"""The checks, one file a theme."""
+"""The checks, a theme to a file, each beside the query and the fact that only it needs."""

@@ -8,7 +8,6 @@ from crawler.audit.tables import queries
 from crawler.audit.tables.assets import assets
 from crawler.audit.tables.links import source_ids
 from crawler.audit.tables.probes import probed_outbound
-from crawler.audit.tabulate import Topic
 from crawler.model import Rule
 from crawler.page.headers import HTML_TYPES
 
@@ -82,7 +81,7 @@ def broken_style(site: AuditedSite) -> Iterator[Hit]:
     needs=AUDIT,
 )
 def mixed_content(site: AuditedSite) -> Iterator[Hit]:
-    for url, sources in queries.groups(site.store, Topic.INSECURE):
+    for url, sources in queries.by_detail(site.store, "insecure"):
         yield Hit(url, "Loaded over http", sources)
 
 

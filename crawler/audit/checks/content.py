@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
+from crawler.audit.facts.elements import Elements, first_texts
 from crawler.audit.similar import near_duplicates
 from crawler.audit.tables import queries
 from crawler.audit.tables.pages import Page
 from crawler.audit.tabulate import Topic
+from crawler.page import json_ld
+from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
 
 group = CheckGroup("Content")
@@ -47,7 +50,11 @@ def duplicate_page(site: AuditedSite) -> Iterator[Hit]:
 )
 def near_duplicate_page(site: AuditedSite) -> Iterator[Hit]:
     at_least = site.settings.duplicate_similarity / 100
-    for leader, others in near_duplicates(queries.sketches(site.store), at_least).items():
+    sketches = site.store.sql.execute(  # of exact duplicates, only the first
+        f"""SELECT id, sketch FROM audit_sketches
+            WHERE id IN (SELECT min(id) {queries.FROM_CONTENT} GROUP BY text_hash) ORDER BY id"""
+    )
+    for leader, others in near_duplicates(sketches, at_least).items():
         lowest = min(share for _, share in others)
         detail = f"{len(others) + 1:,} pages share about {lowest:.0%} of this one's text or more"
         yield Hit(leader, detail, [leader, *(page_id for page_id, _ in others)])
@@ -64,6 +71,11 @@ def near_duplicate_page(site: AuditedSite) -> Iterator[Hit]:
 def alt_missing(site: AuditedSite) -> Iterator[Hit]:
     for url, sources in queries.groups(site.store, Topic.NO_ALT):
         yield Hit(url, "No alt attribute", sources)
+
+
+@group.fact("json_ld_errors")
+def json_ld_errors(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
+    return first_texts(map(json_ld.syntax_error, json_ld.blocks(elements["script"])))
 
 
 @group.site(

@@ -2,18 +2,29 @@
 
 from collections.abc import Callable, Iterator
 
-from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit, outcome
+from crawler.audit.check import (
+    AUDIT,
+    BROKEN,
+    ERROR,
+    NOTE,
+    WARNING,
+    AuditedSite,
+    CheckGroup,
+    Hit,
+    outcome,
+)
+from crawler.audit.facts.elements import Elements
 from crawler.audit.tables import queries
 from crawler.audit.tables.links import source_ids
-from crawler.audit.tables.pages import Page, page_by_url, pages
+from crawler.audit.tables.pages import Page, page_by_url, pages, pages_where
 from crawler.audit.tabulate import Topic
-from crawler.model import Verdict
+from crawler.model import Rule, Seed, Verdict
+from crawler.page.markup import head_links, is_canonical, relations
+from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
 from crawler.urls.identity import identity
 
 group = CheckGroup("Indexing")
-
-_DEAD = (Verdict.CLIENT_ERROR, Verdict.SERVER_ERROR, Verdict.NO_RESPONSE, Verdict.SOFT_404)
 
 
 def _canonicals_that(site: AuditedSite, is_bad: Callable[[Page], bool]) -> Iterator[Hit]:
@@ -31,7 +42,7 @@ def _canonicals_that(site: AuditedSite, is_bad: Callable[[Page], bool]) -> Itera
     fix="Point the canonical at a page that answers 200, or at the page itself.",
 )
 def canonical_broken(site: AuditedSite) -> Iterator[Hit]:
-    return _canonicals_that(site, lambda target: target.verdict in _DEAD)
+    return _canonicals_that(site, lambda target: target.verdict in BROKEN)
 
 
 @group.site(
@@ -93,6 +104,20 @@ def canonical_multiple(site: AuditedSite) -> Iterator[Hit]:
             yield Hit(page.id, ", ".join(named), [page.id])
 
 
+@group.fact("stray_canonicals")
+def stray_canonicals(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
+    nodes = [
+        node
+        for node in elements["link"]
+        if is_canonical(link := node.attributes)
+        and link.get("href")
+        and "stylesheet" not in relations(link)
+    ]
+    in_head = head_links(elements.tree, page.html, nodes)
+    stray = (node.attributes for node in nodes if node.attributes not in in_head)
+    return tuple(page.resolve(link["href"] or "") for link in stray)
+
+
 @group.site(
     "canonical-outside-head",
     WARNING,
@@ -141,7 +166,11 @@ def noindex_blocked(site: AuditedSite) -> Iterator[Hit]:
     fix="If it belongs in search, remove nofollow from a link to it or from the linking page.",
 )
 def nofollow_only(site: AuditedSite) -> Iterator[Hit]:
-    for page in queries.only_nofollowed(site.store):
+    condition = """
+        v.id IN (SELECT id FROM audit_inlinks WHERE sources = x'') AND seed < ?
+        AND (v.verdict = ? OR v.rule = ?)
+        AND v.id NOT IN (SELECT target FROM visits WHERE target NOT NULL)"""
+    for page in pages_where(site.store, condition, Seed.USER, Verdict.LISTED, Rule.NOFOLLOW):
         yield Hit(page.id, "Every link to it is nofollow", source_ids(site.store, page.id))
 
 
@@ -155,7 +184,12 @@ def nofollow_only(site: AuditedSite) -> Iterator[Hit]:
 def crawler_trap(site: AuditedSite) -> Iterator[Hit]:
     for kind, pattern, advice in site.crawl.traps:
         detail = f"{kind.replace('_', ' ').capitalize()}. To skip it from the start: {advice}"
-        yield Hit(pattern, detail, queries.trap_entrances(site.store, pattern))
+        entrances = site.store.sql.execute(  # the pages outside it on which its URLs were found
+            """SELECT DISTINCT p.id FROM visits v CROSS JOIN visits p ON p.id = v.parent
+               WHERE v.verdict = ?1 AND p.verdict != ?1 AND substr(v.evidence, -length(?2)) = ?2""",
+            (Verdict.TRAP, f": {pattern}"),
+        )
+        yield Hit(pattern, detail, [page_id for (page_id,) in entrances])
 
 
 @group.page(
@@ -177,7 +211,8 @@ def deep_page(page: Page, limits: Audit) -> str | None:
     fix="Render the page on the server. To audit it as a browser sees it, crawl with --render.",
 )
 def needs_javascript(site: AuditedSite) -> Iterator[Hit]:
-    for page in queries.app_shells(site.store):
+    condition = "v.id IN (SELECT id FROM audit_pages WHERE is_app_shell) AND v.verdict = ?"
+    for page in pages_where(site.store, condition, Verdict.LISTED):
         yield Hit(page.id, "The HTML is an empty shell", [page.id])
 
 

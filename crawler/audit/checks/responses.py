@@ -6,12 +6,13 @@ from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckG
 from crawler.audit.facts.anchors import has_place
 from crawler.audit.tables import queries
 from crawler.audit.tables.links import source_ids
-from crawler.audit.tables.pages import Page, page_by_id, pages
+from crawler.audit.tables.pages import Page, page_by_id, pages, pages_where
 from crawler.audit.tables.redirects import Redirect, follow, redirects
 from crawler.audit.tables.responses import response
 from crawler.audit.tabulate import Topic
 from crawler.model import Rule, Seed, Verdict
 from crawler.page.headers import HTML_TYPES
+from crawler.store.database import Store
 
 group = CheckGroup("Responses")
 
@@ -24,7 +25,7 @@ def _at(site: AuditedSite, page: Page, detail: str) -> Hit:
     return Hit(page.id, detail, source_ids(site.store, page.id))
 
 
-def _is_way_in(page: Page) -> bool:
+def _is_linked_or_seeded(page: Page) -> bool:
     return page.inlinks > 0 or page.seed >= Seed.USER
 
 
@@ -35,6 +36,12 @@ def _is_denied(page: Page) -> bool:
 def _is_gone(page: Page) -> bool:
     leads_nowhere = page.verdict is Verdict.REDIRECTED and page.target is None
     return leads_nowhere or (page.verdict is Verdict.CLIENT_ERROR and not _is_denied(page))
+
+
+def _failing(store: Store) -> Iterator[Page]:
+    """Those that gave an error or no usable answer, in their grace period or not."""
+    condition = "v.status >= 400 OR v.verdict = ? OR v.rule = ?"
+    return pages_where(store, condition, Verdict.NO_RESPONSE, Rule.GRACE)
 
 
 def _route(redirect: Redirect) -> str:
@@ -50,7 +57,7 @@ def _route(redirect: Redirect) -> str:
 )
 def broken_link(site: AuditedSite) -> Iterator[Hit]:
     for page in pages(site.store, [Verdict.CLIENT_ERROR, Verdict.REDIRECTED]):
-        if _is_way_in(page) and _is_gone(end := follow(site.store, page).final):
+        if _is_linked_or_seeded(page) and _is_gone(end := follow(site.store, page).final):
             way = "" if end is page else f"Redirects to {end.url}: "
             yield _at(site, page, way + end.evidence)
 
@@ -63,7 +70,7 @@ def broken_link(site: AuditedSite) -> Iterator[Hit]:
     fix="Look the request up in the server's log. If the page is gone, answer 404 or 410.",
 )
 def server_error(site: AuditedSite) -> Iterator[Hit]:
-    for page in queries.failing(site.store):
+    for page in _failing(site.store):
         if (page.status or 0) >= 500 and not _is_denied(page):
             yield _at(site, page, page.evidence)
 
@@ -76,7 +83,7 @@ def server_error(site: AuditedSite) -> Iterator[Hit]:
     fix="Open the page yourself. If it is merely slow, crawl with a longer --timeout.",
 )
 def no_response(site: AuditedSite) -> Iterator[Hit]:
-    for page in queries.failing(site.store):
+    for page in _failing(site.store):
         if (page.status or 0) < 400 and page.rule not in (Rule.TOO_LARGE, Rule.CHALLENGE):
             yield _at(site, page, page.evidence)
 
@@ -89,7 +96,7 @@ def no_response(site: AuditedSite) -> Iterator[Hit]:
     fix="Let crawlers in if the page is public. If it is not, disallow it in robots.txt.",
 )
 def access_denied(site: AuditedSite) -> Iterator[Hit]:
-    for page in filter(_is_denied, queries.failing(site.store)):
+    for page in filter(_is_denied, _failing(site.store)):
         yield _at(site, page, page.evidence)
 
 
@@ -115,7 +122,7 @@ def link_to_redirect(site: AuditedSite) -> Iterator[Hit]:
 )
 def redirect_chain(site: AuditedSite) -> Iterator[Hit]:
     for each in redirects(site.store):
-        if _is_way_in(each.page) and len(each.hops) > 1 and not each.is_loop:
+        if _is_linked_or_seeded(each.page) and len(each.hops) > 1 and not each.is_loop:
             yield _at(site, each.page, _route(each))
 
 
@@ -128,7 +135,7 @@ def redirect_chain(site: AuditedSite) -> Iterator[Hit]:
 )
 def redirect_loop(site: AuditedSite) -> Iterator[Hit]:
     for each in redirects(site.store):
-        if _is_way_in(each.page) and each.is_loop:
+        if _is_linked_or_seeded(each.page) and each.is_loop:
             yield _at(site, each.page, _route(each))
 
 
@@ -198,7 +205,9 @@ def _places(site: AuditedSite, url_id: int) -> tuple[str, set[str] | None]:
     fix="Cache the page, or find what the server waits for.",
 )
 def slow_page(site: AuditedSite) -> Iterator[Hit]:
-    for page in queries.slower_than(site.store, site.settings.slow_page_time):
+    for page in pages_where(
+        site.store, "v.status = 200 AND seconds > ?", site.settings.slow_page_time
+    ):
         yield Hit(page.id, f"{page.seconds:.2f} s", [page.id])
 
 
@@ -210,7 +219,8 @@ def slow_page(site: AuditedSite) -> Iterator[Hit]:
     fix="Split the page, or move inline data, styles and scripts into files.",
 )
 def huge_page(site: AuditedSite) -> Iterator[Hit]:
-    for page in queries.larger_than(site.store, site.settings.huge_page_bytes):
+    condition = "v.rule = ? OR (SELECT size FROM audit_pages x WHERE x.id = v.id) > ?"
+    for page in pages_where(site.store, condition, Rule.TOO_LARGE, site.settings.huge_page_bytes):
         if page.rule is Rule.TOO_LARGE:
             yield Hit(page.id, page.evidence, [page.id])
         elif page.content_type in HTML_TYPES:
@@ -225,6 +235,6 @@ def huge_page(site: AuditedSite) -> Iterator[Hit]:
     fix="Write https:// in the link, or just the path.",
 )
 def http_link(site: AuditedSite) -> Iterator[Hit]:
-    for page in queries.with_rule(site.store, Rule.OTHER_SCHEME):
+    for page in pages_where(site.store, "v.rule = ?", Rule.OTHER_SCHEME):
         if page.inlinks and page.url.startswith("http:"):
             yield _at(site, page, f"Should be {page.target}")

@@ -6,12 +6,10 @@ from functools import lru_cache
 from crawler.audit.check import ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.facts.model import AssetKind
 from crawler.audit.tables import queries
-from crawler.model import Severity
+from crawler.model import Severity, Verdict
 from crawler.robots.file import parse_robots
 from crawler.tools.robots.impact import KnownUrl, UrlKind, measure_impact
-from crawler.tools.robots.lint.context import Context
 from crawler.tools.robots.lint.problems import RobotsFinding
-from crawler.tools.robots.lint.report import check_robots
 from crawler.urls.identity import split_origin
 from sitemap_writer.engines import ENGINES
 
@@ -25,7 +23,8 @@ def _address(site: AuditedSite) -> str:
 
 
 def _known_urls(site: AuditedSite) -> Iterator[KnownUrl]:
-    yield from map(KnownUrl, queries.own_urls(site.store))
+    query = "SELECT url FROM visits CROSS JOIN urls USING (id) WHERE verdict != ?"
+    yield from (KnownUrl(url) for (url,) in site.store.sql.execute(query, (Verdict.EXTERNAL,)))
     for kind in (AssetKind.STYLE, AssetKind.SCRIPT):
         for url, _ in queries.groups(site.store, kind):
             if url.startswith(site.crawl.site):
@@ -36,6 +35,10 @@ def _known_urls(site: AuditedSite) -> Iterator[KnownUrl]:
 def _lint(site: AuditedSite) -> tuple[RobotsFinding, ...]:
     if not (data := site.crawl.robots_txt):
         return ()
+    # Imported late, as every worker loads the checks for their facts.
+    from crawler.tools.robots.lint.context import Context
+    from crawler.tools.robots.lint.report import check_robots
+
     agent = ENGINES[site.engines[0]].robots_token
     impact = measure_impact(parse_robots(data), _known_urls(site), agent=agent)
     return check_robots(data, Context(url=_address(site)), impact).findings

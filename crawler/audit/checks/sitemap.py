@@ -1,17 +1,44 @@
-"""The site's present sitemap against the crawl."""
+"""The sitemap that the site has after the run, against the crawl.
+
+That is another tool's, if the crawl took seeds from one; else the files in the output folder,
+which differ from the crawl by its changes unless the run has published those.
+"""
 
 from collections.abc import Iterator
 
 from crawler.audit.check import NOTE, WARNING, AuditedSite, CheckGroup, Hit, outcome
-from crawler.audit.tables import sitemap
+from crawler.audit.tables.pages import Page, pages_where
+from crawler.model import ChangeKind, Rule, Seed, Verdict
+from crawler.store.database import Store
 
 group = CheckGroup("The present sitemap")
 
+# What an entry redirects to is seeded alike, but after a hop.
+_SEEDED = f"(seed = {Seed.SITEMAP:d} AND hops = 0)"
+_FOREIGN = f"({_SEEDED} AND NOT coalesce(was_remembered, v.id IN remembered))"
+_LISTED = f"v.verdict = '{Verdict.LISTED}'"
+_CUT_SHORT = f"v.rule IN ('{Rule.MAX_URLS}', '{Rule.MAX_DEPTH}')"
+_NOT_REPLACED = """NOT EXISTS (SELECT 1 FROM runs WHERE outcome IN ('published', 'unchanged')
+                               AND crawl = (SELECT max(crawl) FROM runs))"""
+
+
+def _is_foreign(store: Store) -> bool:
+    return bool(store.value(f"SELECT 1 FROM visits v WHERE {_FOREIGN}"))
+
 
 def _which(site: AuditedSite) -> str:
-    if sitemap.is_foreign(site.store):
+    if _is_foreign(site.store):
         return "the sitemap that the site serves"
     return "the published sitemap, which this run did not replace"
+
+
+def _orphans(store: Store) -> Iterator[Page]:
+    """Entries that answer well, and that no links lead to from a start URL."""
+    if store.value(f"SELECT 1 FROM visits v WHERE {_CUT_SHORT}"):
+        return iter(())  # the links may be on the pages that were not fetched
+    dropped = f"seed = {Seed.FORMER:d} AND v.rule = '{Rule.UNLINKED}' AND v.status = 200"
+    unreached = f"{_SEEDED} AND {_LISTED} AND depth IS NULL"
+    return pages_where(store, f"{unreached} OR {dropped} AND {_NOT_REPLACED}")
 
 
 @group.site(
@@ -22,11 +49,23 @@ def _which(site: AuditedSite) -> str:
     fix="Link to it, or retire it. If it is unlinked on purpose, pass it as a --seed.",
 )
 def sitemap_orphan(site: AuditedSite) -> Iterator[Hit]:
-    for page in sitemap.orphans(site.store):
+    for page in _orphans(site.store):
         way = (
             "Only nofollow links or other unreached pages lead" if page.inlinks else "No link leads"
         )
         yield Hit(page.id, f"{way} to it", [page.id])
+
+
+def _missing(store: Store) -> Iterator[Page]:
+    """Listed pages that are no entries. Of a start URL, only our own files can tell."""
+    if _is_foreign(store):
+        return pages_where(store, f"{_LISTED} AND NOT {_SEEDED} AND seed < ?", Seed.USER)
+    had_entries = store.value(
+        f"""SELECT 1 FROM visits v LEFT JOIN changes c USING (id)
+            WHERE {_NOT_REPLACED} AND iif({_LISTED}, c.kind IS NOT ?, c.kind = ?)""",
+        *(ChangeKind.ADDED, ChangeKind.REMOVED),
+    )
+    return pages_where(store, "c.kind = ?", ChangeKind.ADDED) if had_entries else iter(())
 
 
 @group.site(
@@ -38,7 +77,15 @@ def sitemap_orphan(site: AuditedSite) -> Iterator[Hit]:
 )
 def sitemap_missing(site: AuditedSite) -> Iterator[Hit]:
     detail = f"Not in {_which(site)}"
-    return (Hit(page.id, detail) for page in sitemap.missing(site.store))
+    return (Hit(page.id, detail) for page in _missing(site.store))
+
+
+def _strays(store: Store) -> Iterator[Page]:
+    """Entries that are not to be listed, for a fault of their own."""
+    is_ours = f"c.kind = '{ChangeKind.REMOVED}' AND {_NOT_REPLACED}"
+    is_entry = _FOREIGN if _is_foreign(store) else is_ours
+    condition = f"{is_entry} AND NOT {_LISTED} AND NOT {_CUT_SHORT} AND v.rule != ?"
+    return pages_where(store, condition, Rule.UNLINKED)
 
 
 @group.site(
@@ -50,4 +97,4 @@ def sitemap_missing(site: AuditedSite) -> Iterator[Hit]:
 )
 def sitemap_stray(site: AuditedSite) -> Iterator[Hit]:
     which = _which(site)
-    return (Hit(page.id, f"{outcome(page)}, yet in {which}") for page in sitemap.strays(site.store))
+    return (Hit(page.id, f"{outcome(page)}, yet in {which}") for page in _strays(site.store))

@@ -18,13 +18,13 @@ _MAX_TEXT = 300
 _IS_NO_PLACE = re.compile(r"(?i)[!/?]|.*[=&]|(top|0|_)?$").match
 _LEADS_NOWHERE = ("mailto:", "tel:", "javascript:")
 
-Written = tuple[Attributes, str]  # a link's href and rel, and its text
+WrittenLink = tuple[Attributes, str]  # a link's href and rel, and its text
 
 
 def read_anchors(
     page: ParsedPage,
     tree: LexborHTMLParser,
-    other_links: list[Written],
+    other_links: list[WrittenLink],
     targets: tuple[str, ...],
     facts: PageFacts,
 ) -> None:

@@ -1,16 +1,16 @@
 """Reading a page's titles, headings, metadata and assets."""
 
 import re
+from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.audit.facts.anchors import Written
+from crawler.audit.facts.anchors import WrittenLink
 from crawler.audit.facts.model import AssetKind, Embed, PageFacts
-from crawler.page import json_ld
 from crawler.page.content.images import image_addresses
 from crawler.page.content.nodes import ancestors
 from crawler.page.headers import parse_links
-from crawler.page.markup import Attributes, head_links, is_canonical, leads_to_page, relations
+from crawler.page.markup import Attributes, is_canonical, leads_to_page, relations
 from crawler.page.parsed import ParsedPage
 
 _PERMALINK_SIGNS = "¶🔗\u200b \t\r\n"
@@ -20,6 +20,21 @@ _MAX_EMBEDS = 5_000
 _PAGING = frozenset({"next", "prev", "previous"})
 _RUNS = re.compile(r"(?i)\s*(|module|(text|application)/(x-)?(java|ecma)script.*)\s*").fullmatch
 _SRCSET_ADDRESS = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*+)")
+
+
+class Elements(dict[str, list[LexborNode]]):
+    """A page's elements by tag name. The tree is searched once for a tag, however many ask."""
+
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self.tree = tree
+
+    def __missing__(self, tag: str) -> list[LexborNode]:
+        return self.setdefault(tag, self.tree.tags(tag))
+
+
+def first_texts(texts: Iterable[str | None]) -> tuple[str, ...]:
+    """Bounded in number and length, so fit to store. An empty one is as good as none."""
+    return tuple(filter(None, map(_tidy, texts)))[:_MAX_OF_A_KIND]
 
 
 def header_alternates(page: ParsedPage) -> tuple[tuple[str, str], ...]:
@@ -32,21 +47,22 @@ def header_alternates(page: ParsedPage) -> tuple[tuple[str, str], ...]:
 
 
 class ElementReader:
+    """Reads the facts that several checks, the exports and the report share, from one page."""
+
     def __init__(self, page: ParsedPage, facts: PageFacts) -> None:
         self._page = page
         self._facts = facts
         self._details = facts.details
         self._embeds: dict[Embed, None] = {}
-        self._links: list[Written] = []
-        self._canonicals: list[LexborNode] = []
+        self._links: list[WrittenLink] = []
         self._alternates: list[tuple[str, str]] = []
         self._insecure: dict[str, None] = {}
 
-    def read(self, tree: LexborHTMLParser) -> list[Written]:
+    def read(self, elements: Elements) -> list[WrittenLink]:
         """Fills in the facts, and returns the links that are not anchors."""
-        page, details = self._page, self._details
+        page, details, tree = self._page, self._details, elements.tree
         for tag, read in _READERS.items():
-            for node in tree.tags(tag):
+            for node in elements[tag]:
                 read(self, node)
         if tree.root is not None:
             root = tree.root.attributes
@@ -54,10 +70,6 @@ class ElementReader:
         details.language = details.language or _tidy(
             ascii(page.response.headers.get("Content-Language", ""))[1:-1]
         )
-        if self._canonicals:
-            in_head = head_links(tree, page.html, self._canonicals)
-            stray = [node.attributes for node in self._canonicals if node.attributes not in in_head]
-            details.stray_canonicals = tuple(page.resolve(each["href"] or "") for each in stray)
         details.hreflang = tuple(dict.fromkeys((*details.hreflang, *self._alternates)))
         details.insecure = tuple(self._insecure)
         self._facts.embeds = list(self._embeds)[:_MAX_EMBEDS]
@@ -92,7 +104,7 @@ class ElementReader:
         if "stylesheet" in names:
             self._embed(href, AssetKind.STYLE)
         elif is_canonical(attributes):
-            self._canonicals.append(node)
+            return
         elif _is_alternate(attributes):
             if url := self._page.resolve(href):
                 self._alternates.append((_tidy(attributes["hreflang"]), url))
@@ -101,11 +113,8 @@ class ElementReader:
 
     def _script(self, node: LexborNode) -> None:
         attributes = node.attributes
-        kind = attributes.get("type") or ""
-        if (source := attributes.get("src")) and _RUNS(kind):
+        if (source := attributes.get("src")) and _RUNS(attributes.get("type") or ""):
             self._embed(source, AssetKind.SCRIPT)
-        elif "ld+json" in kind.lower() and (error := json_ld.syntax_error(node.text_lexbor())):
-            self._details.json_ld_errors = _with(self._details.json_ld_errors, error)
 
     def _image(self, node: LexborNode) -> None:
         attributes = node.attributes

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import msgspec
 
+from crawler.audit.catalogue import FACT_READERS
 from crawler.audit.facts.anchors import read_anchors
 from crawler.audit.facts.columns import extract_columns
-from crawler.audit.facts.elements import ElementReader, header_alternates
+from crawler.audit.facts.elements import ElementReader, Elements, header_alternates
 from crawler.audit.facts.model import Details, PageFacts
 from crawler.audit.facts.wording import read_wording
 from crawler.model import Facts
@@ -20,6 +21,8 @@ _encode = msgspec.msgpack.Encoder().encode
 
 @dataclass(frozen=True)
 class AuditGatherer:
+    """Reads the audit's facts in the worker. It changes neither the tree nor the page's record."""
+
     wanted: AuditFactOptions
 
     def __call__(
@@ -41,7 +44,10 @@ class PageAudit:
         facts = self._facts = PageFacts(Details(hreflang=header_alternates(page)))
         if page.tree is None:
             return
-        other_links = ElementReader(page, facts).read(page.tree)
+        elements = Elements(page.tree)
+        other_links = ElementReader(page, facts).read(elements)
+        for field, read in FACT_READERS.items():
+            setattr(facts.details, field, read(page, elements))
         read_anchors(page, page.tree, other_links, links + nofollow, facts)
         if wanted.extract:
             facts.details.extracted = extract_columns(page.tree, wanted.extract)
