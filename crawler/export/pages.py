@@ -1,111 +1,98 @@
 """The pages table. Its headings, up to Verdict, are those of Screaming Frog's Internal tab."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from crawler.audit.tables.note import current_note
 from crawler.audit.tables.pages import Page, pages
 from crawler.export import terms
 from crawler.export.selection import Selection
-from crawler.export.table import Cell, Row, Table, timestamp
+from crawler.export.table import Column, Table, rows_of, timestamp
 from crawler.model import Verdict
 from crawler.store.database import Store
 
-_COLUMNS = (
-    ("Address", "url"),
-    ("Content Type", "content_type"),
-    ("Status Code", "status"),
-    ("Status", "status_text"),
-    ("Indexability", "indexability"),
-    ("Indexability Status", "indexability_status"),
-    ("Title 1", "title"),
-    ("Title 1 Length", "title_length"),
-    ("Meta Description 1", "description"),
-    ("Meta Description 1 Length", "description_length"),
-    ("H1-1", "h1"),
-    ("H1-1 Length", "h1_length"),
-    ("H1-2", "second_h1"),
-    ("H1-2 Length", "second_h1_length"),
-    ("H2-1", "h2"),
-    ("H2-1 Length", "h2_length"),
-    ("H2-2", "second_h2"),
-    ("H2-2 Length", "second_h2_length"),
-    ("Meta Robots 1", "meta_robots"),
-    ("X-Robots-Tag 1", "x_robots_tag"),
-    ("Canonical Link Element 1", "canonical"),
-    ("Size (bytes)", "size"),
-    ("Word Count", "words"),
-    ("Crawl Depth", "depth"),
-    ("Link Score", "link_score"),
-    ("Inlinks", "inlinks"),
-    ("Unique Inlinks", "unique_inlinks"),
-    ("Outlinks", "outlinks"),
-    ("Unique Outlinks", "unique_outlinks"),
-    ("External Outlinks", "external_outlinks"),
-    ("Unique External Outlinks", "unique_external_outlinks"),
-    ("Response Time", "seconds"),
-    ("Last Modified", "lastmod"),
-    ("Redirect URL", "redirect_url"),
-    ("Redirect Type", "redirect_type"),
-    ("Language", "language"),
-    ("Verdict", "verdict"),
-    ("Evidence", "evidence"),
-    ("Hreflang", "hreflang"),
-)
 _INTERNAL = [verdict for verdict in Verdict if verdict is not Verdict.EXTERNAL]
+
+
+def _with_length(
+    heading: str, key: str, text: Callable[[Page], str | None], *, wide: bool = False
+) -> tuple[Column[Page], Column[Page]]:
+    def length(page: Page) -> int | None:
+        return None if (found := text(page)) is None else len(found)
+
+    return Column(heading, key, text, wide), Column(f"{heading} Length", f"{key}_length", length)
+
+
+def _first(page: Page, texts: Sequence[str]) -> str | None:
+    """Empty only if the text was looked for and is missing."""
+    return texts[0] if texts else None if page.words is None else ""
+
+
+def _second(texts: Sequence[str]) -> str | None:
+    return texts[1] if len(texts) > 1 else None
+
+
+def _title(page: Page) -> str | None:
+    """Unlike the other texts, it is looked for without --audit too."""
+    return page.title if "html" in page.content_type else _first(page, page.details.titles)
+
+
+def _hreflang(page: Page) -> str | None:
+    return " | ".join(map(" ".join, page.details.hreflang)) or None
+
+
+_COLUMNS: tuple[Column[Page], ...] = (
+    Column("Address", "url", lambda p: p.url, wide=True),
+    Column("Content Type", "content_type", lambda p: p.content_type or None),
+    Column("Status Code", "status", terms.status_code),
+    Column("Status", "status_text", terms.status_text),
+    Column("Indexability", "indexability", terms.indexability),
+    Column("Indexability Status", "indexability_status", terms.indexability_status),
+    *_with_length("Title 1", "title", _title, wide=True),
+    *_with_length(
+        "Meta Description 1", "description", lambda p: _first(p, p.details.descriptions), wide=True
+    ),
+    *_with_length("H1-1", "h1", lambda p: _first(p, p.details.h1s), wide=True),
+    *_with_length("H1-2", "second_h1", lambda p: _second(p.details.h1s)),
+    *_with_length("H2-1", "h2", lambda p: _first(p, p.details.h2s)),
+    *_with_length("H2-2", "second_h2", lambda p: _second(p.details.h2s)),
+    Column("Meta Robots 1", "meta_robots", lambda p: p.meta_robots or None),
+    Column("X-Robots-Tag 1", "x_robots_tag", lambda p: p.x_robots_tag or None),
+    Column("Canonical Link Element 1", "canonical", lambda p: p.canonical or None, wide=True),
+    Column("Size (bytes)", "size", lambda p: p.size),
+    Column("Word Count", "words", lambda p: p.words),
+    Column("Crawl Depth", "depth", lambda p: p.depth),
+    Column("Link Score", "link_score", lambda p: p.link_score),
+    Column("Inlinks", "inlinks", lambda p: p.inlinks),
+    Column("Unique Inlinks", "unique_inlinks", lambda p: p.unique_inlinks),
+    Column("Outlinks", "outlinks", lambda p: p.outlinks),
+    Column("Unique Outlinks", "unique_outlinks", lambda p: p.unique_outlinks),
+    Column("External Outlinks", "external_outlinks", lambda p: p.external_outlinks),
+    Column(
+        "Unique External Outlinks", "unique_external_outlinks", lambda p: p.unique_external_outlinks
+    ),
+    Column("Response Time", "seconds", lambda p: p.seconds and round(p.seconds, 3)),
+    Column("Last Modified", "lastmod", lambda p: timestamp(p.lastmod)),
+    Column("Redirect URL", "redirect_url", terms.redirect_url, wide=True),
+    Column("Redirect Type", "redirect_type", terms.redirect_type),
+    Column("Language", "language", lambda p: p.details.language or None),
+    Column("Verdict", "verdict", lambda p: p.verdict.value),
+    Column("Evidence", "evidence", lambda p: p.evidence or None, wide=True),
+    Column("Hreflang", "hreflang", _hreflang),
+)
 
 
 def pages_table(store: Store, wanted: Selection) -> Table:
     note = current_note(store)
     extracted = note.columns if note else ()
-    return Table("pages", _COLUMNS, _rows(store, wanted, extracted), extracted)
-
-
-def _rows(store: Store, wanted: Selection, extracted: Sequence[str]) -> Iterator[Row]:
-    for page in pages(store, wanted.verdicts or _INTERNAL):
-        if wanted.wants(page.url, terms.status_code(page), page.verdict):
-            yield (*_cells(page), *map(page.details.extracted.get, extracted))
-
-
-def _cells(page: Page) -> Row:
-    details = page.details
-    is_read = page.words is not None
-    return (
-        page.url,
-        page.content_type or None,
-        terms.status_code(page),
-        terms.status_text(page),
-        *terms.indexability(page),
-        *_measured(details.titles, 0, is_read or "html" in page.content_type),
-        *_measured(details.descriptions, 0, is_read),
-        *_measured(details.h1s, 0, is_read),
-        *_measured(details.h1s, 1, False),
-        *_measured(details.h2s, 0, is_read),
-        *_measured(details.h2s, 1, False),
-        page.meta_robots or None,
-        page.x_robots_tag or None,
-        page.canonical or None,
-        page.size,
-        page.words,
-        page.depth,
-        page.link_score,
-        page.inlinks,
-        page.unique_inlinks,
-        page.outlinks,
-        page.unique_outlinks,
-        page.external_outlinks,
-        page.unique_external_outlinks,
-        page.seconds and round(page.seconds, 3),
-        timestamp(page.lastmod),
-        *terms.redirect(page),
-        details.language or None,
-        page.verdict.value,
-        page.evidence or None,
-        " | ".join(map(" ".join, details.hreflang)) or None,
+    own = [Column(name, name, partial(_extracted, name)) for name in extracted]
+    chosen = (
+        page
+        for page in pages(store, wanted.verdicts or _INTERNAL)
+        if wanted.wants(page.url, terms.status_code(page), page.verdict)
     )
+    return Table("pages", _COLUMNS, rows_of([*_COLUMNS, *own], chosen), extracted)
 
 
-def _measured(texts: Sequence[str], index: int, is_expected: bool) -> tuple[Cell, Cell]:
-    """A text and its length. The length is 0 only if the text was looked for and is missing."""
-    if index < len(texts):
-        return texts[index], len(texts[index])
-    return ("", 0) if is_expected else (None, None)
+def _extracted(name: str, page: Page) -> str | None:
+    return page.details.extracted.get(name)

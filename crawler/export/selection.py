@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from crawler.audit.check import Check
 from crawler.model import Verdict
 from crawler.urls.patterns import Patterns
 
@@ -26,6 +27,10 @@ class Selection:
             and (self.include is None or _matches(self.include, url))
             and (self.exclude is None or not _matches(self.exclude, url))
         )
+
+    def wants_check(self, check: Check) -> bool:
+        is_named = not self.checks or check.id in self.checks
+        return is_named and (not self.severities or check.severity in self.severities)
 
     def wants_source(self, url: str) -> bool:
         return self.sources is None or _matches(self.sources, url)

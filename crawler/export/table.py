@@ -1,14 +1,31 @@
 """What every format is given."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any, Generic, TypeVar
 
 Cell = str | int | float | bool | None
 Row = Sequence[Cell]
-Columns = Sequence[tuple[str, str]]  # a spreadsheet's heading, and the JSON key
+Item = TypeVar("Item")
 
 EXCEL_ROWS = 1_048_576
+CACHED_URLS = 200_000  # by a table whose rows keep naming the same ones
+
+
+@dataclass(frozen=True)
+class Column(Generic[Item]):
+    """All that any format knows of a column. Headings and keys are frozen once released."""
+
+    heading: str  # in a spreadsheet
+    key: str  # in JSON
+    value: Callable[[Item], Cell]
+    wide: bool = False  # in a workbook
+
+
+def rows_of(columns: Sequence[Column[Item]], items: Iterable[Item]) -> Iterator[Row]:
+    values = [column.value for column in columns]
+    return ([value(item) for value in values] for item in items)
 
 
 @dataclass(frozen=True)
@@ -16,14 +33,14 @@ class Table:
     """Each row has a cell for each of `columns`, then one for each of the user's `extracted`."""
 
     name: str
-    columns: Columns
+    columns: Sequence[Column[Any]]
     rows: Iterable[Row]
     extracted: Sequence[str] = ()
 
     @property
     def headings(self) -> list[str]:
         """All distinct, since spreadsheets look columns up by name, whatever its case."""
-        headings = [heading for heading, _ in self.columns]
+        headings = [column.heading for column in self.columns]
         for name in self.extracted:
             while name.casefold() in map(str.casefold, headings):
                 name += " (extracted)"

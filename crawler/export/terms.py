@@ -19,17 +19,21 @@ def status_text(page: Page) -> str | None:
     return _PHRASES.get(page.status) if page.status else VERDICT_LABELS[Verdict.NO_RESPONSE]
 
 
-def indexability(page: Page) -> tuple[str, str | None]:
-    """The cells Indexability and Indexability Status."""
-    if page.verdict is Verdict.LISTED:
-        return "Indexable", None
-    return "Non-Indexable", VERDICT_LABELS[page.verdict]
+def indexability(page: Page) -> str:
+    return "Indexable" if page.verdict is Verdict.LISTED else "Non-Indexable"
 
 
-def redirect(page: Page) -> tuple[str | None, str | None]:
-    """The cells Redirect URL and Redirect Type."""
+def indexability_status(page: Page) -> str | None:
+    return None if page.verdict is Verdict.LISTED else VERDICT_LABELS[page.verdict]
+
+
+def redirect_url(page: Page) -> str | None:
+    return page.target if page.verdict is Verdict.REDIRECTED else None
+
+
+def redirect_type(page: Page) -> str | None:
     if page.verdict is not Verdict.REDIRECTED:
-        return None, None
+        return None
     if page.status != 200:
-        return page.target, "HTTP Redirect"
-    return page.target, "Meta Refresh" if page.evidence == "meta refresh" else page.evidence
+        return "HTTP Redirect"
+    return "Meta Refresh" if page.evidence == "meta refresh" else page.evidence

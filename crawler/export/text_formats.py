@@ -47,7 +47,7 @@ def defused(row: Row) -> Row:
 
 
 def write_json_lines(table: Table, write: Callable[[bytes], object]) -> int:
-    keys, encoder = [key for _, key in table.columns], msgspec.json.Encoder()
+    keys, encoder = [column.key for column in table.columns], msgspec.json.Encoder()
 
     def document(row: Row) -> dict[str, object]:
         fields: dict[str, object] = dict(zip(keys, row, strict=False))

@@ -14,10 +14,6 @@ log = logging.getLogger(__name__)
 
 _CELL_UNITS = 32_767  # of UTF-16, so an emoji counts twice
 _CUT_MARK = "… [cut]"
-_WIDE_KEYS = frozenset(
-    {"url", "source", "target", "subject", "title", "description", "h1", "canonical", "anchor"}
-    | {"alt", "redirect_url", "final_url", "chain", "evidence", "detail", "fix", "reason"}
-)
 
 
 def write_workbook(table: Table, file: BinaryIO, sheet_rows: int = EXCEL_ROWS) -> int:
@@ -69,10 +65,10 @@ class _Sheet:
     def __init__(self, book: Any, table: Table, name: str) -> None:
         self.rows = self.cut_cells = 0
         self._sheet = book.add_worksheet(name)
-        headings, keys = table.headings, dict(table.columns)
+        headings, wide = table.headings, {each.heading for each in table.columns if each.wide}
         self._last_column = len(headings) - 1
         for column, heading in enumerate(headings):
-            width = 50 if keys.get(heading) in _WIDE_KEYS else min(50, max(14, len(heading) + 4))
+            width = 50 if heading in wide else min(50, max(14, len(heading) + 4))
             self._sheet.set_column(column, column, width)
         self._sheet.set_row(0, None, book.add_format({"bold": True}))
         self._sheet.freeze_panes(1, 1)

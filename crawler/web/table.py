@@ -10,46 +10,47 @@ from crawler.web.findings import Marks
 from crawler.web.rows import RowNumbers, numbering
 
 _LONGEST_TITLE = 300
-# These repeat, so each distinct value is written once.
-_NUMBERED = ("verdict", "evidence", "type", "change", "health", "checks")
 
 
 class UrlTable:
+    """Collects a row for each page, in the order of `RowNumbers`. All columns are equally long."""
+
     def __init__(self, origin: str, rows: RowNumbers, marks: Marks) -> None:
         self._origin, self._rows, self._marks = origin, rows, marks
         self._columns: defaultdict[str, list[Any]] = defaultdict(list)
-        self._values: dict[str, defaultdict[Any, int]] = {name: numbering() for name in _NUMBERED}
+        self._values: defaultdict[str, defaultdict[Any, int]] = defaultdict(numbering)
 
     def add(self, page: Page, change: str) -> None:
-        row = self._rows[page.id]
+        row, plain, repeating = self._rows[page.id], self._add_cell, self._add_repeating_cell
         is_own = page.url.startswith(f"{self._origin}/")
-        cells = {
-            "path": page.url[len(self._origin) :] if is_own else page.url,
-            "title": page.title[:_LONGEST_TITLE],
-            "verdict": page.verdict,
-            "evidence": page.evidence,
-            "type": page.content_type,
-            "change": change,
-            "health": _health(page.verdict, bool(self._marks.needs_work[row])),
-            "checks": self._marks.to_edit[row],
-            "status": page.status,
-            "depth": page.depth,
-            "parent": None if page.parent is None else self._rows[page.parent],
-            "time": None if page.seconds is None else int(page.seconds * 1000),
-            "size": page.size,
-            "words": page.words,
-            "inlinks": page.unique_inlinks,
-            "score": page.link_score,
-        }
-        for name, numbers in self._values.items():
-            cells[name] = numbers[cells[name]]
-        for name, cell in cells.items():
-            self._columns[name].append(cell)
+        plain("path", page.url[len(self._origin) :] if is_own else page.url)
+        plain("title", page.title[:_LONGEST_TITLE])
+        repeating("verdict", page.verdict)
+        repeating("evidence", page.evidence)
+        repeating("type", page.content_type)
+        repeating("change", change)
+        repeating("health", _health(page.verdict, bool(self._marks.needs_work[row])))
+        repeating("checks", self._marks.to_edit[row])
+        plain("status", page.status)
+        plain("depth", page.depth)
+        plain("parent", None if page.parent is None else self._rows[page.parent])
+        plain("time", None if page.seconds is None else int(page.seconds * 1000))
+        plain("size", page.size)
+        plain("words", page.words)
+        plain("inlinks", page.unique_inlinks)
+        plain("score", page.link_score)
 
     def content(self) -> dict[str, object]:
         values = {name: list(numbers) for name, numbers in self._values.items()}
-        values["checks"] = [_bits(mask) for mask in values["checks"]]
+        values["checks"] = [_bits(mask) for mask in self._values["checks"]]
         return {"columns": self._columns, "values": values}
+
+    def _add_cell(self, column: str, cell: object) -> None:
+        self._columns[column].append(cell)
+
+    def _add_repeating_cell(self, column: str, cell: object) -> None:
+        """Each distinct value is written once, and the cell holds its number."""
+        self._columns[column].append(self._values[column][cell])
 
 
 def _health(verdict: Verdict, needs_work: bool) -> str:

@@ -7,7 +7,7 @@ from crawler.audit.facts.anchors import has_place
 from crawler.audit.tables import queries
 from crawler.audit.tables.links import source_ids
 from crawler.audit.tables.pages import Page, page_by_id, pages, pages_where
-from crawler.audit.tables.redirects import Redirect, follow, redirects
+from crawler.audit.tables.redirects import follow, redirects
 from crawler.audit.tables.responses import response
 from crawler.audit.tabulate import Topic
 from crawler.model import Rule, Seed, Verdict
@@ -42,10 +42,6 @@ def _failing(store: Store) -> Iterator[Page]:
     """Those that gave an error or no usable answer, in their grace period or not."""
     condition = "v.status >= 400 OR v.verdict = ? OR v.rule = ?"
     return pages_where(store, condition, Verdict.NO_RESPONSE, Rule.GRACE)
-
-
-def _route(redirect: Redirect) -> str:
-    return " → ".join(hop.url for hop in (redirect.page, *redirect.hops))
 
 
 @group.site(
@@ -123,7 +119,7 @@ def link_to_redirect(site: AuditedSite) -> Iterator[Hit]:
 def redirect_chain(site: AuditedSite) -> Iterator[Hit]:
     for each in redirects(site.store):
         if _is_linked_or_seeded(each.page) and len(each.hops) > 1 and not each.is_loop:
-            yield _at(site, each.page, _route(each))
+            yield _at(site, each.page, " → ".join(each.urls))
 
 
 @group.site(
@@ -136,7 +132,7 @@ def redirect_chain(site: AuditedSite) -> Iterator[Hit]:
 def redirect_loop(site: AuditedSite) -> Iterator[Hit]:
     for each in redirects(site.store):
         if _is_linked_or_seeded(each.page) and each.is_loop:
-            yield _at(site, each.page, _route(each))
+            yield _at(site, each.page, " → ".join(each.urls))
 
 
 @group.site(

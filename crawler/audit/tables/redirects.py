@@ -19,6 +19,10 @@ class Redirect(NamedTuple):
     def final(self) -> Page:
         return self.hops[-1] if self.hops else self.page
 
+    @property
+    def urls(self) -> list[str]:
+        return [step.url for step in (self.page, *self.hops)]
+
 
 def redirects(store: Store) -> Iterator[Redirect]:
     return (follow(store, page) for page in pages(store, [Verdict.REDIRECTED]))

@@ -10,10 +10,10 @@ from python_calamine import CalamineWorkbook
 
 from crawler.errors import SitecombError
 from crawler.export.saving import save_table, write_table
-from crawler.export.table import EXCEL_ROWS, Table
+from crawler.export.table import EXCEL_ROWS, Column, Table
 from crawler.export.workbook import write_workbook
 
-COLUMNS = (("Address", "url"), ("Text", "text"))
+COLUMNS = (Column("Address", "url", str), Column("Text", "text", str))
 odd_text = st.text('=+-@;,"\t\r\n aé', max_size=8)
 
 

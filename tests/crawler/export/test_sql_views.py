@@ -49,15 +49,15 @@ def test_the_views_agree_with_the_exports_and_the_docs_name_their_columns(audite
         for name in ("pages", "links", "redirects", "images", "findings", "changes"):
             table = open_table(store, name, Selection())
             section = manual.partition(f"### {name}\n")[2].partition("\n#")[0]
-            for heading, key in table.columns:
-                assert heading in section
-                assert f"`{key}`" in section
+            for column in table.columns:
+                assert column.heading in section
+                assert f"`{column.key}`" in section
         for name, keys in {
             "pages": ["url", "verdict", "lastmod", "depth", "words", "inlinks", "link_score"],
             "changes": ["url", "change", "lastmod", "verdict", "reason"],
         }.items():
             table = open_table(store, name, Selection())
-            places = [[key for _, key in table.columns].index(key) for key in keys]
+            places = [[column.key for column in table.columns].index(key) for key in keys]
             sql = f"SELECT {', '.join(keys)} FROM v_{name} WHERE verdict != 'external'"
             assert set(store.sql.execute(sql)) == {tuple(r[p] for p in places) for r in table.rows}
 
