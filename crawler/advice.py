@@ -12,6 +12,7 @@ _BY_RULE = {
     Rule.TIMEOUT: "Check that the site is up, or raise --timeout.",
     Rule.CHALLENGE: "Let sitecomb through the firewall, by IP address or a secret --header.",
     Rule.TOO_LARGE: "See the limits in the manual; --max-page-bytes raises the size limit.",
+    Rule.CRASH: "The fault is in sitecomb, not in the site.",
     Rule.RENDER: "Open the page in a browser to see what fails, or raise --render-timeout.",
     Rule.HEADER: "If this is a staging copy, pass --ignore-noindex-header; else remove the header.",
     Rule.TAG: "Remove the tag (in WordPress, untick 'Discourage search engines').",

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from msgspec import msgpack
 
 from crawler.cluster.wire import LEASE_SECONDS, Batch, Call, Open, Reply, join_orders, seal
+from crawler.engine.workers.crashes import describe_crash
 from crawler.engine.workers.executor import AsyncExecutor
 from crawler.engine.workers.messages import Order, Report
 from crawler.engine.workers.worker import Worker, WorkerConfig
@@ -37,7 +38,7 @@ def serve(sealed: BytesIO) -> BytesIO:
     except SitecombError as error:
         return seal(Reply(problem=str(error).rstrip(".")))
     except Exception as error:
-        return seal(Reply(problem=f"sitecomb failed there with {type(error).__name__}"))
+        return seal(Reply(problem=f"sitecomb failed there with {describe_crash(error)}"))
 
 
 def _reply(call: Call) -> Reply:

@@ -94,6 +94,7 @@ async def _crawl_site(
         state.checkpoint()
         raise
     finally:
+        state.crashes.report()
         await runner.close()
     state.checkpoint()
     return note

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from crawler.engine.workers.local import LocalRunner
 from crawler.engine.workers.pool import Runner
-from crawler.engine.workers.processes import LocalRunner
 from crawler.engine.workers.worker import Rendering, Worker, WorkerConfig
 from crawler.net.fetcher import Fetcher
 from crawler.page.extract import Gatherer

@@ -10,6 +10,7 @@ from crawler.engine.admission import Admission
 from crawler.engine.resume import needs_full_fetch
 from crawler.engine.traps import TrapWatch
 from crawler.engine.verdict import Judge, failure_ruling
+from crawler.engine.workers.crashes import CrashTally
 from crawler.model import DAY, Facts, Job, Record, Rule, Ruling, Seed, Verdict
 from crawler.net.retry import is_unreachable
 from crawler.settings.all import Settings
@@ -52,6 +53,7 @@ class CrawlState:
     def __init__(self, store: Store, note: CrawlNote, rules: Rulebook, settings: Settings) -> None:
         self.frontier = Frontier(store)
         self.traps = TrapWatch(note.started_at)
+        self.crashes = CrashTally()
         self._store = store
         self._note = note
         self._urls = self.frontier.urls
@@ -121,6 +123,7 @@ class CrawlState:
 
     def complete(self, pending: Pending, record: Record) -> None:
         """Takes the final answer for a URL."""
+        self.crashes.add(pending.url, record)
         has_failed = is_unreachable(record)
         if not has_failed:  # or nights of outage would keep a stale crawl resumable
             self._note.progressed_at = int(time.time())

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
+from crawler.engine.workers.crashes import describe_crash
 from crawler.model import Failure, Job, Record, Rule
 from crawler.net.fetcher import Fetcher
 from crawler.net.sources import open_fetcher
@@ -79,7 +80,7 @@ class Worker:
                 record = await self._visit(Job(job.ticket, redirect.url))
                 return replace(record, respelled=redirect.url)
         except Exception as error:  # one page must never cost the run
-            detail = f"sitecomb could not read this response ({type(error).__name__})"
+            detail = f"a fault in sitecomb: {describe_crash(error)}"
             return Record(job.ticket, failure=Failure(Rule.CRASH, detail))
         return record
 

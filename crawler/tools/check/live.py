@@ -104,4 +104,5 @@ async def _drain(
             await loop.drain()
         final_passes.finish(note)
     finally:
+        state.crashes.report()
         await runner.close()
