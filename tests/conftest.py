@@ -4,8 +4,6 @@ from hypothesis import settings
 from tests.support.command import Sitecomb
 from tests.support.site import Site
 
-pytest_plugins = ["tests.support.exported"]
-
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -31,6 +31,8 @@ class DifferenceCause(StrEnum):
 
 
 class Difference(NamedTuple):
+    """A URL that only one side holds to be indexable, and why."""
+
     url: str
     cause: DifferenceCause
     reason: str
@@ -40,7 +42,10 @@ class Difference(NamedTuple):
 
 
 class ToolComparison:
-    """Reads all of `rows` at once. Of several rows for one URL, an indexable one counts."""
+    """Gives a reason for each URL on which the crawl and another tool's table disagree.
+
+    It reads all of `rows` at once. Of several rows for one URL, an indexable one counts.
+    """
 
     def __init__(self, store: Store, site: Site, clean: Cleaner, rows: Iterable[Row]) -> None:
         self._store, self._site = store, site

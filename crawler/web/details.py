@@ -18,6 +18,8 @@ _LONGEST_ANCHOR = 200
 
 
 class Shards:
+    """Describes pages a shard at a time. Past the limit on links, a page's are left out whole."""
+
     def __init__(self, store: Store, rows: RowNumbers, limits: Limits) -> None:
         self._store, self._rows, self._limits = store, rows, limits
         self._links = 0

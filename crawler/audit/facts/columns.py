@@ -12,6 +12,8 @@ _MAX_LENGTH = 2_000
 
 
 class Extraction(NamedTuple):
+    """One column of --extract."""
+
     name: str
     selector: str
     attribute: str

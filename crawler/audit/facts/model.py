@@ -21,7 +21,10 @@ class Embed(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Details(Struct, omit_defaults=True, gc=False):
-    """What a page says of itself. Stored as JSON: add fields with defaults, and rename none."""
+    """What a page says of itself. Stored by name: add fields with defaults, and rename none.
+
+    A field that one check needs is filled by a `@group.fact` function beside that check.
+    """
 
     titles: tuple[str, ...] = ()
     descriptions: tuple[str, ...] = ()
@@ -47,6 +50,8 @@ class Anchors(Struct, frozen=True, array_like=True, gc=False):
 
 
 class PageFacts(Struct, array_like=True, gc=False):
+    """All that --audit keeps of a page. Stored by position: add fields only at the end."""
+
     details: Details
     anchors: Anchors = Anchors()
     embeds: list[Embed] = []

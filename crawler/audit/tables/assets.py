@@ -6,7 +6,7 @@ from typing import NamedTuple
 from crawler.audit.facts.model import AssetKind
 from crawler.audit.tables.note import current_note
 from crawler.audit.tables.pages import url_of
-from crawler.audit.tables.responses import StoredResponse, response, responses
+from crawler.audit.tables.responses import responses
 from crawler.model import Rule
 from crawler.store.database import Store, unpack
 
@@ -14,6 +14,8 @@ _NOT_REQUESTED = (None, "", None)
 
 
 class Asset(NamedTuple):
+    """An image, script or style, with its answer and the pages that use it."""
+
     url: str
     kind: AssetKind
     status: int | None  # after redirects; None if never requested, 0 if nothing answered
@@ -61,19 +63,11 @@ def known_assets(store: Store) -> Iterator[tuple[str, str]]:
 
 def images(store: Store) -> Iterator[Image]:
     """Every use of an image, page by page."""
+    query = "SELECT status, content_type, size FROM audit_probes WHERE url = ?"
     for stored in responses(store):
-        yield from _images(store, stored)
-
-
-def images_on(store: Store, page_id: int) -> Iterator[Image]:
-    if stored := response(store, page_id):
-        yield from _images(store, stored)
-
-
-def _images(store: Store, stored: StoredResponse) -> Iterator[Image]:
-    page, query = "", "SELECT status, content_type, size FROM audit_probes WHERE url = ?"
-    for embed in stored.audit.embeds if stored.audit else ():
-        if embed.kind is AssetKind.IMAGE:
-            page = page or url_of(store, stored.id)
-            answer = store.sql.execute(query, (embed.url,)).fetchone() or _NOT_REQUESTED
-            yield Image(stored.id, page, embed.url, embed.alt, *answer)
+        page = ""
+        for embed in stored.audit.embeds if stored.audit else ():
+            if embed.kind is AssetKind.IMAGE:
+                page = page or url_of(store, stored.id)
+                answer = store.sql.execute(query, (embed.url,)).fetchone() or _NOT_REQUESTED
+                yield Image(stored.id, page, embed.url, embed.alt, *answer)

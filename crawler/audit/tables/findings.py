@@ -10,6 +10,8 @@ from crawler.store.database import Store, unpack
 
 
 class AuditFinding(NamedTuple):
+    """One fault, told once however many pages have it."""
+
     check_id: str
     severity: Severity
     subject: str  # what it is about: mostly a URL, else such as a title that pages share

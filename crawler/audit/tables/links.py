@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crawler.audit.tables.pages import url_of
-from crawler.audit.tables.responses import StoredResponse, response, responses
+from crawler.audit.tables.responses import StoredResponse, responses
 from crawler.store.database import Store, unpack
 
 _CACHED_TARGETS = 200_000
@@ -21,6 +21,8 @@ class Edge(NamedTuple):
 
 
 class Link(NamedTuple):
+    """An `Edge` with its URLs and its target's status."""
+
     source_id: int
     target_id: int
     text: str
@@ -35,23 +37,6 @@ def edges(store: Store) -> Iterator[Edge]:
     """Every link of the site, page by page. Cheaper than `links`."""
     for stored in responses(store):
         yield from _edges(stored)
-
-
-def links(store: Store) -> Iterator[Link]:
-    """Every link of the site, page by page, with its URLs and its target's status."""
-    return _described(store, edges(store))
-
-
-def outlinks(store: Store, page_id: int) -> Iterator[Link]:
-    stored = response(store, page_id)
-    return _described(store, _edges(stored) if stored else iter(()))
-
-
-def inlinks(store: Store, url_id: int) -> Iterator[Link]:
-    """From other pages. It opens each of them, so take only as many as you need."""
-    pages = filter(None, (response(store, source) for source in source_ids(store, url_id)))
-    found = (edge for stored in pages for edge in _edges(stored) if edge.target_id == url_id)
-    return _described(store, found)
 
 
 def source_ids(store: Store, url_id: int) -> list[int]:
@@ -74,7 +59,9 @@ def _edges(stored: StoredResponse) -> Iterator[Edge]:
         yield Edge(source, targets[position], text, anchors.rels.get(number, ""))
 
 
-def _described(store: Store, found: Iterator[Edge]) -> Iterator[Link]:
+def links(store: Store) -> Iterator[Link]:
+    """Every link of the site, page by page, with its URLs and its target's status."""
+
     @lru_cache(_CACHED_TARGETS)
     def about(url_id: int) -> tuple[str, int | None, bool]:
         url, status, is_external = store.sql.execute(
@@ -86,7 +73,7 @@ def _described(store: Store, found: Iterator[Edge]) -> Iterator[Link]:
         return url, status, bool(is_external)
 
     source_id, source = 0, ""
-    for edge in found:
+    for edge in edges(store):
         if edge.source_id != source_id:
             source_id, source = edge.source_id, url_of(store, edge.source_id)
         yield Link(*edge, source, *about(edge.target_id))

@@ -86,16 +86,12 @@ def page_by_url(store: Store, url: str) -> Page | None:
     )
 
 
-def count_pages(store: Store) -> int:
-    return int(store.value("SELECT count(*) FROM visits"))
-
-
 def url_of(store: Store, url_id: int) -> str:
     return str(store.value("SELECT url FROM urls WHERE id = ?", url_id))
 
 
 def pages_where(store: Store, condition: str, *parameters: object) -> Iterator[Page]:
-    """For this package's own queries."""
+    """`condition` is SQL on the tables of `_PAGES`, where `v` is the URL's visit."""
     return map(_page, store.sql.execute(f"{_PAGES} WHERE {condition}", parameters))
 
 

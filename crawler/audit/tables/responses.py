@@ -19,6 +19,8 @@ _RESPONSES = """
 
 
 class StoredResponse(NamedTuple):
+    """What a worker read from one URL, with its links as ids."""
+
     id: int
     facts: Facts
     audit: PageFacts | None

@@ -15,6 +15,8 @@ _DERIVED = ("pages", "inlinks", "scores", "sketches", "groups", "findings")
 
 
 class PageRow(NamedTuple):
+    """A row of audit_pages, in the order of its columns."""
+
     id: int
     content_type: str
     size: int
@@ -73,7 +75,7 @@ class RowWriter:
 
 
 class Groups:
-    """Gathers the pages that share a subject. Call `flush` at the end."""
+    """Collects the pages that share a subject. Call `flush` at the end."""
 
     def __init__(self, store: Store) -> None:
         self._sql = store.sql
@@ -131,8 +133,8 @@ class Inlinks:
                 for i, count in sorted(self._links.items())
             ),
         )
-        for gathered in (self._followed, self._nofollow, self._links):
-            gathered.clear()
+        for pending in (self._followed, self._nofollow, self._links):
+            pending.clear()
         self._count = 0
 
 

@@ -16,11 +16,11 @@ from crawler.engine.traps.positions import (
 from crawler.page.wording_hash import says_empty
 
 _YEAR = 366
-_BARREN = 400
-_FAR_BARREN = 40
+_UNPRODUCTIVE = 400
+_FAR_UNPRODUCTIVE = 40
 _FUTURE_WITH_NEW_WORDING = 900
-_OFFSET_BARREN = 1500
-_NEGATIVE_BARREN = 300
+_OFFSET_UNPRODUCTIVE = 1500
+_NEGATIVE_UNPRODUCTIVE = 300
 _YEAR_1900 = -25567
 _PAGES = 5000
 _FAMILIES = 500
@@ -39,7 +39,7 @@ class _Family:
     pages: dict[int, tuple[float, int]] = field(default_factory=dict)
     wordings: Counter[int] = field(default_factory=Counter)
     filler: set[int] = field(default_factory=set)
-    barren: int = 0
+    unproductive: int = 0
     far: set[float] = field(default_factory=set)
     future: int = 0
     all_filler: bool = False
@@ -54,8 +54,14 @@ class _Family:
 
     def is_endless(self) -> bool:
         if not self.dated:
-            return self.barren >= _OFFSET_BARREN or len(self.far) >= _NEGATIVE_BARREN
-        return self.barren >= _BARREN or len(self.far) >= _FAR_BARREN or self.all_filler
+            return (
+                self.unproductive >= _OFFSET_UNPRODUCTIVE or len(self.far) >= _NEGATIVE_UNPRODUCTIVE
+            )
+        return (
+            self.unproductive >= _UNPRODUCTIVE
+            or len(self.far) >= _FAR_UNPRODUCTIVE
+            or self.all_filler
+        )
 
     def note_real(self, position: float, wording_hash: int) -> None:
         if wording_hash not in self.filler:
@@ -73,7 +79,7 @@ class _Family:
 
 
 class Calendars:
-    """Counts barren pages on dates that can have no content yet, and learns their wording."""
+    """Counts unproductive pages on dates that can have no content yet, and learns their wording."""
 
     def __init__(self, now: float) -> None:
         self._today = now / 86400
@@ -139,12 +145,12 @@ class Calendars:
         if self._place(page.found_on) is None or not all(map(self._place, page.new_links)):
             return
         if repeats and not family.dated:
-            family.barren += names_a_calendar(page.target.lower())
+            family.unproductive += names_a_calendar(page.target.lower())
             if position < 0:
                 family.far.add(position)
         elif repeats:
             # Empty days in the past are common in a real archive, so they count for less.
-            family.barren += implausible or family.wordings[page.wording_hash] % 4 == 0
+            family.unproductive += implausible or family.wordings[page.wording_hash] % 4 == 0
             if ahead > 2 * _YEAR:
                 family.far.add(position)
         elif family.dated and ahead > 2 and family.trap is None:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from crawler.engine.traps.model import ObservedPage, Trap, excluding, remember
 from crawler.engine.traps.positions import PAGE_PICKERS
 
-_BARREN = 800
-_FERTILE_CREDIT = 20
+_UNPRODUCTIVE = 800
+_PRODUCTIVE_CREDIT = 20
 _LIMIT = 20_000
 _LIST_SEPARATOR = re.compile(r",|\||%2C|%7C")
 
@@ -23,7 +23,7 @@ class QueryFilters:
         self._lists: dict[str, None] = {}
         self._digests: dict[int, None] = {}
         self._filters: set[str] = set()
-        self._barren = self._copies = self._widest = 0
+        self._unproductive = self._copies = self._widest = 0
         self._proven = False
 
     def observe(self, page: ObservedPage) -> bool:
@@ -38,9 +38,9 @@ class QueryFilters:
         if len(choices) > 1 or any(self._adds_choice(path, link) for link in page.new_links):
             remember(self._lists, path, None, _LIMIT)
         if any(not link.startswith(path + "?") and _is_unfiltered(link) for link in page.new_links):
-            self._barren = max(0, self._barren - _FERTILE_CREDIT)
+            self._unproductive = max(0, self._unproductive - _PRODUCTIVE_CREDIT)
         elif recombines and len(choices) > 1 and page.found_on.partition("?")[0] == path:
-            self._count_barren(page, names, choices)
+            self._count_unproductive(page, names, choices)
         return self._proven
 
     def blocks(self, target: str) -> Trap | None:
@@ -79,20 +79,20 @@ class QueryFilters:
             if len(optional) > 1:
                 self._filters.update(optional)
 
-    def _count_barren(
+    def _count_unproductive(
         self, page: ObservedPage, names: frozenset[str], choices: list[tuple[str, str]]
     ) -> None:
-        self._barren += 1
+        self._unproductive += 1
         self._copies += page.digest in self._digests
         remember(self._digests, page.digest, None, _LIMIT)
-        if self._barren < _BARREN:
+        if self._unproductive < _UNPRODUCTIVE:
             return
         # A form that sends every field leaves none out, so its width must tell.
         varying = {name for name in names if 1 < self._value_counts.get(name, 0) <= 100}
-        if len(varying) >= (3 if 2 * self._copies > self._barren else 4):
+        if len(varying) >= (3 if 2 * self._copies > self._unproductive else 4):
             self._filters |= varying
         width = sum(name in self._filters for name, _ in choices)
-        self._proven |= width >= 3 or (width == 2 and self._barren >= 2 * _BARREN)
+        self._proven |= width >= 3 or (width == 2 and self._unproductive >= 2 * _UNPRODUCTIVE)
 
 
 def _is_unfiltered(target: str) -> bool:
@@ -136,7 +136,7 @@ class PathFilters:
     def __init__(self) -> None:
         self._menus: dict[str, _Menu] = {}
         self._lists: dict[str, _Menu] = {}
-        self._barren = 0
+        self._unproductive = 0
         self._proven = False
 
     def observe(self, page: ObservedPage) -> bool:
@@ -174,10 +174,12 @@ class PathFilters:
         menu.filters.update(choices[1:])
         remember(self._lists, root, menu, 1000)
         if any(len(menu.choices(link[len(root) :])) == 0 for link in page.new_links):
-            self._barren = max(0, self._barren - _FERTILE_CREDIT)
+            self._unproductive = max(0, self._unproductive - _PRODUCTIVE_CREDIT)
         else:
-            self._barren += 1
-        self._proven |= self._barren >= (_BARREN if len(choices) >= 3 else 2 * _BARREN)
+            self._unproductive += 1
+        self._proven |= self._unproductive >= (
+            _UNPRODUCTIVE if len(choices) >= 3 else 2 * _UNPRODUCTIVE
+        )
 
 
 def _under(menus: dict[str, _Menu], target: str) -> Iterator[tuple[str, _Menu, list[str]]]:

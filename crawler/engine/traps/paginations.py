@@ -23,7 +23,7 @@ _LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,15})(?=\D*$)")
 class _Seen(NamedTuple):
     digest: int
     wording_hash: int
-    fertile: bool
+    productive: bool
     is_next_step: bool  # from the page that led to it
 
 
@@ -41,12 +41,12 @@ class _Sequence:
 
     def holds(self, number: int) -> bool:
         seen = self.pages.get(number)
-        if seen and (seen.fertile or seen.wording_hash != self.filler):
+        if seen and (seen.productive or seen.wording_hash != self.filler):
             return False
         return self.end is not None and number >= self.end
 
     def find_end(self) -> None:
-        """Look for a long enough run of barren pages at the top."""
+        """Look for a long enough run of unproductive pages at the top."""
         numbers = sorted(self.pages, reverse=True)
         top = self.pages[numbers[0]]
         is_list = self.paginated and not (self.may_be_items and self._lists_nothing(top))
@@ -66,7 +66,7 @@ class _Sequence:
     def _lists_nothing(self, top: _Seen) -> bool:
         return (
             sum(
-                seen.fertile and seen.wording_hash != top.wording_hash
+                seen.productive and seen.wording_hash != top.wording_hash
                 for seen in self.pages.values()
             )
             < 3
@@ -78,7 +78,7 @@ class _Sequence:
             seen = self.pages[number]
             differs = seen.digest != top.digest if exact else seen.wording_hash != top.wording_hash
             # Among items only the repeats are recorded, so a gap is a real page.
-            if seen.fertile or differs or (unbroken and number != numbers[0] - length):
+            if seen.productive or differs or (unbroken and number != numbers[0] - length):
                 return length
         return len(numbers)
 
@@ -89,7 +89,7 @@ class _Sequence:
             return False
         before = self.pages[numbers[run]]
         return before.digest != first.digest and (
-            before.wording_hash == first.wording_hash or not before.fertile
+            before.wording_hash == first.wording_hash or not before.productive
         )
 
 
@@ -116,7 +116,7 @@ class Paginations:
         key = _key(match)
         sequence = self._sequence(key, paginated)
         sequence.pages[int(match[1])] = _Seen(
-            page.digest, page.wording_hash, _is_fertile(page, key), _is_next_step(page, match)
+            page.digest, page.wording_hash, _is_productive(page, key), _is_next_step(page, match)
         )
         if len(sequence.pages) >= sequence.next_check:
             sequence.find_end()
@@ -158,7 +158,7 @@ def _is_next_step(page: ObservedPage, number: re.Match[str]) -> bool:
     return 0 < int(number[1]) - int(before[1]) <= _LONGEST_STEP
 
 
-def _is_fertile(page: ObservedPage, key: str) -> bool:
+def _is_productive(page: ObservedPage, key: str) -> bool:
     """Whether the page led to anything but more pages, or links that carry its address."""
     return any(
         not PAGE_NUMBER.search(unquote(link)) and _key(_LAST_NUMBER.search(link)) != key

@@ -27,6 +27,8 @@ Fault = tuple[Omission, str]
 
 
 class LanguageGroups:
+    """The hreflang set of each listed page. All pages of a group get the same one."""
+
     def __init__(self, store: Store, site: Site, omissions: Omissions) -> None:
         self._store = store
         self._site = site

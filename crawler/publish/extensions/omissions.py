@@ -13,6 +13,8 @@ _EXAMPLES = 3
 
 
 class Omission(Enum):
+    """Why something is left out. The value begins the warning."""
+
     BAD_CODE = "hreflang links dropped for a code that engines do not take"
     UNLISTED = "hreflang links dropped because their target is not listed"
     CONFLICT = "hreflang links dropped because they conflict"
@@ -26,6 +28,8 @@ class Omission(Enum):
 
 
 class Omissions:
+    """Counts what is left out, and keeps only a few examples for each warning."""
+
     def __init__(self) -> None:
         self._counts: Counter[Omission] = Counter()
         self._examples: defaultdict[Omission, list[str]] = defaultdict(list)

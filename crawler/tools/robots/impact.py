@@ -44,6 +44,8 @@ class RuleImpact:
 
 @dataclass(frozen=True, slots=True)
 class Impact:
+    """What one agent's rules do to the known URLs. Counts are exact; samples are the first."""
+
     agent: str
     known: int
     blocked_pages: UrlCount

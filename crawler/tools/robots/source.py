@@ -16,6 +16,8 @@ from sitemap_writer.errors import SitemapError
 
 @dataclass(frozen=True)
 class NamedRobots:
+    """A robots.txt from a file or a site, with the name that messages call it by."""
+
     name: str
     data: bytes
     context: Context

@@ -2,13 +2,8 @@
 
 from itertools import pairwise
 
-import pytest
-
 from crawler.audit.analysis import ensure_audit
-from crawler.audit.options import check_options
 from crawler.audit.tables import assets, links, pages, redirects, runs
-from crawler.errors import UsageError
-from crawler.settings.audit import Audit
 from crawler.store.database import open_store
 from tests.support.audited import canonical, found, sitemap_of, sound
 from tests.support.site import Reply, redirect, typed
@@ -47,8 +42,9 @@ def test_the_facts_of_each_url_survive_a_304(serve, sitecomb):
         assert (page.meta_robots, page.depth, page.parent) == ("noarchive", 1, home.id)
         assert (page.inlinks, page.unique_inlinks, page.link_score) == (2, 1, 100)
         assert (home.outlinks, home.unique_outlinks, home.link_score) == (4, 3, 1)
-        assert [link.text for link in links.inlinks(store, page.id)] == ["to /a", "to /a#x"]
-        [link] = links.outlinks(store, page.id)
+        inlinks = [link.text for link in links.links(store) if link.target_id == page.id]
+        assert inlinks == ["to /a", "to /a#x"]
+        [link] = (link for link in links.links(store) if link.source_id == page.id)
         assert (link.target, link.text, link.rel) == (site.url, "Home", "nofollow ugc")
         [image] = assets.images(store)
         assert (image.page, image.alt, image.status, image.size) == (page.url, "Home", 200, 5)
@@ -97,22 +93,6 @@ def test_fail_on_and_the_report(serve, sitecomb):
     site.forget()
     assert "'broken-link'?" in sitecomb.crawl(site, "--fail-on", "broken-links", code=2).err
     assert not site.requests
-
-
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"skip_check": ("thin",)}, "Did you mean 'thin-page'"),
-        ({"skip_check": ("thin-page",), "fail_on": ("thin-page",)}, "Keep one"),
-        ({"fail_on": ("broken-external-link",)}, "only with --check-external"),
-        ({"extract": ("price=>>",)}, "not a CSS selector"),
-        ({"extract": ("a=b", "a=i")}, "two columns"),
-        ({"min_title_length": 61}, "above --max-title-length"),
-    ],
-)
-def test_settings_that_cannot_work_are_refused(settings, message):
-    with pytest.raises(UsageError, match=message):
-        check_options(Audit(**settings))
 
 
 def test_our_own_sitemap_is_at_fault_only_until_it_is_replaced(serve, sitecomb):

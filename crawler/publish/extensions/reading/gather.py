@@ -19,6 +19,8 @@ _NOTHING = ExtensionFacts()
 
 @dataclass(frozen=True)
 class ExtensionGatherer:
+    """Reads the facts of the extensions that are switched on, in the worker."""
+
     wanted: Extensions
 
     def __call__(

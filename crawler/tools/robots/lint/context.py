@@ -14,6 +14,8 @@ class SitemapOutcome:
 
 @dataclass(frozen=True, slots=True)
 class Context:
+    """What is known of a robots.txt beside its bytes, so that the lint itself does no I/O."""
+
     url: str | None = None  # the address that was asked for, before any redirects
     path: str | None = None  # for a local file
     status: int | None = 200  # the last status; None for no answer

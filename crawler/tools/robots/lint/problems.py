@@ -11,6 +11,8 @@ _QUOTE_LENGTH = 100
 
 @dataclass(frozen=True, slots=True)
 class RobotsFinding:
+    """One `Problem` where it occurs. Its text is safe to print."""
+
     code: str
     severity: Severity
     line: int | None  # None when it concerns the whole file

@@ -25,6 +25,8 @@ MAX_FINDINGS_PER_CODE = 50
 
 @dataclass(frozen=True, slots=True)
 class RobotsReport:
+    """All that `robots check` has to say of one file, as values for a view to print."""
+
     availability: Availability
     findings: tuple[RobotsFinding, ...]  # those about the whole file first, then by line
     omitted: int  # findings past MAX_FINDINGS_PER_CODE

@@ -1,3 +1,5 @@
+"""One audited crawl, for the tests of what reads a crawl afterwards."""
+
 import pytest
 
 from tests.support.command import Sitecomb
@@ -16,7 +18,7 @@ def dated(day):
     return f'<meta property="article:modified_time" content="2024-{day}T10:20:30Z">'
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def audited(tmp_path_factory):
     """One audited crawl that the tests only read. `origin` is its site's."""
     site = Site(
