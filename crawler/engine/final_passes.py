@@ -5,7 +5,7 @@ from pathlib import Path
 
 from crawler.engine.state import UNLINKED, CrawlState
 from crawler.model import Rule, Ruling, Seed, Verdict
-from crawler.net.folder import html_files, is_redirect_stub, locate
+from crawler.net.folder import Folder, html_files, is_redirect_stub
 from crawler.settings.all import Settings
 from crawler.store import crawls, results
 from crawler.store.database import Store
@@ -82,7 +82,8 @@ class FinalPasses:
         base, folder = self._site.base, self._site.folder
         if folder is None or self._settings.start.list:
             return
-        reached = {_file_behind(base, folder, url) for url in crawls.met_urls(self._store, base)}
+        files = Folder(base, folder)
+        reached = {_file_behind(files, url) for url in crawls.met_urls(self._store, base)}
         own = self._state.own_pages
         ids = [
             self._frontier.urls.id(url)
@@ -124,8 +125,8 @@ def _circles_past_cookie(url_id: int, redirects: Mapping[int, tuple[int, bool]])
     return has_cookie and url_id in seen
 
 
-def _file_behind(base: str, folder: Path, url: str) -> Path | str | None:
+def _file_behind(folder: Folder, url: str) -> Path | str | None:
     try:
-        return locate(base, folder, url)
+        return folder.locate(url)
     except (OSError, ValueError):
         return None

@@ -6,7 +6,9 @@ import os
 import re
 from collections.abc import Iterator
 from email.utils import formatdate
+from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import quote, unquote
 
 from multidict import CIMultiDict
@@ -19,15 +21,17 @@ from crawler.page.response import Response
 
 _INDEX_FILES = ("index.html", "index.htm")
 _HTML_ENDINGS = (".html", ".htm", ".xhtml")
+_REMEMBERED_FOLDERS = 4_096
 _MAX_STUB_BYTES = 2_000
 _REFRESHES_TO = re.compile(rb"""(?i)<meta(?=[^<>]*http-equiv=["']?refresh)[^<>]*url=""")
 
 
 class FolderFetcher:
+    """Serves the files in a folder and none outside it, by the rules of `Folder`."""
+
     def __init__(self, base: str, folder: Path, max_page_bytes: int) -> None:
         self.pacer = Pacer()
-        self._base = base
-        self._folder = folder
+        self._folder = Folder(base, folder)
         self._max_page_bytes = max_page_bytes
 
     async def page(self, url: str, etag: str = "", last_modified: str = "") -> Response | Failure:
@@ -50,7 +54,7 @@ class FolderFetcher:
 
     def _answer(self, url: str, etag: str, limit: int, *, html_only: bool) -> Response:
         try:
-            found = locate(self._base, self._folder, url)
+            found = self._folder.locate(url)
             if found is None:
                 return Response(404, CIMultiDict())
             if isinstance(found, str):
@@ -62,21 +66,50 @@ class FolderFetcher:
             return Response(404, CIMultiDict())
 
 
-def locate(base: str, folder: Path, url: str) -> Path | str | None:
-    """The file behind a URL, or the URL that it redirects to."""
-    address, mark, query = url.partition("?")
-    parts = [unquote(part, errors="surrogateescape") for part in address[len(base) :].split("/")]
-    leaves_folder = any(part == ".." or Path(part).name != part for part in parts if part)
-    if leaves_folder or not address.startswith(base):
+class Folder:
+    """Finds the file behind a URL. Letter case counts, as on the host, even if not on this disk."""
+
+    def __init__(self, base: str, root: Path) -> None:
+        self._base = base
+        self._root = root
+        self._names = lru_cache(_REMEMBERED_FOLDERS)(_names_in)
+
+    def locate(self, url: str) -> Path | str | None:
+        """The file under its name on the disk, or the URL that this one redirects to."""
+        address, mark, query = url.partition("?")
+        steps = address[len(self._base) :].split("/")
+        parts = [unquote(step, errors="surrogateescape") for step in steps if step]
+        leaves_folder = any(part == ".." or Path(part).name != part for part in parts)
+        if leaves_folder or not address.startswith(self._base):
+            return None
+        if not address.endswith("/"):
+            for name in (parts[-1], f"{parts[-1]}.html"):
+                if file := self._file(*parts[:-1], name):
+                    return file
+        index = next(filter(None, (self._file(*parts, name) for name in _INDEX_FILES)), None)
+        return f"{address}/{mark}{query}" if index and not address.endswith("/") else index
+
+    def _file(self, *parts: str) -> Path | None:
+        path = self._root.joinpath(*parts)
+        if not path.is_file():
+            return None
+        on_disk: tuple[str, ...] = ()
+        for part in parts:
+            names = self._names(self._root, on_disk)
+            if (name := part if names is None else names.get(part)) is None:
+                return None
+            on_disk += (name,)
+        return path if on_disk == parts else self._root.joinpath(*on_disk)
+
+
+def _names_in(root: Path, parts: tuple[str, ...]) -> dict[str, str] | None:
+    """A folder's names, by the spellings that count. None if it may be entered but not listed."""
+    try:
+        names = os.listdir(root.joinpath(*parts))  # noqa: PTH208 (names are all that is needed)
+    except PermissionError:
         return None
-    path = folder.joinpath(*parts)
-    index = next((path / name for name in _INDEX_FILES if (path / name).is_file()), None)
-    if address.endswith("/"):
-        return index
-    for candidate in (path, path.with_name(f"{path.name}.html")):
-        if candidate.is_file():
-            return candidate
-    return f"{address}/{mark}{query}" if index else None
+    # macOS may store č as c and a caron. Pages link to the composed form, which git also deploys.
+    return {normalize("NFC", name): name for name in names} | {name: name for name in names}
 
 
 def html_files(base: str, folder: Path) -> Iterator[tuple[str, Path]]:
