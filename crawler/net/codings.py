@@ -1,5 +1,7 @@
 """Undoing Content-Encoding, with a bound on the result and no silent truncation."""
 
+import gzip
+import io
 import sys
 import zlib
 from collections.abc import Callable
@@ -23,7 +25,9 @@ def decode_body(body: bytes, content_encoding: str, limit: int) -> bytes | Failu
             continue  # like browsers, pass over labels such as "identity" or "utf-8"
         try:
             body, is_whole = decode(body, limit + 1)
-        except ValueError:
+        except EOFError:
+            body, is_whole = b"", False
+        except (ValueError, zlib.error, gzip.BadGzipFile):
             return Failure(Rule.MALFORMED, f"the body is not valid {coding}")
         if len(body) > limit:
             return too_large(limit)
@@ -33,23 +37,18 @@ def decode_body(body: bytes, content_encoding: str, limit: int) -> bytes | Failu
 
 
 def _zlib(data: bytes, limit: int, window_bits: int = 32 + zlib.MAX_WBITS) -> tuple[bytes, bool]:
-    body = bytearray()
-    while True:
-        stream = zlib.decompressobj(window_bits)
-        try:
-            body += stream.decompress(data, limit - len(body))
-        except zlib.error as error:
-            raise ValueError from error
-        data = stream.unused_data
-        has_next_member = data.startswith(b"\x1f\x8b") and len(body) > 0
-        if not has_next_member or len(body) >= limit:
-            return bytes(body), stream.eof
+    """Twice as quick as `gzip`, which also refuses the stray bytes that some servers append."""
+    stream = zlib.decompressobj(window_bits)
+    body = stream.decompress(data, limit)
+    if stream.unused_data.startswith(b"\x1f\x8b"):  # several gzip members
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit), True
+    return body, stream.eof
 
 
 def _deflate(data: bytes, limit: int) -> tuple[bytes, bool]:
     try:
         return _zlib(data, limit)
-    except ValueError:  # some servers leave out the zlib header
+    except zlib.error:  # some servers leave out the zlib header
         return _zlib(data, limit, -zlib.MAX_WBITS)
 
 
@@ -64,8 +63,6 @@ def _brotli(data: bytes, limit: int) -> tuple[bytes, bool]:
 
 
 def _zstd(data: bytes, limit: int) -> tuple[bytes, bool]:
-    import io
-
     if sys.version_info >= (3, 14):
         from compression import zstd
     else:
@@ -73,8 +70,6 @@ def _zstd(data: bytes, limit: int) -> tuple[bytes, bool]:
 
     try:
         return zstd.ZstdFile(io.BytesIO(data)).read(limit), True
-    except EOFError:
-        return b"", False
     except zstd.ZstdError as error:
         raise ValueError from error
 
