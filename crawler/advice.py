@@ -5,8 +5,11 @@ from crawler.urls.identity import split_origin
 
 _BY_RULE = {
     Rule.DNS: "Check the spelling of the hostname, and this machine's DNS.",
-    Rule.TLS: "Fix the certificate, trust its issuer with --ca-file, or pass --insecure."
+    Rule.TLS: "Fix the certificate, or pass --insecure. For a private CA, the file given with"
+    " --ca-file must hold the certificate that signed the site's, which may be an intermediate one."
     " If the site has no TLS, write its address with http://.",
+    Rule.MALFORMED: "Correct that in the web server, application or CDN that sends it. Browsers"
+    " overlook some such faults, but sitecomb cannot.",
     Rule.REFUSED: "Check that the server is running, and the address's scheme and port.",
     Rule.PROXY: "Check HTTP_PROXY and HTTPS_PROXY, or name the site in NO_PROXY.",
     Rule.TIMEOUT: "Check that the site is up, or raise --timeout.",

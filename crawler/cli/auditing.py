@@ -12,7 +12,7 @@ from crawler.audit.analysis import make_audit, remember_settings
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import AuditedSite
 from crawler.audit.options import check_options, failing_checks
-from crawler.audit.probing.survey import probe_all
+from crawler.audit.probing.prober import probe_all
 from crawler.audit.tables.note import AuditNote
 from crawler.cli.terminal import counted, plain, styled
 from crawler.engine.plan import Plan

@@ -4,19 +4,18 @@ import asyncio
 import logging
 from dataclasses import dataclass, field, replace
 
-from crawler.advice import advice
 from crawler.engine.plan import Plan
 from crawler.engine.workers.worker import Worker, WorkerConfig
 from crawler.errors import SitecombError
-from crawler.model import MAX_REDIRECTS, Failure, Job, Record, Rule, Ruling, Verdict
+from crawler.model import MAX_REDIRECTS, Job, Record
+from crawler.net.client import follow_redirects, with_retries
 from crawler.net.fetcher import Cookie, Fetcher
-from crawler.net.files import download_robots
-from crawler.net.retry import is_unreachable, retry_delay
+from crawler.net.files import site_robots
+from crawler.net.retry import is_unreachable
 from crawler.page import soft404
 from crawler.page.extract import ExtractOptions
 from crawler.robots.file import parse_robots
 from crawler.robots.rules import RobotsRules
-from crawler.robots.status import Availability, availability
 from crawler.urls.identity import split_origin
 from crawler.urls.site import Site, is_same_site
 
@@ -42,13 +41,7 @@ class SiteSession:
 
 
 async def visit_patiently(worker: Worker, url: str, retries: int) -> Record:
-    attempt = 0
-    while True:
-        record = await worker.visit(Job(0, url))
-        if (delay := retry_delay(record, attempt, retries)) is None:
-            return record
-        await asyncio.sleep(delay)
-        attempt += 1
+    return await with_retries(lambda: worker.visit(Job(0, url)), retries)
 
 
 async def open_site(plan: Plan, options: ExtractOptions) -> SiteSession:
@@ -106,49 +99,46 @@ async def _open(
 
 
 async def _fetch_robots(plan: Plan, site: Site, fetcher: Fetcher) -> bytes:
-    settings = plan.settings
-    url, answer = await download_robots(fetcher, site, settings.network, settings.pace.retries)
-    url = site.to_source(url)
-    if isinstance(answer, Failure):
-        if answer.rule is Rule.PRIVATE:
-            log.warning("robots.txt redirects to %s; it counts as missing.", answer.detail)
-            return b""
-        fix = advice(Ruling(Verdict.NO_RESPONSE, rule=answer.rule), None, site.base)
-        raise SitecombError(f"Cannot reach {url}: {answer.detail}. {fix}")
-    match availability(answer.status):
-        case Availability.UNREACHABLE:
-            raise SitecombError(
-                f"{url} answers HTTP {answer.status}, which tells crawlers to keep off the whole"
-                " site. If the site is down, try again later; else make it answer 200 or 404, or"
-                " pass a file with --robots."
-            )
-        case Availability.RULES:
-            return answer.body
-    return b""
+    served = await site_robots(fetcher, site, plan.settings.network, plan.settings.pace.retries)
+    rules = served.rules(
+        "If the site is down, try again later; else make it answer 200 or 404, or pass a file with"
+        " --robots."
+    )
+    if served.failure:
+        log.warning("robots.txt counts as missing: it redirects, and %s.", served.failure.detail)
+    return rules
 
 
 async def _follow_start(plan: Plan, session: SiteSession) -> str | None:
     """Returns the URL at which the site goes on under another scheme or `www.`, if it does."""
-    site, url = session.site, session.start
+    site, records = session.site, session.records
     has_had_second_try = False
-    for _ in range(MAX_REDIRECTS):
-        if session.robots.forbids_fetching(url):
-            break
-        if url != session.start and plan.patterns.exclude.match(url):
-            break
+
+    async def visit(url: str) -> str:
+        """Where it redirects to, if it does."""
         record = await visit_patiently(session.worker, url, plan.settings.pace.retries)
-        session.records[url], session.landing = record, url
-        if record.status == 200 or not record.facts or not record.facts.redirect:
-            break
-        url = record.facts.redirect.url
-        if not site.owns(url):
-            is_move = is_same_site(url, site.copy or site.base) and not site.folder
-            return url if is_move and _moved(site, url)[0] != site else None
-        if url in session.records:
-            if has_had_second_try or not any(_set_cookie(r) for r in session.records.values()):
-                break
+        records[url], session.landing = record, url
+        redirect = record.facts.redirect if record.facts and record.status != 200 else None
+        return redirect.url if redirect else ""
+
+    def next_url(_: str, target: str) -> str:
+        nonlocal has_had_second_try
+        if not site.owns(target) or session.robots.forbids_fetching(target):
+            return ""
+        if target != session.start and plan.patterns.exclude.match(target):
+            return ""
+        if target in records:  # a circle, which a cookie may break
+            if has_had_second_try or not any(map(_set_cookie, records.values())):
+                return ""
             has_had_second_try = True
-    return None
+        return target
+
+    if session.robots.forbids_fetching(session.start):
+        return None
+    url = (await follow_redirects(session.start, visit, next_url, MAX_REDIRECTS)).answer
+    if not url or site.owns(url) or site.folder or not is_same_site(url, site.copy or site.base):
+        return None
+    return url if _moved(site, url)[0] != site else None
 
 
 def _set_cookie(record: Record) -> bool:

@@ -5,7 +5,7 @@ import base64
 import re
 import time
 import urllib.request
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 
 import aiohttp
 from yarl import URL
@@ -14,7 +14,8 @@ from crawler.model import Failure, Rule
 from crawler.net.codings import ACCEPT_ENCODING, decode_body, too_large
 from crawler.net.failures import describe
 from crawler.net.fetcher import Cookie, Pacer
-from crawler.net.private import PublicOnlyConnector
+from crawler.net.private import PrivateAddressError, PublicOnlyConnector, is_private_host
+from crawler.net.proxies import UnusableProxyError, proxy_for
 from crawler.net.tls import tls_context
 from crawler.page.headers import HTML_TYPES, parse_content_type
 from crawler.page.response import Response
@@ -33,34 +34,33 @@ _STARTS_LIKE_HTML = re.compile(
 
 
 class HttpFetcher:
-    """With `public_only`, refuses to connect to private and loopback addresses."""
+    """Makes single requests, each bounded in time and size, and reports any fault as a Failure.
 
-    def __init__(self, site: Site, network: Network, *, public_only: bool = False) -> None:
+    Credentials go to the origin of `site` alone; with no site, which is for other hosts, to nobody.
+    With `public_only` it reaches no private or loopback address, directly or through a proxy.
+    """
+
+    _refuses_unknown_names = True  # those that only the proxy can look up, under `public_only`
+
+    def __init__(self, site: Site | None, network: Network, *, public_only: bool = False) -> None:
         self.pacer = Pacer()
         self._site = site
         self._network = network
-        self._own_prefix = split_origin(site.copy or site.base)[0] + "/"
+        self._public_only = public_only
+        self._own_origin = split_origin(site.copy or site.base)[0] if site else None
         self._secrets = secret_headers(network)
         self._proxies = urllib.request.getproxies()
         self._proxy_by_origin: dict[str, URL | None] = {}
+        if self._own_origin:
+            self._proxy(self._own_origin)  # one that cannot be used is refused before any request
+        # Made at the first need, so that an http site never waits for the certificates.
+        self._tls = tls_context(network) if network.ca_file else None
         self._cookies: list[Cookie] = []
         # Sites on an IP address set cookies too, and get them back exactly as they were set.
         self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
-        connector = PublicOnlyConnector if public_only else aiohttp.TCPConnector
-        self._session = aiohttp.ClientSession(
-            connector=connector(limit=0, ssl=tls_context(network), ttl_dns_cache=300),
-            cookie_jar=self._jar,
-            headers={
-                "User-Agent": network.user_agent,
-                "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-                "Accept-Encoding": ACCEPT_ENCODING,
-            },
-            timeout=aiohttp.ClientTimeout(total=network.timeout),
-            auto_decompress=False,
-            max_line_size=_MAX_HEADER_BYTES,
-            max_field_size=_MAX_HEADER_BYTES,
-            max_headers=_MAX_HEADERS,
-        )
+        self._direct = self._proxied = self._open_session(aiohttp.TCPConnector)
+        if public_only:  # a proxy is often private itself, so its connector cannot be the guard
+            self._direct = self._open_session(PublicOnlyConnector)
 
     async def page(self, url: str, etag: str = "", last_modified: str = "") -> Response | Failure:
         headers = {}
@@ -81,33 +81,91 @@ class HttpFetcher:
         for url, header in cookies:
             self._jar.update_cookies_from_headers([header], URL(url, encoded=True))
 
+    async def post(self, url: str, body: bytes, content_type: str) -> Response | Failure:
+        """The answer's body is not read."""
+
+        async def read(response: aiohttp.ClientResponse) -> Response:
+            return Response(response.status, response.headers)
+
+        return await self._send("POST", url, {"Content-Type": content_type}, read, body)
+
     async def close(self) -> None:
-        await self._session.close()
+        await self._direct.close()
+        await self._proxied.close()
+
+    def _open_session(self, connector: type[aiohttp.TCPConnector]) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(
+            connector=connector(limit=0, ttl_dns_cache=300),
+            cookie_jar=self._jar,
+            headers={
+                "User-Agent": self._network.user_agent,
+                "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+                "Accept-Encoding": ACCEPT_ENCODING,
+            },
+            timeout=aiohttp.ClientTimeout(total=self._network.timeout),
+            auto_decompress=False,
+            max_line_size=_MAX_HEADER_BYTES,
+            max_field_size=_MAX_HEADER_BYTES,
+            max_headers=_MAX_HEADERS,
+        )
+
+    def _is_own(self, source: str) -> bool:
+        return split_origin(source)[0] == self._own_origin
 
     async def _get(
         self, url: str, headers: dict[str, str], file_limit: int | None
     ) -> Response | Failure:
-        source = self._site.to_source(url)
-        if self._secrets and source.startswith(self._own_prefix):
+        source = self._site.to_source(url) if self._site else url
+        if self._secrets and self._is_own(source):
             headers.update(self._secrets)
         await self.pacer.wait()
         started = time.monotonic()
+        return await self._send(
+            "GET", source, headers, lambda response: self._read(response, file_limit, started)
+        )
+
+    async def _send(
+        self,
+        method: str,
+        source: str,
+        headers: Mapping[str, str],
+        read: Callable[[aiohttp.ClientResponse], Awaitable[Response | Failure]],
+        body: bytes | None = None,
+    ) -> Response | Failure:
         try:
-            response = await self._session.get(
-                URL(source, encoded=True),  # or aiohttp would respell it
+            url = URL(source, encoded=True)  # or aiohttp would respell it
+            proxy = self._proxy(split_origin(source)[0]) if self._proxies else None
+            if proxy and self._public_only and (doubt := await self._doubt(url.raw_host or "")):
+                return Failure(Rule.PRIVATE, doubt)
+            if self._tls is None and "https" in (url.scheme, proxy and proxy.scheme):
+                self._tls = tls_context(self._network)
+            response = await (self._proxied if proxy else self._direct).request(
+                method,
+                url,
                 headers=headers,
+                data=body,
                 allow_redirects=False,
-                proxy=self._proxy(source) if self._proxies else None,
+                proxy=proxy,
+                ssl=True if self._tls is None else self._tls,
             )
             try:
-                if "Set-Cookie" in response.headers:
+                if self._site and "Set-Cookie" in response.headers:
                     set_here = response.headers.getall("Set-Cookie")
                     self._cookies += [(source, header) for header in set_here if header.isascii()]
-                return await self._read(response, file_limit, started)
+                return await read(response)
             finally:
                 response.release()  # closes the connection if part of the body is unread
+        except UnusableProxyError as error:
+            return Failure(Rule.PROXY, error.detail)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             return describe(error, self._network.timeout)
+
+    async def _doubt(self, host: str) -> str:
+        """Why a proxy, which makes its own lookup, might end up at a private address, or empty."""
+        is_private = await is_private_host(host)
+        if is_private is None and self._refuses_unknown_names:
+            return f"only the proxy can look up {host}, so it may be a private address"
+        return str(PrivateAddressError(host)) if is_private else ""
 
     async def _read(
         self, response: aiohttp.ClientResponse, file_limit: int | None, started: float
@@ -145,20 +203,10 @@ class HttpFetcher:
             return b"" if body.rule is Rule.TOO_LARGE else body
         return body if _STARTS_LIKE_HTML(body) else b""
 
-    def _proxy(self, url: str) -> URL | None:
-        origin = split_origin(url)[0]
+    def _proxy(self, origin: str) -> URL | None:
         if origin not in self._proxy_by_origin:
             self._proxy_by_origin[origin] = proxy_for(origin, self._proxies)
         return self._proxy_by_origin[origin]
-
-
-def proxy_for(origin: str, proxies: Mapping[str, str]) -> URL | None:
-    """aiohttp's own `trust_env` would also send .netrc credentials, from a thread per request."""
-    scheme, _, host = origin.partition("://")
-    address = proxies.get(scheme) or proxies.get("all")
-    if not address or urllib.request.proxy_bypass(host):
-        return None
-    return URL(address if "://" in address else f"http://{address}")
 
 
 def secret_headers(network: Network) -> dict[str, str]:

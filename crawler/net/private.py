@@ -8,6 +8,9 @@ from collections.abc import Sequence
 import aiohttp
 from aiohttp.abc import ResolveResult
 from aiohttp.tracing import Trace
+from yarl import URL
+
+from crawler.urls.site import Site
 
 
 class PrivateAddressError(aiohttp.ClientError):
@@ -21,13 +24,19 @@ def is_private_address(address: str) -> bool:
     return parsed.is_multicast or not parsed.is_global
 
 
-async def is_private_host(host: str) -> bool:
-    """Whether any of the host's addresses is private. A name that does not resolve is not."""
+async def is_private_host(host: str) -> bool | None:
+    """Whether any of the host's addresses is private. None if the name does not resolve."""
     try:
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        return False
+        return None
     return any(is_private_address(str(entry[4][0])) for entry in found)
+
+
+async def is_public_site(site: Site) -> bool:
+    """Only a site that is itself on a private address may lead to others."""
+    host = URL(site.copy or site.base, encoded=True).raw_host or ""
+    return bool(site.folder) or not await is_private_host(host)
 
 
 class PublicOnlyConnector(aiohttp.TCPConnector):

@@ -1,31 +1,22 @@
-"""TLS settings. Reading the system's certificates takes a fifth of a start, so it is put off."""
+"""TLS settings. Each reading of the system's certificates adds some 35 ms to a start."""
 
 import importlib
 import os
 import ssl
-from typing import Any
 
 from crawler.errors import UsageError
 from crawler.settings.crawl import Network
-
-
-class _Verifying(ssl.SSLContext):
-    """Reads the system's certificates at the first handshake."""
-
-    has_system_certificates = False
-
-    def wrap_bio(self, *arguments: Any, **options: Any) -> ssl.SSLObject:
-        if not self.has_system_certificates:
-            self.load_default_certs()
-            self.has_system_certificates = True
-        return super().wrap_bio(*arguments, **options)
 
 
 def tls_context(network: Network) -> ssl.SSLContext | bool:
     """The value for aiohttp's `ssl` argument."""
     if network.insecure:
         return False
-    context = _Verifying(ssl.PROTOCOL_TLS_CLIENT)  # checks the certificate and the hostname
+    context = ssl.create_default_context()
+    # As browsers do, on every Python: trust a given intermediate CA without its root, and accept
+    # the home-made CAs that lack an extension which RFC 5280 asks for.
+    context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     try:
         if network.ca_file:
             context.load_verify_locations(network.ca_file)
@@ -39,7 +30,8 @@ def tls_context(network: Network) -> ssl.SSLContext | bool:
 def import_aiohttp_quickly() -> None:
     """On import, aiohttp reads those certificates twice, for default contexts that we never use.
 
-    This leaves its defaults trusting nobody, so it is only for a process that is all ours.
+    This leaves its defaults trusting nobody, so it is only for a process that is all ours: the
+    command and its workers, never a program that calls the library.
     """
     before = os.environ.get("SSL_CERT_FILE")
     os.environ["SSL_CERT_FILE"] = os.devnull

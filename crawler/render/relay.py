@@ -1,19 +1,14 @@
 """Making a browser's requests for it."""
 
-import urllib.request
-from dataclasses import replace
-from urllib.parse import urlsplit
-
 import aiohttp
 from multidict import CIMultiDict
 from yarl import URL
 
 from crawler.model import Failure
 from crawler.net.codings import decode_body, too_large
-from crawler.net.failures import describe
 from crawler.net.fetcher import Fetcher
 from crawler.net.http import HttpFetcher
-from crawler.net.private import PrivateAddressError, is_private_host
+from crawler.net.private import is_public_site
 from crawler.page.headers import parse_content_type
 from crawler.page.response import Response
 from crawler.render.policy import Request
@@ -34,36 +29,28 @@ _NOT_RELAYED = frozenset(
 class RelayFetcher(HttpFetcher):
     """Also sends any request, on the same connections and with the same cookies."""
 
+    # Where only the proxy has DNS, pages could otherwise load no script from a CDN.
+    _refuses_unknown_names = False
+
     async def relay(self, request: Request, source: str) -> Response | Failure:
         """The caller waits for the pacer."""
         headers = CIMultiDict({k: v for k, v in request.headers.items() if k not in _NOT_RELAYED})
-        is_own = source.startswith(self._own_prefix)
-        if is_own:
+        if is_own := self._is_own(source):
             headers.update(self._secrets)
             if cookies := request.headers.get("cookie"):
                 headers["Cookie"] = "; ".join(filter(None, (cookies, headers.get("Cookie"))))
-        try:
-            async with self._session.request(
-                request.method,
-                URL(source, encoded=True),
-                headers=headers,
-                data=request.body or None,
-                allow_redirects=False,
-                proxy=self._proxy(source) if self._proxies else None,
-            ) as response:
-                if is_own:
-                    set_here = response.headers.getall("Set-Cookie", ())
-                    self._cookies += [(source, each) for each in set_here if each.isascii()]
-                else:
-                    self._jar.clear()
-                return await _read_whole(response)
-        except (aiohttp.ClientError, OSError, ValueError) as error:
-            return describe(error, self._network.timeout)
 
-    def script_cookies(self, url: str) -> list[str]:
+        async def read(response: aiohttp.ClientResponse) -> Response | Failure:
+            if not is_own:
+                self._jar.clear()
+            return await _read_whole(response)
+
+        return await self._send(request.method, source, headers, read, request.body or None)
+
+    def script_cookies(self, source: str) -> list[str]:
         """The cookies that a script on this page may read, as Set-Cookie values."""
         hidden = {morsel.key for morsel in self._jar if morsel["httponly"]}
-        sent = self._jar.filter_cookies(URL(self._site.to_source(url), encoded=True))
+        sent = self._jar.filter_cookies(URL(source, encoded=True))
         return [f"{name}={each.value}; Path=/" for name, each in sent.items() if name not in hidden]
 
 
@@ -88,14 +75,15 @@ class Sources:
         self.pacer = fetcher.pacer
         self._site = site
         self._fetcher = fetcher
-        self._anonymous = replace(network, auth=None, header=())
+        self._network = network
         self._others: RelayFetcher | None = None
-        self._checks_names = False
         self._cache: dict[tuple[str, str], Response] = {}
         self._cache_bytes = 0
 
     def script_cookies(self, url: str) -> list[str]:
-        return self._fetcher.script_cookies(url) if isinstance(self._fetcher, RelayFetcher) else []
+        if not isinstance(self._fetcher, RelayFetcher):
+            return []
+        return self._fetcher.script_cookies(self._site.to_source(url))
 
     def cached(self, request: Request) -> Response | None:
         return self._cache.get(_cache_key(request)) if _is_cacheable(request) else None
@@ -110,27 +98,14 @@ class Sources:
         return self._keep(request, await self._fetcher.relay(request, source))
 
     async def from_other_host(self, request: Request) -> Response | Failure:
-        others = self._others or await self._open_others()
-        host = urlsplit(request.url).hostname or ""
-        if self._checks_names and await is_private_host(host):
-            return describe(PrivateAddressError(host), self._anonymous.timeout)
-        return self._keep(request, await others.relay(request, request.url))
+        if self._others is None:
+            is_public = await is_public_site(self._site)
+            self._others = self._others or RelayFetcher(None, self._network, public_only=is_public)
+        return self._keep(request, await self._others.relay(request, request.url))
 
     async def close(self) -> None:
         if self._others:
             await self._others.close()
-
-    async def _open_others(self) -> RelayFetcher:
-        site = self._site
-        host = urlsplit(site.copy or site.base).hostname or ""
-        is_public = bool(site.folder) or not await is_private_host(host)
-        # Through a proxy, the address connected to is the proxy's, so only names can be checked.
-        has_proxy = bool(urllib.request.getproxies().keys() & {"http", "https", "all"})
-        self._checks_names = is_public and has_proxy
-        self._others = self._others or RelayFetcher(
-            site, self._anonymous, public_only=is_public and not has_proxy
-        )
-        return self._others
 
     def _keep(self, request: Request, answer: Response | Failure) -> Response | Failure:
         if isinstance(answer, Response) and answer.status == 200 and _is_cacheable(request):

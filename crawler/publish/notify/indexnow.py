@@ -1,26 +1,24 @@
 """Telling search engines of changed URLs through IndexNow."""
 
-import asyncio
+import json
 import logging
-import urllib.request
+from dataclasses import replace
 from pathlib import Path
 
-import aiohttp
-
-from crawler.net.failures import describe
-from crawler.net.http import proxy_for
-from crawler.net.tls import tls_context
+from crawler.model import Failure
+from crawler.net.client import with_retries
+from crawler.net.http import HttpFetcher
 from crawler.publish.files import replace_file
 from crawler.publish.notify import outbox
 from crawler.settings.crawl import Network
 from crawler.store.database import Store
-from crawler.urls.identity import split_origin
+from crawler.urls.identity import join, split_origin
 from sitemap_writer.escaping import escape_url
 
 log = logging.getLogger(__name__)
 
 BATCH = 10_000
-_TRIES = 3
+_RETRIES = 2
 _PROBLEMS = {
     400: "the request was malformed",
     403: "the key was not found at the root of the site, in a file named after it",
@@ -46,18 +44,13 @@ async def send_outbox(
     if path != "/":
         message["keyLocation"] = f"{site_base}{key}.txt"
     sent = 0
-    async with aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(ssl=tls_context(Network(ca_file=network.ca_file))),
-        headers={
-            "User-Agent": network.user_agent,
-            "Content-Type": "application/json; charset=utf-8",
-        },
-        timeout=aiohttp.ClientTimeout(total=network.timeout),
-    ) as session:
+    # --insecure is for the site, not for the search engines.
+    fetcher = HttpFetcher(None, replace(network, insecure=False))
+    try:
         while batch := outbox.waiting(store, BATCH):
             # One URL of another host, as after a move, would void the whole batch.
             urls = [escape_url(url) for url in batch if url.startswith(site_base)]
-            problem = urls and await _post(session, endpoint, {**message, "urlList": urls})
+            problem = urls and await _post(fetcher, endpoint, {**message, "urlList": urls})
             if problem:
                 log.error(
                     "IndexNow did not accept the URLs: %s. They go with the next run.", problem
@@ -66,26 +59,23 @@ async def send_outbox(
             outbox.clear(store, batch)
             store.commit()
             sent += len(urls)
+    finally:
+        await fetcher.close()
     return sent
 
 
-async def _post(session: aiohttp.ClientSession, endpoint: str, message: object) -> str | None:
+async def _post(fetcher: HttpFetcher, endpoint: str, message: object) -> str | None:
     """What went wrong, if anything."""
-    problem = None
-    for attempt in range(_TRIES):
-        await asyncio.sleep(attempt / 2)
-        try:
-            proxy = proxy_for(split_origin(f"{endpoint}/")[0], urllib.request.getproxies())
-            async with session.post(
-                endpoint, json=message, proxy=proxy, allow_redirects=False
-            ) as answer:
-                status = answer.status
-        except (aiohttp.ClientError, OSError, ValueError) as error:
-            problem = describe(error, session.timeout.total or 0).detail
-            continue
-        if status in (200, 202):
-            return None
-        problem = f"HTTP {status}" + (f", {_PROBLEMS[status]}" if status in _PROBLEMS else "")
-        if status < 500:
-            break
-    return problem
+    url, body = join(endpoint, endpoint), json.dumps(message).encode()
+    if url is None:
+        return "--indexnow-endpoint is not a valid address"
+    answer = await with_retries(
+        lambda: fetcher.post(url, body, "application/json; charset=utf-8"),
+        _RETRIES,
+        final=_PROBLEMS,  # a 429 here means suspected spam, which asking again makes worse
+    )
+    if isinstance(answer, Failure):
+        return answer.detail
+    if (status := answer.status) in (200, 202):
+        return None
+    return f"HTTP {status}" + (f", {_PROBLEMS[status]}" if status in _PROBLEMS else "")

@@ -109,10 +109,10 @@ def _rules(settings: Settings) -> Rules:
 def _discover(address: str, settings: Settings) -> list[str]:
     from crawler import runtime
     from crawler.robots.file import parse_robots
-    from crawler.tools.requests import fetch_robots
+    from crawler.tools.requests import fetch_robots, served_site
 
     served = runtime.run(fetch_robots(site_of(address), settings))
-    base, clean = served.site.base, Cleaner()
+    base, clean = served_site(site_of(address), served).base, Cleaner()
     named = parse_robots(served.rules()).sitemaps
     if relative := next((value for value in named if not is_url(value)), None):
         log.warning("robots.txt names %s, but engines need a sitemap's full address.", relative)

@@ -40,12 +40,12 @@ def load_robots(given: str, settings: Settings) -> NamedRobots:
     if path != ROBOTS_PATH and path.lower().endswith(".txt"):
         return NamedRobots(source, _read(source, settings), Context(url=source), site)
     from crawler import runtime
-    from crawler.tools.requests import fetch_robots
+    from crawler.tools.requests import fetch_robots, served_site
 
     served = runtime.run(fetch_robots(site, settings))
     url = origin + ROBOTS_PATH
     context = Context(url=url, status=served.status, content_type=served.content_type)
-    return NamedRobots(url, served.body, context, served.site, served.failure)
+    return NamedRobots(url, served.body, context, served_site(site, served), served.no_answer)
 
 
 def _read(source: str, settings: Settings) -> bytes:

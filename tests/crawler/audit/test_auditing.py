@@ -6,7 +6,7 @@ from crawler.audit.analysis import ensure_audit
 from crawler.audit.tables import assets, links, pages, redirects, runs
 from crawler.store.database import open_store
 from tests.support.audited import canonical, found, sitemap_of, sound
-from tests.support.site import Reply, redirect, typed
+from tests.support.site import DROP, Reply, redirect, typed
 
 PNG = typed(b"12345", "image/png")
 
@@ -160,6 +160,21 @@ def test_other_hosts_get_one_request_at_a_time_and_no_credentials(serve, sitecom
     assert sum(b.at - a.at for a, b in pairwise(other.requests)) >= 0.5
     for request in other.requests:
         assert not {"Authorization", "X-Key", "Cookie"} & set(request.headers)
+
+
+def test_another_hosts_robots_txt_counts_when_it_redirects_or_fails(serve, sitecomb):
+    cdn = serve({"/rules": typed("User-agent: *\nDisallow: /no", "text/plain")})
+    moved = serve({"/robots.txt": redirect(f"{cdn.url}rules")})
+    down = serve({"/robots.txt": Reply(status=503)})
+    old, gone = serve(), serve(fallback=DROP)
+    links = f"{moved.url}no", f"{moved.url}dead", f"{down.url}x", f"{old.url}x", f"{gone.url}x"
+    site = serve({"/": sound("home", *links)})
+    old.routes["/robots.txt"] = redirect(f"{site.url}logout")
+    sitecomb.crawl(site, "--check-external", "--allow-private-addresses")
+    assert (set(moved.hits), set(down.hits)) == ({"/robots.txt", "/dead"}, {"/robots.txt"})
+    assert "/logout" not in site.hits
+    broken = found(sitecomb.state, site.origin)["broken-external-link"]
+    assert set(broken) == {f"{moved.url}dead", f"{old.url}x", f"{gone.url}x"}
 
 
 def test_a_proxy_is_no_way_to_a_private_address(serve, sitecomb):

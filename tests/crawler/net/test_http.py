@@ -6,12 +6,16 @@ import ssl
 import sys
 import time
 import zlib
+from types import SimpleNamespace
 
+import aiohttp
 import brotli
 import pytest
 import trustme
 
 from crawler.model import Rule
+from crawler.net.codings import decode_body
+from crawler.net.failures import describe
 from crawler.net.http import HttpFetcher
 from crawler.settings.crawl import Network
 from crawler.urls.site import Site
@@ -66,6 +70,24 @@ def test_compressed_bodies_are_read_bounded_and_checked(serve, coding):
     assert answer(pack(HTML)[:-6]).rule is Rule.DROPPED
 
 
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (gzip.compress(b"a") + b"\n<!-- cached -->", b"a"),
+        (zlib.compress(b"a"), b"a"),
+        (gzip.compress(b"a") * 3, b"aaa"),
+        ((gzip.compress(b"a") * 3)[:-4], Rule.DROPPED),
+        (gzip.compress(b"a" * 60) * 3, Rule.TOO_LARGE),
+        (gzip.compress(b"a")[:-8] + bytes(8), Rule.MALFORMED),
+        (b"<html>", Rule.MALFORMED),
+    ],
+    ids=["stray-bytes", "zlib", "members", "members-cut", "members-large", "checksum", "plain"],
+)
+def test_what_servers_call_gzip(body, expected):
+    decoded = decode_body(body, "gzip", 100)
+    assert getattr(decoded, "rule", decoded) == expected
+
+
 def test_an_endless_body_ends_at_the_size_limit(serve):
     site = serve({"/": endless(b"text/html", b"x" * 65_536)})
     assert fetch(site.url, max_page_bytes=200_000).rule is Rule.TOO_LARGE
@@ -99,6 +121,62 @@ def test_huge_and_many_headers_are_no_error(serve):
 def test_garbage_is_not_blamed_on_the_server_as_a_400(serve):
     site = serve({"/": Reply(raw=lambda handler: handler.wfile.write(b"SSH-2.0\r\n\r\n"))})
     assert fetch(site.url).rule is Rule.MALFORMED
+
+
+def with_header(line):
+    answer = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n%s\r\n\r\nhi" % line
+    return Reply(raw=lambda handler: handler.wfile.write(answer))
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        (b"Set-Cookie : s=secret", 'the header "Set-Cookie" has a space before its colon'),
+        (b"Content-Length: 2", 'the header "Content-Length" is sent more than once'),
+        (b"Cache Control: no-cache", 'the header "Cache Control" is malformed'),
+        (b"X-\x1b[2J: 1", 'the header "X-\\x1b[2J" is malformed'),
+        (b"no colon", "one of its headers is malformed"),
+        (
+            b"Transfer-Encoding: chunked",
+            "it has both a Content-Length and a Transfer-Encoding header",
+        ),
+    ],
+)
+def test_a_header_that_cannot_be_read_is_named(serve, line, fault):
+    failure = fetch(serve({"/": with_header(line)}).url)
+    assert (failure.rule, failure.detail) == (
+        Rule.MALFORMED,
+        f"the answer is not valid HTTP: {fault}",
+    )
+
+
+def test_a_site_with_a_bad_header_is_told_the_fix(serve, sitecomb):
+    site = serve(fallback=with_header(b"X-Frame-Options : DENY"))
+    message = sitecomb.crawl(site, "--retries", "0", code=1).err
+    assert '"X-Frame-Options" has a space before its colon. Correct that in the web' in message
+
+
+def on_windows(kind, number, winerror, text):
+    error = kind(number, text)
+    error.winerror = winerror
+    return error
+
+
+@pytest.mark.parametrize(
+    ("cause", "rule", "detail"),
+    [
+        (on_windows(ConnectionRefusedError, 22, 1225, "Refused."), Rule.REFUSED, "by shop.test:80"),
+        (on_windows(OSError, 10061, 10061, "Refused."), Rule.REFUSED, "by shop.test:80"),
+        (on_windows(OSError, 22, 1231, "No network."), Rule.DROPPED, "connect: No network"),
+        (OSError("Multiple exceptions"), Rule.REFUSED, "by shop.test:80"),
+        (ConnectionResetError(), Rule.DROPPED, "reset by peer"),
+    ],
+)
+def test_why_a_connection_failed_on_any_system(cause, rule, detail):
+    target = SimpleNamespace(host="shop.test", port=80, ssl=True)
+    failure = describe(aiohttp.ClientConnectorError(target, cause), 1)
+    assert failure.rule is rule
+    assert failure.detail.endswith(detail)
 
 
 def test_a_private_address_can_be_refused_after_dns(serve):
@@ -139,6 +217,25 @@ def test_tls_is_verified_and_a_redirect_to_it_moves_the_site(serve, sitecomb):
     assert sitecomb.listed() == {"/", "/a", "/seeded"}
     assert f"<loc>{site.url}</loc>" in sitecomb.sitemap.read_text()
     assert f"{plain.url} redirects there" in result.out
+
+
+@pytest.mark.parametrize("sends_chain", [True, False])
+def test_an_intermediate_ca_is_trusted_without_its_root(serve, tmp_path, sends_chain):
+    root, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    issuer = root.create_child_ca()
+    leaf = issuer.issue_cert("127.0.0.1")
+    for pem in (leaf.private_key_pem, *leaf.cert_chain_pems[: None if sends_chain else 1]):
+        pem.write_to_path(tmp_path / "server.pem", append=True)
+    context.load_cert_chain(tmp_path / "server.pem")
+    site = serve({"/": page()}, tls=context)
+
+    def trusting(authority):
+        authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+        return fetch(site.url, ca_file=tmp_path / "ca.pem")
+
+    assert trusting(issuer).status == 200
+    assert trusting(root.create_child_ca()).rule is Rule.TLS
+    assert hasattr(trusting(root), "status") == sends_chain
 
 
 def test_secrets_go_to_the_site_alone_and_are_kept_nowhere(serve, sitecomb):

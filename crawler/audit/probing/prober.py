@@ -9,14 +9,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from crawler.audit.check import AuditedSite
-from crawler.audit.probing.elsewhere import Elsewhere
-from crawler.audit.probing.host_probe import Answer, Host, not_requested
+from crawler.audit.probing.host import Hop, PacedHost, not_requested
+from crawler.audit.probing.other_hosts import OtherHosts
 from crawler.audit.tables.pages import page_by_url
 from crawler.audit.tables.probes import Probe, urls_to_probe
 from crawler.audit.tables.writer import RowWriter
 from crawler.engine.admission import Admission
 from crawler.engine.plan import Plan
 from crawler.model import Rule, Seed, Verdict
+from crawler.net.client import follow_redirects
 from crawler.net.sources import open_fetcher
 from crawler.robots.file import parse_robots
 from crawler.robots.rules import RobotsRules
@@ -25,33 +26,38 @@ from crawler.urls.links import LinkResolver
 
 log = logging.getLogger(__name__)
 
-_MOST_REDIRECTS = 10
 _HOSTS_AT_ONCE = 20
-_REMEMBERED_ANSWERS = 20_000
+_REMEMBERED_HOPS = 20_000
 _WORTH_A_WORD = 500  # so many requests take a while
 
 
 async def probe_all(audited: AuditedSite, plan: Plan, deadline: float) -> None:
     """`deadline` is on the monotonic clock."""
-    survey = _Survey(audited, plan)
+    prober = _Prober(audited, plan)
     try:
         async with asyncio.timeout(None if deadline == math.inf else deadline - time.monotonic()):
-            await survey.run()
+            await prober.run()
     except TimeoutError:
         log.warning("--max-time is up, so the audit has not tested every asset and link.")
     finally:
-        await survey.close()
-    if private := survey.rules[Rule.PRIVATE]:
+        await prober.close()
+    if private := prober.rules[Rule.PRIVATE]:
         log.warning(
             "URLs that were not tested, as they are or may be on private addresses: %d."
             " --allow-private-addresses tests them.",
             private,
         )
-    if unproxied := survey.rules[Rule.PROXY]:
-        log.warning("URLs that were not tested, as the proxy failed: %d.", unproxied)
+    if unproxied := prober.rules[Rule.PROXY]:
+        why = prober.proxy_fault
+        log.warning("URLs that were not tested, as the proxy failed (%s): %d.", why, unproxied)
 
 
-class _Survey:
+class _Prober:
+    """Stores how each asset and outbound link answers at the end of its redirects.
+
+    Every hop passes the gates of a first URL, and none that the crawl fetched is asked again.
+    """
+
     def __init__(self, audited: AuditedSite, plan: Plan) -> None:
         crawl, network, pace = audited.crawl, plan.settings.network, plan.settings.pace
         site = self._site = replace(plan.site, base=crawl.site, copy=crawl.copy)
@@ -60,24 +66,25 @@ class _Survey:
             0.0 if site.folder else max(1 / pace.rate if pace.rate else 0, robots.crawl_delay)
         )
         self.rules: Counter[Rule] = Counter()
+        self.proxy_fault = ""
         self._store, self._crawl = audited.store, crawl.number
         self._rows = RowWriter(audited.store, "probes")
         self._admission = Admission(site, robots, plan.patterns, None)
         self._resolver = LinkResolver(site)
         self._concurrency = pace.concurrency
         self._fetcher = open_fetcher(site, network)
-        self._home = Host(self._fetcher, pace.concurrency, interval, min(pace.retries, 2))
+        self._home = PacedHost(self._fetcher, pace.concurrency, interval, min(pace.retries, 2))
         self._home.pacer.pause(interval)  # the crawl's last request counts
-        self._answers: dict[str, asyncio.Task[Answer]] = {}
-        self._elsewhere = None
+        self._hops: dict[str, asyncio.Task[Hop]] = {}
+        self._other_hosts = None
         if audited.settings.check_external:
             allowed = audited.settings.allow_private_addresses
-            self._elsewhere = Elsewhere(site, network, allow_private=allowed)
+            self._other_hosts = OtherHosts(site, network, allow_private=allowed)
 
     async def run(self) -> None:
         by_origin: defaultdict[str, list[str]] = defaultdict(list)
-        for url in urls_to_probe(self._store, with_outbound=self._elsewhere is not None):
-            if self._elsewhere or self._site.owns(url):
+        for url in urls_to_probe(self._store, with_outbound=self._other_hosts is not None):
+            if self._other_hosts or self._site.owns(url):
                 by_origin["" if self._site.owns(url) else split_origin(url)[0]].append(url)
         if (total := sum(map(len, by_origin.values()))) >= _WORTH_A_WORD:
             log.info("Testing %s assets and links for the audit.", f"{total:,}")
@@ -92,36 +99,41 @@ class _Survey:
     async def close(self) -> None:
         self._rows.flush()
         await self._fetcher.close()
-        if self._elsewhere:
-            await self._elsewhere.close()
+        if self._other_hosts:
+            await self._other_hosts.close()
 
     async def _work(self, urls: Iterable[str]) -> None:
         for url in urls:
             probe = await self._follow(url)
             self.rules[probe.rule] += 1
+            if probe.rule is Rule.PROXY:
+                self.proxy_fault = probe.evidence
             self._rows.add((url, self._crawl, *probe))
 
-    async def _follow(self, first: str) -> Probe:
-        """Every hop passes the same gates as the first URL."""
-        url = first
-        for _ in range(_MOST_REDIRECTS):
-            if url not in self._answers:
-                if len(self._answers) >= _REMEMBERED_ANSWERS:
-                    self._answers.clear()
-                self._answers[url] = asyncio.create_task(self._ask(url))
-            probe, location = await self._answers[url]
-            target = location and self._resolver.resolve(self._site.to_source(url), location)
-            if not target:
-                is_told = probe.evidence and url != first
-                return probe._replace(evidence=f"{probe.evidence}, at {url}") if is_told else probe
-            url = target
-        return Probe(0, rule=Rule.REDIRECT_LIMIT, evidence="it redirects without end")
+    async def _follow(self, url: str) -> Probe:
+        landing = await follow_redirects(url, self._ask_once, self._target)
+        if landing.is_endless:
+            return Probe(0, rule=Rule.REDIRECT_LIMIT, evidence="it redirects without end")
+        probe = landing.answer.probe
+        if probe.evidence and landing.url != url:
+            return probe._replace(evidence=f"{probe.evidence}, at {landing.url}")
+        return probe
 
-    async def _ask(self, url: str) -> Answer:
+    def _target(self, url: str, hop: Hop) -> str:
+        return hop.location and self._resolver.resolve(self._site.to_source(url), hop.location)
+
+    def _ask_once(self, url: str) -> asyncio.Task[Hop]:
+        if url not in self._hops:
+            if len(self._hops) >= _REMEMBERED_HOPS:
+                self._hops.clear()
+            self._hops[url] = asyncio.create_task(self._ask(url))
+        return self._hops[url]
+
+    async def _ask(self, url: str) -> Hop:
         if not self._site.owns(url):
-            if self._elsewhere is None:
+            if self._other_hosts is None:
                 return not_requested("on another host")
-            return await self._elsewhere.ask(url)
+            return await self._other_hosts.ask(url)
         if refusal := self._admission.refusal(url, Seed.NONE):
             return not_requested(refusal.evidence)
         page = page_by_url(self._store, url)
@@ -129,9 +141,9 @@ class _Survey:
             return await self._home.ask(url)
         # The crawl has asked already.
         if page.status < 300:
-            return Answer(Probe(page.status, page.content_type, page.size))
+            return Hop(Probe(page.status, page.content_type, page.size))
         location = page.target if page.verdict is Verdict.REDIRECTED else None
-        return Answer(Probe(page.status, evidence=f"HTTP {page.status}"), location or "")
+        return Hop(Probe(page.status, evidence=f"HTTP {page.status}"), location or "")
 
 
 def _each_url(queues: Iterator[list[str]]) -> Iterator[str]:
