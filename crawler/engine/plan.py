@@ -17,6 +17,7 @@ from crawler.net.logins import user_info
 from crawler.page.content.main import check_selector
 from crawler.settings.address import first_address, seed_url
 from crawler.settings.all import Settings
+from crawler.settings.crawl import Start
 from crawler.settings.declare import settings_of
 from crawler.settings.files import read_bytes, read_text
 from crawler.store.fingerprints import Labelled, setting_hash
@@ -67,7 +68,7 @@ def make_plan(settings: Settings, features: Features) -> Plan:
     seeds = list(dict.fromkeys(filter(None, map(clean, chain(typed, *files.values())))))
     excluded = [*scope.exclude]
     for path in scope.exclude_from:
-        excluded += _read_exclusions(path, site, start.column)
+        excluded += _read_exclusions(path, site, start)
     for flag, selector in (
         ("content", reading.content_selector),
         ("ignore", reading.ignore_selector),
@@ -123,24 +124,32 @@ def _read_seeds(
             raise UsageError(
                 f"--seeds: there is no file {source}. To give one URL or path, use --seed."
             )
-        rows = read_list(source, settings.network, site, column=settings.start.column)
+        rows = read_list(source, settings, site)
         seeds[source] = [seed_url(row.url, site) for row in rows]
     return seeds
 
 
-def _read_exclusions(path: Path, site: Site, column: str | None) -> list[str]:
+def _read_exclusions(path: Path, site: Site, start: Start) -> list[str]:
     """Lines of URLs and patterns; or, from a table or a sitemap, exactly the pages in it."""
     from sitemap_writer.reading import read_urls
 
     data = read_bytes(path, "--exclude-from")
     if not data.startswith((b"PK", b"\x1f\x8b")):
-        lines = [line.strip() for line in read_text(path, "--exclude-from").split("\n")]
+        lines = [
+            line.strip() for line in read_text(path, "--exclude-from", start.encoding).split("\n")
+        ]
         lines = [re.sub(r"\s+#.*", "", line) for line in lines if line and not line.startswith("#")]
         lines = [line.rstrip(";,").strip("\"'") if line[:3] != "re:" else line for line in lines]
         if all(_is_one_pattern(line) for line in lines):
             return [_exclusion(line, site) for line in lines if line]
     try:
-        listing = read_urls(io.BytesIO(data), name=str(path), base=site.base, column=column)
+        listing = read_urls(
+            io.BytesIO(data),
+            name=str(path),
+            base=site.base,
+            column=start.column,
+            encoding=start.encoding,
+        )
         urls = [row.url.replace("*", "%2A") for row in listing]
     except SitemapError as error:
         raise UsageError(f"--exclude-from: {error}") from None
@@ -169,6 +178,7 @@ def _shape(settings: Settings, contents: dict[str, object]) -> dict[str, str]:
         for declared in settings_of(group)
     }
     values |= contents
+    del values["encoding"]  # it shows in the URLs that were read
     values |= {"user-agent": network.user_agent, "max-page-bytes": network.max_page_bytes}
     values["credentials"] = (
         bool(network.auth),

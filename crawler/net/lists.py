@@ -13,6 +13,7 @@ from urllib.parse import unquote
 from crawler.errors import UsageError
 from crawler.net.logins import login_for
 from crawler.settings.address import web_address
+from crawler.settings.all import Settings
 from crawler.settings.crawl import Network
 from crawler.urls.identity import Cleaner, join, split_origin
 from crawler.urls.site import Site, is_same_site, site_of
@@ -154,13 +155,7 @@ def _open_file(path: Path) -> BinaryIO:
 
 
 def read_list(
-    source: str,
-    network: Network,
-    site: Site | None = None,
-    *,
-    column: str | None = None,
-    with_dates: bool = False,
-    base: str | None = None,
+    source: str, settings: Settings, site: Site | None = None, *, base: str | None = None
 ) -> Iterator["Row"]:
     """The pages in a list, and in any sitemaps that it indexes. Skipped rows are logged.
 
@@ -171,10 +166,10 @@ def read_list(
     try:
         yield from walk(
             source,
-            ListOpener(source, network, site),
+            ListOpener(source, settings.network, site),
             base=site.base if site else base,
-            column=column,
-            with_dates=with_dates,
+            column=settings.start.column,
+            encoding=settings.start.encoding,
             on_read=report_skips,
         )
     except SitemapError as error:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-from crawler.robots.encoding import detect_encoding
 from crawler.robots.lines import RULE_KINDS, Kind, Line, read_line
 from crawler.robots.paths import pattern_of
 
@@ -12,6 +11,8 @@ EVERY_AGENT = "*"
 
 # RFC 9309 has no digits or dots in a name, but real crawlers do: MJ12bot, archive.org_bot.
 _TOKEN = re.compile(r"\*(?![^ \t])|[A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]+)*")
+_WIDE_START = re.compile(rb"\xff\xfe|\xfe\xff|.?\0", re.DOTALL)
+_UTF8_MARK = re.compile(rb"\xef(?:\xbb\xbf?)?")  # Google skips one that is cut short, too
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -61,13 +62,32 @@ def agent_token(value: str) -> str:
     return token[0] if token else ""
 
 
+def encoding_of(data: bytes) -> tuple[str, int]:
+    """Return the codec, and the length of the byte order mark to skip.
+
+    Crawlers match a rule's bytes, so no code page is guessed. UTF-16 and UTF-32 are read, so
+    that a crawl respects what the owner meant.
+    """
+    if _WIDE_START.match(data):
+        from sitemap_writer.reading.decoding import guess_encoding
+
+        encoding = guess_encoding(data[:1024])
+        if encoding in ("utf-16", "utf-32"):  # told by the mark
+            encoding += "-le" if data[0] == 0xFF else "-be"
+            return encoding, len("\ufeff".encode(encoding))
+        if encoding.startswith("utf"):
+            return encoding, 0
+    mark = _UTF8_MARK.match(data)
+    return "utf-8", mark.end() if mark else 0
+
+
 def parse_robots(data: bytes) -> RobotsFile:
     """Read any bytes as a robots.txt. Never raises.
 
     A caller that caps its download should pass more than MAX_BYTES of a longer file, so that
     a line cut in two can be told from a whole one.
     """
-    encoding, start = detect_encoding(data)
+    encoding, start = encoding_of(data)
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
     texts = _LINE_END.split(data[start:MAX_BYTES].decode(encoding, errors))
     truncated = len(data) > MAX_BYTES

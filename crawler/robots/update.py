@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable
 
-from crawler.robots.encoding import detect_encoding
 from crawler.robots.errors import RobotsError
-from crawler.robots.file import parse_robots
+from crawler.robots.file import encoding_of, parse_robots
 from crawler.robots.lines import BLANKS, Kind, Line, read_line
 from crawler.robots.paths import is_absolute_url
 
@@ -24,7 +23,7 @@ def with_sitemap_line(data: bytes, sitemap_url: str, is_ours: Callable[[str], bo
             f"{sitemap_url!r} cannot stand on a Sitemap line. Give a whole http(s) address "
             "with no spaces and no #."
         )
-    encoding, start = detect_encoding(data)
+    encoding, start = encoding_of(data)
     errors = "surrogateescape" if encoding == "utf-8" else "strict"
     try:
         text = data[start:].decode(encoding, errors)

@@ -56,6 +56,12 @@ class Start:
         "The column that holds the URLs in a table, by header, letter or number.",
         '"Address"',
     )
+    encoding: str | None = setting(
+        None,
+        kinds.ENCODING,
+        "The encoding of your lists of URLs. Without it, one that is not UTF-8 is guessed.",
+        '"windows-1250"',
+    )
     list: bool = setting(False, SWITCH, "Check just the given URLs, and follow no links.")
     sitemaps: bool = setting(True, SWITCH, "Take seeds from the site's existing sitemaps.")
     public_url: str | None = setting(

@@ -1,8 +1,12 @@
 """Reading the small files that settings name."""
 
+import io
+import logging
 from pathlib import Path
 
 from crawler.errors import UsageError
+
+log = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -18,12 +22,22 @@ def read_bytes(path: Path, flag: str) -> bytes:
     return data
 
 
-def read_text(path: Path, flag: str) -> str:
+def read_text(path: Path, flag: str, encoding: str | None = None) -> str:
+    """A hand-edited file, with `\\n` for every kind of line end. A guessed encoding is logged."""
     from sitemap_writer.errors import SitemapError
-    from sitemap_writer.reading import decode_text
+    from sitemap_writer.reading.decoding import Decoder
 
+    data = read_bytes(path, flag)
+    decoder = Decoder(io.BytesIO(data), data[:1024], str(path), encoding)
     try:
-        text = decode_text(read_bytes(path, flag), str(path))
+        text = "".join(decoder.blocks(len(data)))
     except SitemapError as error:
         raise UsageError(f"{flag}: {error}") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if decoder.guessed:
+        log.warning(
+            "%s: the text is not UTF-8 and was read as %s. If letters come out wrong, save it as"
+            " UTF-8.",
+            path,
+            decoder.guessed,
+        )
+    return text

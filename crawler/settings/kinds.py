@@ -115,6 +115,14 @@ def size(low: int, high: int) -> Kind:
     return _ranged("SIZE", low, high, expected, units, int)
 
 
+def _encoding(raw: object) -> str:
+    from sitemap_writer.reading.decoding import is_encoding
+
+    if not is_encoding(name := _text(raw)):
+        raise ValueError("expected an encoding such as windows-1250, windows-1251 or utf-8")
+    return name
+
+
 def _switch(raw: object) -> bool:
     if not isinstance(raw, bool):
         raise ValueError("expected true or false, without quotes")
@@ -122,6 +130,7 @@ def _switch(raw: object) -> bool:
 
 
 SWITCH = Kind("", _switch)
+ENCODING = Kind("NAME", _encoding)
 DURATION = _ranged(
     "TIME", 0.001, 1e9, "a time such as 30, 90s, 20m or 2h", {"s": 1, "m": 60, "h": 3600}
 )

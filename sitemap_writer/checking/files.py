@@ -88,7 +88,7 @@ class FileCheck:
                 yield from self._run.log.take()
 
     def _xml(self, source: Source) -> Iterator[Finding]:
-        document = Document(source.blocks(), source.name)
+        document = Document(source.decoder.blocks(), source.name)
         self.kind = kind = KINDS.get(document.root.tag)
         if kind is None:
             self._add(document.root.line, "not-a-sitemap", wrong_root(document.root))

@@ -32,7 +32,7 @@ _PRIORITY = re.compile(r"0(\.\d*)?|\.\d+|1(\.0*)?")
 
 def encoding_problems(source: Source) -> Iterator[Located]:
     """Call this once the file has been read."""
-    stated = source.decoder.stated or declared_encoding(source.head) or "utf-8"
+    stated = declared_encoding(source.head) or source.decoder.encoding
     if stated.lower() not in ("utf-8", "utf8"):
         yield 1, "wrong-encoding", f"The encoding is {stated}. Save and declare the file as UTF-8."
     elif source.decoder.guessed:

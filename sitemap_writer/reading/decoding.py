@@ -1,29 +1,28 @@
 """Bytes to text, for files saved by any editor or spreadsheet."""
 
 import codecs
+import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import IO
 
 from sitemap_writer.errors import SitemapError
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_BLOCK = 2**16
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.:-]{1,40})["']""")
-_HIGH_BYTES = bytes(range(128, 256))
-_TYPOGRAPHY = "\xa0–—‘’‚“”„«»…€£©®™°·•§×"
-_WESTERN = ("äöüßé", "àâçéèêëîïôùûüœ", "áéíóúñü¿¡", "ãõáàâçéêíóôú", "àèéìòù", "åäöæøé")
-_CENTRAL = ("áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž", "ąćęłńóśźż", "áéíóöőúüű", "čćđšž", "ăâîşţ")
-# A code page is plausible when the letters that it yields belong to one language.
-_ALPHABETS = {
-    "windows-1252": _WESTERN,
-    "windows-1250": _CENTRAL,
-    "windows-1254": ("çğıİöşüâ",),
-    "macintosh": _WESTERN,
-}
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+# What editors and Excel save. Given every code page, chardet takes a short list for a rare one.
+_CANDIDATES = (
+    *("cp1250", "cp1251", "cp1252", "cp1254", "koi8-r", "mac-roman"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+)
+
+
+def guess_encoding(data: bytes) -> str:
+    """The likeliest encoding of bytes that are not UTF-8. Empty if they are no text."""
+    import chardet
+
+    return (chardet.detect(data, include_encodings=_CANDIDATES)["encoding"] or "").lower()
 
 
 def declared_encoding(head: bytes) -> str | None:
@@ -32,103 +31,74 @@ def declared_encoding(head: bytes) -> str | None:
     return match[1].decode() if match else None
 
 
-def _stated_encoding(head: bytes) -> str | None:
-    """An encoding other than UTF-8 that the first bytes leave no doubt about."""
-    for bom, encoding in _BOMS:
-        if head.startswith(bom):
-            return encoding
-    even, odd = head[0:400:2], head[1:400:2]
-    if odd.count(0) > len(odd) / 2 and even.count(0) < len(even) / 10:
-        return "utf-16-le"
-    if even.count(0) > len(even) / 2 and odd.count(0) < len(odd) / 10:
-        return "utf-16-be"
-    declared = declared_encoding(head)
-    if not declared or declared.lower().startswith("utf") or head.startswith(codecs.BOM_UTF8):
-        return None
+def is_encoding(name: str) -> bool:
+    """Python also has codecs, such as `unicode_escape` and `hex`, that are no character sets."""
     try:
-        # Python also has codecs, such as `unicode_escape`, that are no character sets.
-        return declared if rb"<\u0041".decode(declared, "ignore") == r"<\u0041" else None
+        return "<".encode(name).decode(name, "ignore") == "<" and "escape" not in name.lower()
     except (LookupError, ValueError):
-        return None
-
-
-def _guess_code_page(data: bytes) -> str:
-    letters = len(re.findall(rb"[\xc0-\xff]", data))
-    if sum(map(len, re.findall(rb"[\xc0-\xff]{4,}", data))) > letters / 2:
-        return "windows-1251"  # whole words with no ASCII letter
-    high = re.sub(rb"[\x00-\x7f]+", b"", data)[:2000]
-
-    def fit(encoding: str) -> int:
-        text = high.decode(encoding, "replace")
-        known = (letters + letters.upper() + _TYPOGRAPHY for letters in _ALPHABETS[encoding])
-        return max(sum(character in alphabet for character in text) for alphabet in known)
-
-    return max(_ALPHABETS, key=fit)
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
         return False
-    return True
+
+
+def _whole_encoding(head: bytes, given: str | None) -> str:
+    """A file that is marked as Unicode is read as such, whatever was given for the others."""
+    if b"\0" in head and (wide := guess_encoding(head)).startswith("utf"):
+        return wide
+    declared = declared_encoding(head) or ""
+    if head.startswith(codecs.BOM_UTF8) or declared.lower().startswith("utf"):
+        return "utf-8"
+    return given or (declared if is_encoding(declared) else "utf-8")
 
 
 class Decoder:
-    """Decodes a stream. Lines that are not UTF-8 are read in the likeliest Windows code page."""
+    """A stream's text, with no BOM and with `\\n` for every kind of line end.
 
-    def __init__(self, head: bytes, name: str) -> None:
-        self._name = name
-        self.stated = _stated_encoding(head)
+    In a file read as UTF-8, the lines that are not are read in the `given` encoding, or else in
+    a guessed one: lists are often joined from several files.
+    """
+
+    def __init__(self, stream: IO[bytes], head: bytes, name: str, given: str | None = None) -> None:
+        self.encoding = _whole_encoding(head, given)
         self.guessed: str | None = None
         self.guessed_at = 0  # the first line that needed the guess
+        self._name = name
+        self._given = given
+        errors = "surrogateescape" if self.encoding == "utf-8" else "strict"
+        self._text = io.TextIOWrapper(stream, self.encoding, errors)
 
-    def decode(self, chunks: Iterable[bytes]) -> Iterator[str]:
-        blocks = codecs.iterdecode(chunks, self.stated) if self.stated else self._mixed(chunks)
+    def blocks(self, overrun: int = 0) -> Iterator[str]:
+        """A block goes on to the end of its last line, for up to `overrun` more characters."""
+        line = 1
         try:
-            for block in blocks:
+            while block := self._text.read(_BLOCK) + self._text.readline(overrun):
                 if "\0" in block:
-                    raise SitemapError(
-                        f"{self._name} is a binary file, not text. Save it as UTF-8 text or CSV."
-                    )
-                # Files joined with `cat` have a BOM at each seam.
-                yield block.replace("\ufeff", "")
+                    raise self._binary()
+                block = block.replace("\ufeff", "")  # files joined with `cat` have one at each seam
+                if not block.isascii() and (stray := _NOT_UTF8.search(block)):
+                    block = self._reread(block, line + block.count("\n", 0, stray.start()))
+                line += block.count("\n")
+                yield block
         except UnicodeError:
             raise SitemapError(
-                f"{self._name} is cut short or is not valid {self.stated}. Save it again as UTF-8."
+                f"{self._name} is cut short or is not valid {self._given or self.encoding}. "
+                "Save it again as UTF-8."
             ) from None
 
-    def _mixed(self, chunks: Iterable[bytes]) -> Iterator[str]:
-        line, rest = 1, b""
-        for chunk in chunks:
-            data = rest + chunk
-            whole = data.rstrip(_HIGH_BYTES)  # never cut through a character
-            if not whole and rest:
-                whole = data[: _last_character(data)]
-            rest = data[len(whole) :]
-            yield self._block(whole, line)
-            line += whole.count(b"\n")
-        yield self._block(rest, line)
+    def _reread(self, block: str, first_line: int) -> str:
+        lines = block.split("\n")
+        strays = {x: x.encode(errors="surrogateescape") for x in lines if _NOT_UTF8.search(x)}
+        if not self._given and not self.guessed:
+            self.guessed, self.guessed_at = guess_encoding(b"\n".join(strays.values())), first_line
+        if not (encoding := self._given or self.guessed):
+            raise self._binary()
+        errors = "strict" if self._given else "replace"
+        return "\n".join(strays[x].decode(encoding, errors) if x in strays else x for x in lines)
 
-    def _block(self, data: bytes, first_line: int) -> str:
-        try:
-            return data.decode()
-        except UnicodeDecodeError as error:
-            lines = data.splitlines(keepends=True)
-            if self.guessed is None:
-                self.guessed = _guess_code_page(b"".join(x for x in lines if not _is_utf8(x)))
-                self.guessed_at = first_line + data.count(b"\n", 0, error.start)
-        code_page = self.guessed
-        return "".join(x.decode("utf-8" if _is_utf8(x) else code_page, "replace") for x in lines)
-
-
-def _last_character(data: bytes) -> int:
-    """Where the last UTF-8 character starts."""
-    starts = (i for i in range(max(len(data) - 4, 0), len(data)) if data[i] >= 0xC0)
-    return max(starts, default=len(data))
+    def _binary(self) -> SitemapError:
+        return SitemapError(
+            f"{self._name} is a binary file, not text. Save it as UTF-8 text or CSV."
+        )
 
 
 def decode_text(data: bytes, name: str) -> str:
     """A hand-edited file as text, with no BOM and with `\\n` for every kind of line end."""
-    text = "".join(Decoder(data[:1024], name).decode([data]))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return "".join(Decoder(io.BytesIO(data), data[:1024], name).blocks(len(data)))

@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.addresses import site_url
+from sitemap_writer.reading.decoding import is_encoding
 from sitemap_writer.reading.rows import Kind, Reading, Row, Skipped
 from sitemap_writer.reading.source import Source
 from sitemap_writer.reading.tables.delimited import read_lines
@@ -48,7 +49,7 @@ class Listing:
         if code_page := source.decoder.guessed:
             reading.note(
                 f"the text is not UTF-8 and was read as {code_page}. "
-                "If letters come out wrong, save it as UTF-8."
+                "If letters come out wrong, name its encoding with --encoding, or save it as UTF-8."
             )
 
 
@@ -59,15 +60,19 @@ def read_urls(
     base: str | None = None,
     column: str | None = None,
     with_dates: bool = False,
+    encoding: str | None = None,
 ) -> Listing:
     """Read a list, table, sitemap or feed. SitemapError may come now or while iterating.
 
     `name` is for messages. Paths resolve against `base`. `column` picks a table's URL column by
     header, letter or number. `with_dates` reads a table's lastmod column, and makes a lastmod
-    that is unreadable or ambiguous an error in any format.
+    that is unreadable or ambiguous an error in any format. `encoding` is that of text which is
+    not marked as Unicode; without it, what is not UTF-8 is guessed at, with a note.
     """
-    reading = Reading(name, site_url(base) if base else None, column, with_dates)
-    return Listing(Source(stream, name), reading)
+    if encoding and not is_encoding(encoding):
+        raise SitemapError(f"{encoding!r} is no encoding. Name one such as windows-1250.")
+    reading = Reading(name, site_url(base) if base else None, column, with_dates, encoding)
+    return Listing(Source(stream, name, encoding), reading)
 
 
 def _open(source: Source, reading: Reading) -> tuple[Kind, Iterator[Row | Skipped]]:
@@ -75,7 +80,7 @@ def _open(source: Source, reading: Reading) -> tuple[Kind, Iterator[Row | Skippe
         case "text":
             return read_lines(source.lines(), reading)
         case "xml":
-            document = Document(source.blocks(), reading.name)
+            document = Document(source.decoder.blocks(), reading.name)
             if (kind := KINDS.get(document.root.tag)) is None:
                 raise XmlError(reading.name, document.root.line, wrong_root(document.root))
             return kind, xml_rows(document, kind, reading)

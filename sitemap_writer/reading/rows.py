@@ -60,6 +60,7 @@ class Reading:
     base: str | None
     column: str | None
     with_dates: bool
+    encoding: str | None
     notes: list[str] = field(default_factory=list)
 
     def note(self, text: str) -> None:

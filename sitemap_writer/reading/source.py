@@ -1,11 +1,13 @@
 """A stream of unknown content: unpacked within bounds, decoded, and told apart by its start."""
 
+import gzip
+import io
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain
-from typing import IO, Literal
+from functools import cached_property
+from typing import IO, Any, Literal
 
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.decoding import Decoder
@@ -15,7 +17,7 @@ MAX_LINE = 2**20
 # Real sitemaps shrink up to about a hundredfold; a bomb, a thousandfold.
 MAX_EXPANSION = 300
 _FREE_EXPANSION = 64 * 2**20
-_CHUNK = 2**16
+_HEAD = 2**16
 _SCOUTED = 2**20
 _GZIP = b"\x1f\x8b"
 
@@ -36,22 +38,60 @@ class _BrokenGzipError(SitemapError):
     pass
 
 
-class Source:
-    """Reads forwards only, so that standard input works too."""
+class _Metered(io.RawIOBase):
+    """Counts the bytes that it passes on, and stops at the limits on size."""
 
-    def __init__(self, stream: IO[bytes], name: str) -> None:
+    def __init__(self, read: Callable[[int], bytes], name: str, packed: "_Metered | None") -> None:
+        self.size = 0
+        self._read, self._name, self._packed = read, name, packed or self
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = self._read(len(buffer))
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            if str(error).startswith("Not a gzipped file"):
+                return 0  # padding after the last member, which the gzip command ignores too
+            raise _BrokenGzipError(
+                f"{self._name} is a damaged or incomplete gzip file. Fetch or compress it again."
+            ) from None
+        except OSError as error:
+            raise SitemapError(f"Cannot read {self._name}: {error.strerror or error}.") from None
+        self.size += len(data)
+        refuse_oversize(self._name, self.size, self._packed.size)
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class Source:
+    """A file's content, unpacked, as bytes in `stream` or as text.
+
+    It reads forwards only, so that standard input works too, and never past the limits on size.
+    """
+
+    def __init__(self, stream: IO[bytes], name: str, encoding: str | None = None) -> None:
         self.name = name
-        self.size = 0  # bytes read so far, after decompression
-        self._packed_size = 0
-        self.head, chunks = _peek(self._read(stream))
+        self._unpacked = self._packed = _Metered(stream.read, name, None)
+        self.head, self.stream = _peek(self._packed, _HEAD)
         # Twice: servers often compress a .gz file again.
         for _ in range(2):
             if self.head.startswith(_GZIP):
-                packed, chunks = _peek(chunks, _SCOUTED)
-                self._scout(packed)
-                self.head, chunks = _peek(self._gunzip(chunks))
-        self.chunks = self._measure(chunks)
-        self.decoder = Decoder(self.head, name)
+                start, packed = _peek(self.stream, _SCOUTED)
+                self._scout(start)
+                self._unpacked = self._gunzip(packed)
+                self.head, self.stream = _peek(self._unpacked, _HEAD)
+        self._encoding = encoding
+
+    @property
+    def size(self) -> int:
+        """The bytes read so far, after unpacking."""
+        return self._unpacked.size
+
+    @cached_property
+    def decoder(self) -> Decoder:
+        return Decoder(self.stream, self.head, self.name, self._encoding)
 
     @property
     def shape(self) -> Shape:
@@ -62,7 +102,7 @@ class Source:
                 f"{self.name} is an old or password-protected Office file. "
                 "Save it as .xlsx with no password, or as CSV."
             )
-        start = self.head.decode(self.decoder.stated or "utf-8", "ignore").lstrip("\ufeff \t\r\n")
+        start = self.head.decode(self.decoder.encoding, "ignore").lstrip("\ufeff \t\r\n")
         prolog = _PROLOG.match(start)
         if _HTML.match(start, prolog.end() if prolog else 0):
             return "html"
@@ -70,62 +110,25 @@ class Source:
             return "xml"
         return "json" if _JSON.match(start) else "text"
 
-    def blocks(self) -> Iterator[str]:
-        return self.decoder.decode(self.chunks)
-
     def lines(self) -> Iterator[str]:
         """The text's lines, without their ends."""
-        rest, after_return = "", False
-        for block in filter(None, self.blocks()):
-            text = block.removeprefix("\n") if after_return else block
-            after_return = block.endswith("\r")
-            *lines, rest = (rest + text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-            yield from lines
-            if len(rest) > MAX_LINE:
+        for block in self.decoder.blocks(MAX_LINE + 1):
+            lines = block.removesuffix("\n").split("\n")
+            if len(lines[-1]) > MAX_LINE:
                 raise TooLargeError(
                     f"{self.name} has a line of over {MAX_LINE >> 20} MB. Put one URL on each line."
                 )
-        if rest:
-            yield rest
+            yield from lines
 
-    def _read(self, stream: IO[bytes]) -> Iterator[bytes]:
-        try:
-            while chunk := stream.read(_CHUNK):
-                self._packed_size += len(chunk)
-                yield chunk
-        except OSError as error:
-            raise SitemapError(f"Cannot read {self.name}: {error.strerror or error}.") from None
+    def _gunzip(self, packed: IO[bytes]) -> _Metered:
+        return _Metered(gzip.GzipFile(fileobj=packed, mode="rb").read1, self.name, self._packed)
 
-    def _scout(self, packed: bytes) -> None:
+    def _scout(self, start: bytes) -> None:
         """Unpacking is far quicker than parsing, so a bomb is best found before any row is."""
-        size = 0
+        unpacked = self._gunzip(io.BytesIO(start))
         with suppress(_BrokenGzipError):  # only the start is here
-            for chunk in self._gunzip([packed]):
-                size += len(chunk)
-                refuse_oversize(self.name, size, self._packed_size)
-
-    def _gunzip(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        inflater = zlib.decompressobj(wbits=31)
-        problem = f"{self.name} is a damaged or incomplete gzip file. Fetch or compress it again."
-        try:
-            for data in chunks:
-                while data:
-                    if inflater.eof:
-                        if not _GZIP.startswith(data[:2]):
-                            return  # padding after the last member, which gzip ignores too
-                        inflater = zlib.decompressobj(wbits=31)
-                    yield inflater.decompress(data, _CHUNK)
-                    data = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
-        except zlib.error:
-            raise _BrokenGzipError(problem) from None
-        if not inflater.eof:
-            raise _BrokenGzipError(problem)
-
-    def _measure(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        for chunk in chunks:
-            self.size += len(chunk)
-            refuse_oversize(self.name, self.size, self._packed_size)
-            yield chunk
+            while unpacked.read(_HEAD):
+                pass
 
 
 def refuse_oversize(name: str, size: int, packed_size: int) -> None:
@@ -138,11 +141,8 @@ def refuse_oversize(name: str, size: int, packed_size: int) -> None:
         )
 
 
-def _peek(chunks: Iterator[bytes], size: int = _CHUNK) -> tuple[bytes, Iterator[bytes]]:
+def _peek(stream: Any, size: int) -> tuple[bytes, IO[bytes]]:
     """The first bytes, and the whole stream again."""
-    head = bytearray()
-    for chunk in chunks:
-        head += chunk
-        if len(head) >= size:
-            break
-    return bytes(head), chain([bytes(head)], chunks)
+    # `peek` reads once. The inner reader makes that a full read, however a pipe cuts it up.
+    whole = io.BufferedReader(io.BufferedReader(stream), size)
+    return whole.peek(), whole

@@ -19,6 +19,7 @@ def walk(
     base: str | None = None,
     column: str | None = None,
     with_dates: bool = False,
+    encoding: str | None = None,
     on_read: Callable[[Listing], None] | None = None,
     on_error: Callable[[SitemapError], None] | None = None,
 ) -> Iterator[Row]:
@@ -35,7 +36,12 @@ def walk(
             with open_(name) as stream:
                 site = base or (name if name.startswith(("http://", "https://")) else None)
                 listing = read_urls(
-                    stream, name=name, base=site, column=column, with_dates=with_dates
+                    stream,
+                    name=name,
+                    base=site,
+                    column=column,
+                    with_dates=with_dates,
+                    encoding=encoding,
                 )
                 for row in listing:
                     if not row.is_sitemap:

@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_json(parser)
     add_state_flags(parser)
-    add_settings(parser, Start, only=["column"])
+    add_settings(parser, Start, only=["column", "encoding"])
     add_settings(
         parser, Network, only=["user-agent", "header", "auth", "ca-file", "insecure", "timeout"]
     )
@@ -85,7 +85,7 @@ def _compare(store: Store, crawl: CrawlNote, arguments: argparse.Namespace) -> N
         )
     settings, source = settings_from(arguments), locate(arguments.against)
     site = Site(crawl.site, copy=crawl.copy)
-    rows = read_list(source, settings.network, site, column=settings.start.column)
+    rows = read_list(source, settings, site)
     compared = ToolComparison(store, site, Cleaner(crawl.stripped), rows)
     if not compared.page_rows:
         raise UsageError(

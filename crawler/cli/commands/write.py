@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_json(parser)
     add_config(parser)
-    add_settings(parser, Start, only=["column"])
+    add_settings(parser, Start, only=["column", "encoding"])
     add_settings(parser, Scope, only=["engine"])
     add_settings(parser, Output)
     add_settings(

@@ -61,7 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="Test the URLs in this list or sitemap, which may be at an address. Repeatable.",
     )
     add_json(parser)
-    add_settings(parser, Start, only=["column"])
+    add_settings(parser, Start, only=["column", "encoding"])
     add_settings(parser, Network)
 
 
@@ -101,8 +101,7 @@ def _urls(arguments: argparse.Namespace, robots: NamedRobots, settings: Settings
     base = robots.site.base if robots.site else f"{_NO_SITE}/"
 
     def listed(source: str) -> Iterator[str]:
-        column = settings.start.column
-        rows = read_list(locate(source), settings.network, robots.site, column=column, base=base)
+        rows = read_list(locate(source), settings, robots.site, base=base)
         return (row.url for row in rows)
 
     for given in arguments.urls:

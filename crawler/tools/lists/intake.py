@@ -43,7 +43,7 @@ class Intake:
         self.skipped_rows: list[SkippedRow] = []  # the first few
         self.non_indexable = 0
         self._source = self._file = source
-        self._column = settings.start.column
+        self._start = settings.start
         self._clean = Cleaner(settings.reading.strip_param)
         self._opener = ListOpener(source, settings.network, site)
         self._tomorrow = datetime.now(UTC) + timedelta(days=1)
@@ -74,7 +74,8 @@ class Intake:
             self._source,
             self._open,
             base=base,
-            column=self._column,
+            column=self._start.column,
+            encoding=self._start.encoding,
             with_dates=True,
             on_read=self._take_notes,
         ):

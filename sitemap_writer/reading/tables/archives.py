@@ -27,11 +27,9 @@ Sheets = Iterator[tuple[str, Iterator[Numbered]]]
 
 
 def archive_rows(source: Source, reading: Reading) -> Iterator[Row | Skipped]:
-    name, data = reading.name, io.BytesIO()
-    for chunk in source.chunks:
-        data.write(chunk)
-        if data.tell() > MAX_ARCHIVE_BYTES:
-            raise TooLargeError(f"{name} is over {MAX_ARCHIVE_BYTES >> 20} MB. Save it as CSV.")
+    name, data = reading.name, io.BytesIO(source.stream.read(MAX_ARCHIVE_BYTES + 1))
+    if source.size > MAX_ARCHIVE_BYTES:
+        raise TooLargeError(f"{name} is over {MAX_ARCHIVE_BYTES >> 20} MB. Save it as CSV.")
     try:
         archive = zipfile.ZipFile(data)
         refuse_oversize(name, sum(member.file_size for member in archive.infolist()), source.size)
@@ -80,7 +78,7 @@ def _choose(sheets: Sheets, reading: Reading) -> Iterator[Numbered]:
 def _csv_files(archive: zipfile.ZipFile, reading: Reading) -> Sheets:
     for member in archive.namelist():
         if member.lower().endswith((".csv", ".tsv", ".txt")) and "__MACOSX" not in member:
-            lines = Source(archive.open(member), reading.name).lines()
+            lines = Source(archive.open(member), reading.name, reading.encoding).lines()
             delimiter, lines = find_delimiter(lines, reading)
             yield member, csv_rows(lines, delimiter or "\t", reading.name)
 

@@ -4,6 +4,7 @@ import gzip
 import io
 import zipfile
 from datetime import UTC, date, datetime
+from urllib.parse import unquote
 
 import pytest
 import xlsxwriter
@@ -88,7 +89,14 @@ def test_encodings_through_a_pipe(encoding, pack):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("/český/řád", "cp1250"), ("/żółć", "cp1250"), ("/новости", "cp1251"), ("/crème", "cp1252")],
+    [
+        ("/český/řád", "cp1250"),
+        ("/čaj", "cp1250"),
+        ("/żółć", "cp1250"),
+        ("/новости", "cp1251"),
+        ("/новости", "koi8-r"),
+        ("/crème", "cp1252"),
+    ],
 )
 def test_code_pages_are_told_apart(text, encoding):
     assert decode_text(f"{text}\r\n".encode(encoding), "list") == f"{text}\n"
@@ -98,6 +106,47 @@ def test_a_guessed_code_page_is_noted_even_far_into_a_file():
     listing = read(f"{A}\n".encode() * 5000 + f"{A}é".encode("cp1252"))
     assert list(listing)[-1].url == f"{A}%C3%A9"
     assert "windows-1252" in listing.notes[0]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "/łóżka/PÓŁKA".encode("cp1250"),
+        zipped({"a.csv": "/łóżka/PÓŁKA".encode("cp1250")}),
+        "/łóżka/PÓŁKA".encode("utf-8-sig"),
+        "/łóżka/PÓŁKA".encode("utf-16"),
+        *(
+            '<?xml version="1.0" encoding="UTF-8"?><urlset><url><loc>/łóżka/PÓŁKA</loc></url>'
+            "</urlset>".encode(saved_as)
+            for saved_as in ("utf-8", "cp1250")
+        ),
+    ],
+    ids=["text", "zip", "marked", "utf-16", "xml", "misdeclared xml"],
+)
+def test_a_named_encoding_replaces_the_guess_and_spares_unicode(data):
+    listing = read(data, base=A, encoding="windows-1250")
+    assert [unquote(row.url) for row in listing] == ["https://example.com/łóżka/PÓŁKA"]
+    assert listing.notes == []
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [("utf-8", "not valid utf-8"), ("ansi-ish", "no encoding"), ("hex", "no encoding")],
+)
+def test_a_wrong_encoding_is_refused(encoding, cause):
+    with pytest.raises(SitemapError, match=cause):
+        urls(f"{A}č".encode("cp1250"), encoding=encoding)
+
+
+def test_files_joined_from_two_encodings():
+    data = "/žluť\n".encode() + "/český/řád\n".encode("cp1250")
+    assert decode_text(data, "list") == "/žluť\n/český/řád\n"
+
+
+@pytest.mark.parametrize("padding", [b"", b"\0\0\0", b"\n", b"<!-- cached -->"])
+def test_gzip_in_members_twice_over_and_padded(padding):
+    data = gzip.compress(f"{A}\n".encode()) + gzip.compress(B.encode()) + padding
+    assert urls(data) == urls(gzip.compress(data)) == [A, B]
 
 
 @pytest.mark.parametrize("shift", range(7))
