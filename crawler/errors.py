@@ -27,6 +27,14 @@ class UsageError(SitecombError):
     exit_code = Exit.USAGE
 
 
+class FileError(SitecombError):
+    """An OSError that nothing nearer to it has explained."""
+
+    def __init__(self, cause: OSError) -> None:
+        super().__init__(f"{cause.filename or 'A file'}: {cause.strerror or cause}.")
+        self.__cause__ = cause
+
+
 class MissingExtraError(UsageError):
     def __init__(self, feature: str, extra: str) -> None:
         # A plain `pip` would be another Python's after `make crawl` or pipx.

@@ -1,11 +1,10 @@
-"""Setting up a process that fetches and parses."""
+"""Running coroutines from plain code, and stopping that code from outside."""
 
-import asyncio
-import ctypes
 import gc
-import signal
 import sys
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -13,46 +12,72 @@ T = TypeVar("T")
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
 
 
-def run(main: Coroutine[Any, Any, T]) -> T:
-    """Runs on uvloop where it exists.
+class Stop:
+    """Lets a signal handler or another thread end the work inside `with stop.applied()`.
 
-    SIGINT and SIGTERM cancel `main`, so that it stops between two steps and can tidy up. The
-    signal then goes on to its usual handler.
+    A coroutine under `run` is cancelled, so that it stops between two steps and can tidy up. The
+    error is then raised by that `run`, or else by the next `run` or `raise_if_stopped`.
     """
-    _keep_freed_memory()
+
+    def __init__(self) -> None:
+        self.error: BaseException | None = None
+        self.cancel: Callable[[], object] | None = None  # set while a coroutine runs
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        token = _stop.set(self)
+        try:
+            yield
+        finally:
+            _stop.reset(token)
+
+    def request(self, error: BaseException) -> None:
+        """Only the first request counts, so that none cuts the tidying short."""
+        if self.error is None:
+            self.error = error
+            if cancel := self.cancel:
+                with suppress(RuntimeError):  # its loop has just closed
+                    cancel()
+
+
+_stop: ContextVar[Stop] = ContextVar("stop")
+
+
+def raise_if_stopped() -> None:
+    if error := _stop.get(Stop()).error:
+        raise error
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    """Runs on a loop of its own, uvloop where it exists, in any thread that has none running."""
+    import asyncio
+
+    try:
+        from uvloop import new_event_loop
+    except ImportError:
+        from asyncio import new_event_loop  # type: ignore[assignment]
+    stop = _stop.get(Stop())
+    try:
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+            loop = runner.get_loop()
+            task = loop.create_task(main)
+            stop.cancel = lambda: loop.call_soon_threadsafe(task.cancel)
+            if stop.error:
+                task.cancel()
+            return loop.run_until_complete(task)
+    finally:
+        stop.cancel = None
+        raise_if_stopped()
+
+
+def tune_process() -> None:
+    """For fetching and parsing. It cannot be undone, so it is only for a process that is ours."""
+    import ctypes
+
     # Nearly all objects here die by reference count; the default would scan them again and again.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
-    try:
-        import uvloop
-    except ImportError:
-        new_loop = None
-    else:
-        new_loop = uvloop.new_event_loop
-    caught: list[int] = []
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        with asyncio.Runner(loop_factory=new_loop) as runner:
-            loop = runner.get_loop()
-            task = loop.create_task(main)
-
-            def cancel(number: int, _frame: object) -> None:
-                if not caught and not loop.is_closed():
-                    loop.call_soon_threadsafe(task.cancel)
-                caught.append(number)
-
-            for number in handlers:
-                signal.signal(number, cancel)
-            return loop.run_until_complete(task)
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        if caught:
-            signal.raise_signal(caught[0])
-
-
-def _keep_freed_memory() -> None:
-    """glibc would hand each page's tree back to the system, and fault it in again for the next."""
+    # glibc would hand each page's tree back to the system, and fault it in again for the next.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_TRIM_THRESHOLD, 32 << 20)
         mallopt(_M_TOP_PAD, 4 << 20)

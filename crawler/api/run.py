@@ -1,23 +1,31 @@
-"""One run of `sitecomb crawl`: lock, crawl or resume, then publish."""
+"""One run, for the command and the library alike: plan, lock, crawl, publish, audit."""
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from crawler import runtime
+from crawler.api.features import features_for
+from crawler.api.journal import append_to_log, check_log_file, recording
 from crawler.engine.crawl import UnfinishedError, crawl
-from crawler.engine.loop import Progress
-from crawler.engine.plan import Plan
+from crawler.engine.plan import Plan, make_plan
+from crawler.engine.progress import Progress
 from crawler.engine.seeding import OwnFiles
-from crawler.errors import Exit
+from crawler.errors import Exit, FileError, LockedError, SitecombError
+from crawler.model import ChangeKind
 from crawler.publish import history
 from crawler.publish.baseline import adopt_published_files
+from crawler.publish.changes import Change, of_kind
 from crawler.publish.layout import make_layout, with_news
 from crawler.publish.notify.announce import check_robots_path
+from crawler.publish.notify.metrics import write_metrics
 from crawler.publish.publisher import Publisher
 from crawler.publish.summary import Outcome, Summary
+from crawler.settings.all import Settings
+from crawler.settings.audit import Audit
+from crawler.settings.nightly import Run
 from crawler.store.database import Store, open_store
 from crawler.store.location import default_state_path
 from crawler.store.lock import lock_output, lock_state
@@ -28,59 +36,120 @@ from sitemap_writer.published import is_ours, is_own_name, read_head
 
 log = logging.getLogger(__name__)
 
+SAMPLED_CHANGES = 5  # of each kind
+
+
+def run_crawl(
+    settings: Settings,
+    summary: Summary,
+    progress: Progress,
+    while_crawling: AbstractContextManager[object],
+) -> list[Change]:
+    """Fills in `summary`, also if it raises. Returns a sample of the changes."""
+    with _accounted_for(settings.run, summary):
+        plan = make_plan(settings, features_for(settings))
+        summary.site = plan.site.base
+        audit = _prepare_audit(plan)
+        with _locked_store(plan) as store:
+            summary.state = str(store.path)
+            if note := _crawl(plan, store, summary, progress, while_crawling):
+                try:
+                    _publish(plan, store, note, summary)
+                except SitecombError:
+                    audit(store, note, summary)  # it may well show why nothing can be listed
+                    raise
+                audit(store, note, summary)
+            kinds = (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
+            return [each for kind in kinds for each in of_kind(store, kind, SAMPLED_CHANGES)]
+
 
 @contextmanager
-def locked_store(plan: Plan) -> Iterator[Store]:
+def _accounted_for(run: Run, summary: Summary) -> Iterator[None]:
+    """Whether the block succeeds or fails, the summary, the log file and the metrics say so."""
+    started, failure = time.monotonic(), None
+    with recording(run.log_file, summary.warnings):
+        try:
+            if run.log_file:
+                check_log_file(run.log_file)
+            yield
+        except KeyboardInterrupt:
+            append_to_log(run.log_file, "ERROR", "Interrupted.")
+            raise
+        except (SitecombError, OSError) as error:
+            failure = FileError(error) if isinstance(error, OSError) else error
+            summary.fail(failure)
+            append_to_log(run.log_file, "ERROR", str(failure))
+        summary.seconds = round(time.monotonic() - started, 3)
+        # Behind a lock, the figures are the other run's to write.
+        if run.metrics_file and not isinstance(failure, LockedError):
+            write_metrics(run.metrics_file, summary)
+    if failure:
+        raise failure
+
+
+def _prepare_audit(plan: Plan) -> Callable[[Store, CrawlNote, Summary], None]:
+    if plan.settings.audit == Audit():
+        return lambda *_: None
+    from crawler.api.audit import Auditor
+
+    return Auditor(plan).run
+
+
+@contextmanager
+def _locked_store(plan: Plan) -> Iterator[Store]:
     settings = plan.settings
     out = settings.output.out
-    make_layout(settings.output, settings.scope.engine, plan.site.base)  # to fail before the crawl
+    _layout(plan, plan.site.base)  # to fail before anything is created
     if settings.notify.update_robots:
         check_robots_path(settings.notify.update_robots)
     path = settings.run.state or default_state_path(plan.site.base, out, settings.output.name)
     with lock_state(path), lock_output(out), open_store(path, write=True) as store:
         if settings.run.state and out.resolve() in path.resolve().parents:
-            _warn_of_public_state(path)
+            log.warning(
+                "The state file %s lies in the output folder. If that folder is public, move the"
+                " file.",
+                path,
+            )
         yield store
 
 
-def _warn_of_public_state(path: Path) -> None:
-    log.warning(
-        "The state file %s lies in the output folder. If that folder is public, move the file.",
-        path,
-    )
-
-
-def crawl_and_publish(
+def _crawl(
     plan: Plan,
     store: Store,
     summary: Summary,
     progress: Progress,
     while_crawling: AbstractContextManager[object],
-) -> None:
-    settings = plan.settings
-    summary.state = str(store.path)
-    layout = make_layout(settings.output, settings.scope.engine, plan.site.base)
+) -> CrawlNote | None:
+    """None if the crawl stopped early."""
+    out, layout = plan.settings.output.out, _layout(plan, plan.site.base)
     earlier = store.load(CrawlNote)
     # After a kill during publishing, the files are ahead of the history but still its own.
     if earlier is None or earlier.phase != "crawled":
-        adopt_published_files(store, settings.output.out, layout, int(time.time()))
+        adopt_published_files(store, out, layout, int(time.time()))
         store.commit()
-    own = _own_files(settings.output.out, layout, store.load(PublishNote) or PublishNote())
+    own = _own_files(out, layout, store.load(PublishNote) or PublishNote())
     try:
         with while_crawling:
-            note = runtime.run(crawl(plan, store, progress, own))
+            return runtime.run(crawl(plan, store, progress, own))
     except UnfinishedError as error:
         summary.outcome, summary.exit_code = Outcome.UNFINISHED, Exit.HELD_BACK
         summary.reasons = [f"{error} The same command resumes."]
         summary.previously_listed = history.count_published(store)
-        return
+        return None
     finally:
         summary.requests, summary.not_modified = progress.requests, progress.not_modified
+
+
+def _publish(plan: Plan, store: Store, note: CrawlNote, summary: Summary) -> None:
+    runtime.raise_if_stopped()
     summary.site = note.site
     if note.site != plan.site.base:
         summary.redirected_from = plan.site.base
-        layout = make_layout(settings.output, settings.scope.engine, note.site)
-    Publisher(store, note, settings, layout, summary).run()
+    Publisher(store, note, plan.settings, _layout(plan, note.site), summary).run()
+
+
+def _layout(plan: Plan, site: str) -> Layout:
+    return make_layout(plan.settings.output, plan.settings.scope.engine, site)
 
 
 def _own_files(out: Path, layout: Layout, published: PublishNote) -> OwnFiles:

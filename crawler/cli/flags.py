@@ -72,13 +72,16 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="Print the result as JSON.")
 
 
-def settings_from(arguments: argparse.Namespace, **more: object) -> Settings:
-    flags = {
+def flags_in(arguments: argparse.Namespace) -> dict[str, object]:
+    return {
         name.removeprefix(_PREFIX): value
         for name, value in vars(arguments).items()
         if name.startswith(_PREFIX)
     }
-    return load_settings(flags | more, getattr(arguments, "config", None), os.environ)
+
+
+def settings_from(arguments: argparse.Namespace, **more: object) -> Settings:
+    return load_settings(flags_in(arguments) | more, getattr(arguments, "config", None), os.environ)
 
 
 def _help(declared: Setting) -> str:

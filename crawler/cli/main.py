@@ -3,16 +3,18 @@
 import argparse
 import importlib
 import os
-import signal
 import sys
 from collections.abc import Sequence
 
+from crawler.cli import commands
 from crawler.cli.flags import Parser
+from crawler.cli.signals import Terminated, stopping_on_signals
 from crawler.cli.terminal import complain, prepare_streams, show_messages
-from crawler.errors import Exit, SitecombError, UsageError
+from crawler.errors import Exit, FileError, SitecombError, UsageError
 from crawler.settings.kinds import did_you_mean
 from crawler.version import VERSION
 
+# Each is the module of that name in `commands`.
 COMMANDS = {
     "crawl": "crawl a site and publish its sitemap",
     "why": "explain one URL's verdict",
@@ -27,16 +29,12 @@ COMMANDS = {
 }
 
 
-class _Terminated(KeyboardInterrupt):
-    pass
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     prepare_streams()
-    signal.signal(signal.SIGTERM, _terminate)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        exit_code = _dispatch(arguments)
+        with stopping_on_signals():
+            exit_code = _dispatch(arguments)
         sys.stdout.flush()
     except SitecombError as error:
         complain(str(error))
@@ -45,18 +43,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(
             "Interrupted. The same command resumes." if "crawl" in arguments else "Interrupted."
         )
-        return Exit.TERMINATED if isinstance(stop, _Terminated) else Exit.INTERRUPTED
+        return Exit.TERMINATED if isinstance(stop, Terminated) else Exit.INTERRUPTED
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Exit.DONE
     except OSError as error:
-        complain(f"{error.filename or 'A file'}: {error.strerror or error}.")
+        complain(str(FileError(error)))
         return Exit.FAILED
     return exit_code
-
-
-def _terminate(_number: int, _frame: object) -> None:
-    raise _Terminated
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -70,7 +64,7 @@ def _dispatch(arguments: list[str]) -> int:
     if name not in COMMANDS:
         hint = f"Try: sitecomb crawl {name}" if "." in name else did_you_mean(name, COMMANDS)
         raise UsageError(f"There is no command {name!r}. {hint}")
-    command = importlib.import_module(f"crawler.cli.commands.{name}")
+    command = importlib.import_module(f".{name}", commands.__name__)
     parser = Parser(prog=f"sitecomb {name}", description=command.__doc__)
     command.configure(parser)
     parsed: argparse.Namespace = parser.parse(arguments[1:])
@@ -79,11 +73,11 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _overview() -> str:
-    commands = "\n".join(f"  {name:<8}{purpose}" for name, purpose in COMMANDS.items())
+    listed = "\n".join(f"  {name:<8}{purpose}" for name, purpose in COMMANDS.items())
     return (
         "usage: sitecomb COMMAND [options]\n\n"
         "Crawl one site into a sitemap that lists exactly the URLs a search engine can index.\n\n"
-        f"commands:\n{commands}\n\n"
+        f"commands:\n{listed}\n\n"
         "Start with:  sitecomb crawl https://example.com\n"
         "Each command explains itself with --help. --version prints the version."
     )

@@ -7,7 +7,7 @@ import time
 from collections import deque
 
 from crawler.cli.terminal import is_terminal, note, styled
-from crawler.engine.loop import Progress
+from crawler.engine.progress import Progress
 
 _LIVE_SECONDS, _PLAIN_SECONDS = 0.15, 30.0
 _BAR_WIDTH = 20

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from crawler.api.stored import latest_crawl
 from crawler.cli.flags import add_config, add_settings, settings_from
 from crawler.errors import SitecombError, UsageError
 from crawler.settings.address import first_address
@@ -30,10 +31,7 @@ def stored_crawl(
     if path is None:
         raise UsageError("No crawl was found. Run `sitecomb crawl` first, or pass its --state.")
     with open_store(path) as store:
-        note = store.load(CrawlNote)
-        if note is None:
-            raise UsageError(f"{path} holds no crawl yet. Run `sitecomb crawl` first.")
-        yield store, note
+        yield store, latest_crawl(store)
 
 
 def find_state(settings: Settings, about: str | None = None) -> Path | None:

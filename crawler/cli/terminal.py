@@ -7,7 +7,8 @@ import re
 import sys
 from typing import TextIO
 
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+from crawler.text import plain as plain
+
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33", "cyan": "36"}
 _CLEAR_LINE = "\r\x1b[K"
 
@@ -21,11 +22,6 @@ def prepare_streams() -> None:
 
 def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
-
-
-def plain(text: str) -> str:
-    """Crawled text, made unable to steer a terminal or to fake a line."""
-    return _CONTROLS.sub("\ufffd", re.sub(r"[\t\r\n]+", " ", text))
 
 
 def styled(text: str, style: str, stream: TextIO | None = None) -> str:

@@ -3,19 +3,22 @@
 import asyncio
 import logging
 import time
+from collections.abc import Iterable
 from dataclasses import astuple, replace
 
 from crawler.engine.admission import Admission
 from crawler.engine.final_passes import FinalPasses
-from crawler.engine.loop import CrawlLoop, Progress, SiteDownError
+from crawler.engine.loop import CrawlLoop, SiteDownError
 from crawler.engine.plan import Plan
+from crawler.engine.progress import Progress
 from crawler.engine.resume import changed_settings, why_not_resume
 from crawler.engine.seeding import OwnFiles, Seeder
-from crawler.engine.session import SiteSession, open_site, probe_missing_pages
+from crawler.engine.session import SiteSession, open_site, probe_missing_pages, start_session
 from crawler.engine.state import CrawlState, Rulebook
 from crawler.engine.verdict import Judge
 from crawler.engine.workers.worker import WorkerConfig
 from crawler.errors import SitecombError
+from crawler.model import Seed
 from crawler.page.content.main import DIGEST_VERSION
 from crawler.page.extract import ExtractOptions
 from crawler.store import crawls
@@ -26,6 +29,8 @@ from crawler.version import VERSION
 
 log = logging.getLogger(__name__)
 
+_NO_OWN_FILES = OwnFiles(includes=lambda _url: False, html_paths=[])
+
 
 class UnfinishedError(Exception):
     """The crawl stopped early, and the same command resumes it."""
@@ -35,38 +40,61 @@ async def crawl(plan: Plan, store: Store, progress: Progress, own: OwnFiles) -> 
     max_time = plan.settings.pace.max_time
     try:
         async with asyncio.timeout(max_time) as limit:
-            options = ExtractOptions(
-                plan.settings.reading,
-                plan.features.gatherers,
-                keep_links=not plan.settings.start.list,
-            )
-            session = await open_site(plan, options)
+            session = await open_site(plan, _extract_options(plan))
             try:
-                return await _crawl_site(plan, session, options, store, progress, own)
+                note = await _resume_or_begin(plan, session, store)
+                progress.done = crawls.count_requested(store)
+                if note.phase == "crawling":
+                    await _visit_all(plan, session, note, store, progress, own)
+                return note
             finally:
                 await session.worker.close()
+    except SiteDownError as error:
+        raise UnfinishedError(str(error)) from None
     except TimeoutError:
         if not limit.expired():
             raise
         raise UnfinishedError(f"Stopped at --max-time, after {max_time:g} s.") from None
 
 
-async def _crawl_site(
+async def judge_urls(plan: Plan, urls: Iterable[str], store: Store, progress: Progress) -> None:
+    """Gives a sitemap's `urls` their verdicts, in an empty store. Raises SiteDownError.
+
+    A crawl moves to wherever its start URL redirects. Here the site stays as it is listed, or a
+    sitemap full of http URLs on an https site would pass.
+    """
+    site, options, now = plan.site, _extract_options(plan), int(time.time())
+    fetcher = WorkerConfig(site, plan.settings.network, options).open_fetcher()
+    try:
+        session = await start_session(plan, site, plan.start, fetcher, options)
+        session.landing = f"{site.base}robots.txt"  # the only URL that is known to answer
+        note = CrawlNote(number=1, site=site.base, settings={}, started_at=now, progressed_at=now)
+        await _visit_all(plan, session, note, store, progress, _NO_OWN_FILES, only=urls)
+    finally:
+        await fetcher.close()
+
+
+def _extract_options(plan: Plan) -> ExtractOptions:
+    settings = plan.settings
+    return ExtractOptions(
+        settings.reading, plan.features.gatherers, keep_links=not settings.start.list
+    )
+
+
+async def _visit_all(
     plan: Plan,
     session: SiteSession,
-    options: ExtractOptions,
+    note: CrawlNote,
     store: Store,
     progress: Progress,
     own: OwnFiles,
-) -> CrawlNote:
-    note = await _resume_or_begin(plan, session, store)
-    progress.done = crawls.count_requested(store)
-    if note.phase != "crawling":
-        return note
+    only: Iterable[str] | None = None,
+) -> None:
+    """Puts the parts together and runs them. `only` takes the place of the plan's seeds."""
     config = WorkerConfig(
         session.site,
         plan.settings.network,
-        replace(options, sign_pages=note.not_found is not None),
+        replace(_extract_options(plan), sign_pages=note.not_found is not None),
         session.robots_txt,
         plan.features.rendering,
     )
@@ -75,7 +103,10 @@ async def _crawl_site(
     try:
         runner.expect(max(state.frontier.queued, state.frontier.urls.highest))
         state.relearn_traps()
-        if not note.is_seeded:
+        if only is not None:
+            for url in only:
+                state.seed(url, Seed.SITEMAP)
+        elif not note.is_seeded:
             await Seeder(plan, session, state, own).seed()
             note.is_seeded = True
         runner.pool.share_cookies(session.worker.fetcher.new_cookies())
@@ -85,11 +116,11 @@ async def _crawl_site(
         while final_passes.find_more_work():
             await loop.drain()
         final_passes.finish(note)
-    except SiteDownError as error:
+    except SiteDownError:
         state.try_again(crawls.failing_ids(store, note.number))
         crawls.forget_unlinked(store)  # the pages that failed may yet link to them
         state.checkpoint()
-        raise UnfinishedError(f"The site stopped answering ({error}).") from None
+        raise
     except (asyncio.CancelledError, SitecombError):
         state.checkpoint()
         raise
@@ -97,7 +128,6 @@ async def _crawl_site(
         state.crashes.report()
         await runner.close()
     state.checkpoint()
-    return note
 
 
 async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> CrawlNote:

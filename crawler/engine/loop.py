@@ -7,6 +7,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from crawler.engine.outage import Streak
+from crawler.engine.progress import Progress
 from crawler.engine.session import SiteSession, visit_patiently
 from crawler.engine.state import CrawlState
 from crawler.engine.throttle import Throttle
@@ -24,17 +25,6 @@ _MAX_AWAITING_RETRY = 2_000
 
 class SiteDownError(Exception):
     """Requests keep failing, and so does a page that had answered."""
-
-
-@dataclass
-class Progress:
-    """Read by the display while the crawl runs."""
-
-    done: int = 0
-    queued: int = 0
-    errors: int = 0
-    requests: int = 0
-    not_modified: int = 0
 
 
 @dataclass(slots=True)
@@ -157,7 +147,6 @@ class CrawlLoop:
         """Tells a broken section, which the crawl must get past, from a site that is down."""
         record = await visit_patiently(self._session.worker, self._last_good_url, self._retries)
         if is_unreachable(record):
-            raise SiteDownError(
-                record.failure.detail if record.failure else f"HTTP {record.status}"
-            )
+            cause = record.failure.detail if record.failure else f"HTTP {record.status}"
+            raise SiteDownError(f"The site stopped answering ({cause}).")
         self._streak.end()

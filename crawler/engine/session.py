@@ -59,7 +59,9 @@ async def open_site(plan: Plan, options: ExtractOptions) -> SiteSession:
         session = None
         try:
             fetcher.accept_cookies(cookies)
-            session = await _open(plan, site, start, fetcher, replace(options, sign_pages=True))
+            session = await start_session(
+                plan, site, start, fetcher, replace(options, sign_pages=True)
+            )
             if session.worker.renderer:
                 await session.worker.renderer.start()  # or say now why it cannot
             elsewhere = await _follow_start(plan, session)
@@ -78,7 +80,7 @@ async def open_site(plan: Plan, options: ExtractOptions) -> SiteSession:
     )
 
 
-async def _open(
+async def start_session(
     plan: Plan, site: Site, start: str, fetcher: Fetcher, options: ExtractOptions
 ) -> SiteSession:
     rate = plan.settings.pace.rate

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
-from crawler.errors import Exit
+from crawler.errors import Exit, SitecombError
 from crawler.model import Verdict
 from sitemap_writer.writing.workspace import SitemapFile
 
@@ -20,7 +21,16 @@ class Outcome(StrEnum):
     FAILED = "failed"
 
 
-class File(Struct):
+class Frozen(Struct, frozen=True):
+    """A value that the library hands out."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """As the command's JSON has it."""
+        fields: dict[str, Any] = to_builtins(self)
+        return fields
+
+
+class File(Frozen, frozen=True):
     path: str
     urls: int  # of an index, its sitemaps
     bytes: int
@@ -32,13 +42,13 @@ def files_in(folder: Path, files: Iterable[SitemapFile]) -> list[File]:
     return [File(str(folder / f.name), f.urls, f.bytes, f.changed, f.is_index) for f in files]
 
 
-class Trap(Struct):
+class Trap(Frozen, frozen=True):
     kind: str
     pattern: str
     advice: str
 
 
-class CheckResult(Struct):
+class CheckResult(Frozen, frozen=True):
     id: str
     severity: str
     title: str
@@ -46,7 +56,7 @@ class CheckResult(Struct):
     pages: int  # to edit
 
 
-class AuditResult(Struct, kw_only=True):
+class AuditResult(Frozen, frozen=True, kw_only=True):
     errors: int
     warnings: int
     notes: int
@@ -55,7 +65,7 @@ class AuditResult(Struct, kw_only=True):
     report: str | None = None
 
 
-class Summary(Struct, kw_only=True):
+class _Fields(Struct, kw_only=True):
     outcome: Outcome = Outcome.FAILED
     exit_code: Exit = Exit.FAILED
     reasons: list[str] = []  # why nothing was published
@@ -82,3 +92,14 @@ class Summary(Struct, kw_only=True):
     seconds: float = 0.0
     state: str | None = None
     warnings: list[str] = []
+
+
+class Summary(_Fields):
+    """Filled in as the run goes."""
+
+    def fail(self, error: SitecombError) -> None:
+        self.outcome, self.exit_code, self.reasons = Outcome.FAILED, error.exit_code, [str(error)]
+
+
+class CrawlResult(_Fields, Frozen, frozen=True):  # type: ignore[misc]  # msgspec allows it
+    """What a run did: the fields of `sitecomb crawl --json`. None can be set."""

@@ -1,7 +1,9 @@
-"""Settings from flags, the environment and a config file, in that order of strength."""
+"""Settings from flags or keywords, the environment and a config file, in that order of strength."""
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Set
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +14,53 @@ from crawler.settings.files import read_text
 from crawler.settings.kinds import did_you_mean
 
 _NOT_A_PATH = re.compile(r"(?i)-$|https?://")
+# A value, what an error calls it, and the folder that its paths are relative to.
+_Given = tuple[object, str, Path | None]
 
 
 def load_settings(
     flags: Mapping[str, object], config: Path | None, environment: Mapping[str, str]
 ) -> Settings:
     """`flags` maps keys to what the command line gave."""
-    layers: list[tuple[Mapping[str, object], str, Path | None]] = []
+    given: dict[str, _Given] = {}
     if config:
-        layers.append((_read_config(config), f"{config}: {{}}", config.absolute().parent))
-    layers.append((_secrets_in(environment), "{} (from the environment)", None))
-    layers.append((flags, "--{}", None))
+        for key, raw in _read_config(config).items():
+            given[key] = raw, f"{config}: {key}", config.absolute().parent
+    given |= _secrets_in(environment)
+    given |= {key: (raw, f"--{key}", None) for key, raw in flags.items()}
+    return _settings(given, environment)
 
-    given = {
-        key: (raw, where.replace("{}", key), folder)
-        for values, where, folder in layers
-        for key, raw in values.items()
-    }
+
+def settings_from_keywords(
+    keywords: Mapping[str, object], environment: Mapping[str, str]
+) -> Settings:
+    """`keywords` are the keys with underscores, and Python values. None leaves a key unset."""
+    given, keys = _secrets_in(environment), {s.attribute: key for key, s in BY_KEY.items()}
+    for name, value in keywords.items():
+        if name not in keys:
+            raise UsageError(f"There is no setting '{name}'. {did_you_mean(name, keys)}")
+        if name == "url" and isinstance(value, os.PathLike):
+            value = Path(value).absolute()  # a folder, even if it is named like a host
+        if value is not None:
+            given[keys[name]] = _as_in_toml(value), name, None
+    return _settings(given, environment)
+
+
+def _as_in_toml(value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if isinstance(value, Mapping):
+        return {name: _as_in_toml(each) for name, each in value.items()}
+    if isinstance(value, Set):  # its order changes from run to run, and a crawl would not resume
+        value = sorted(value, key=str)
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return list(map(_as_in_toml, value))
+    return value
+
+
+def _settings(given: Mapping[str, _Given], environment: Mapping[str, str]) -> Settings:
     values = {key: _value(BY_KEY[key], *origin, environment) for key, origin in given.items()}
     return Settings(
         **{
@@ -40,9 +72,13 @@ def load_settings(
     )
 
 
-def _secrets_in(environment: Mapping[str, str]) -> dict[str, object]:
+def _secrets_in(environment: Mapping[str, str]) -> dict[str, _Given]:
     names = {key: f"SITECOMB_{s.attribute.upper()}" for key, s in BY_KEY.items() if s.secret}
-    return {key: environment[name] for key, name in names.items() if environment.get(name)}
+    return {
+        key: (environment[name], f"{key} (from the environment)", None)
+        for key, name in names.items()
+        if environment.get(name)
+    }
 
 
 def _read_config(config: Path) -> dict[str, object]:

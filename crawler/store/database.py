@@ -97,13 +97,19 @@ def require_sqlite() -> None:
 @contextmanager
 def _connect(path: Path) -> Iterator[Store]:
     require_sqlite()
-    try:
+    with naming_errors(path):
         # Not as a file: URI, where SQLite refuses the server's name in a Windows share.
         store = Store(path, sqlite3.connect(path.absolute(), timeout=30))
         try:
             yield store
         finally:
             store.sql.close()
+
+
+@contextmanager
+def naming_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         raise _explain(path, error) from error
 

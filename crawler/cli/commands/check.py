@@ -3,10 +3,11 @@
 import argparse
 import logging
 
+from crawler import runtime
+from crawler.cli.commands.check_view import check_lines
 from crawler.cli.flags import add_config, add_json, add_settings
 from crawler.cli.logins import settings_with_logins
 from crawler.cli.terminal import print_json
-from crawler.cli.views.sitemap_check import check_lines
 from crawler.errors import Exit, UsageError
 from crawler.net.lists import is_url, locate
 from crawler.settings import kinds
@@ -99,9 +100,10 @@ def _add_live(
     shown: int | None,
 ) -> None:
     from crawler.cli.progress import ProgressDisplay
-    from crawler.engine.loop import Progress
+    from crawler.engine.progress import Progress
     from crawler.tools.check.live import left_out
 
+    runtime.tune_process()
     places, progress = listed.on(site), Progress()
     urls = (place.url for place in places.values())
     with ProgressDisplay(progress), left_out(urls, site, settings, progress) as visits:

@@ -8,9 +8,9 @@ import json
 import sys
 from collections.abc import Iterable, Mapping
 
+from crawler.cli.commands.crawl_view import change_line
 from crawler.cli.flags import add_json, add_settings, settings_from
 from crawler.cli.stored import add_state_flags, stored_crawl
-from crawler.cli.summary import change_line
 from crawler.cli.terminal import counted, note, plain, styled
 from crawler.errors import Exit, UsageError
 from crawler.export.table import timestamp

@@ -2,9 +2,9 @@
 
 import argparse
 
+from crawler.cli.commands.write_view import index_lines
 from crawler.cli.flags import add_config, add_json, add_settings, settings_from
 from crawler.cli.terminal import print_json
-from crawler.cli.views.written import index_lines
 from crawler.errors import Exit
 from crawler.publish.summary import files_in
 from crawler.settings.output import Output

@@ -28,7 +28,8 @@ out = {out}
 # Run after each publish that changed something, such as an upload.
 # on-publish = 'rsync -a "$SITECOMB_OUT"/ web:/var/www/html/'
 
-log-file = "sitecomb.log"
+# Keeps what --quiet does not print. The user who runs the crawl must be able to write it.
+# log-file = "~/sitecomb.log"
 """
 
 

@@ -3,17 +3,15 @@
 import argparse
 from collections.abc import Iterator
 
+from crawler.api.why import explain
 from crawler.cli.flags import add_json
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import plain, print_json, styled
 from crawler.errors import Exit
 from crawler.model import VERDICT_LABELS, Rule, Seed, Verdict
-from crawler.settings.address import seed_url
-from crawler.store import results
 from crawler.store.notes import CrawlNote
 from crawler.store.results import Visit
-from crawler.urls.identity import Cleaner, split_origin, typed_url
-from crawler.urls.site import Site, is_same_site
+from crawler.urls.identity import Cleaner, typed_url
 
 _SEEDS = {
     Seed.START: "start URL",
@@ -33,31 +31,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     about = None if arguments.url.startswith("/") else Cleaner()(typed_url(arguments.url)) or None
     with stored_crawl(arguments, about) as (store, crawl):
-        url = Cleaner(crawl.stripped)(seed_url(arguments.url, Site(crawl.site, copy=crawl.copy)))
-        visit = results.visit_of(store, url)
-        if visit is None and is_same_site(url, crawl.site):
-            visit = results.visit_of(store, split_origin(crawl.site)[0] + split_origin(url)[1])
-        path = results.click_path(store, visit) if visit else []
+        explanation, path = explain(store, crawl, arguments.url)
     if arguments.json:
-        print_json(_document(url, visit, path))
+        print_json(explanation)
     else:
-        print("\n".join(_lines(visit, path) if visit else _never_met(url, crawl)))
+        print("\n".join(_lines(path[-1], path) if path else _never_met(explanation.url, crawl)))
     return Exit.DONE
-
-
-def _document(url: str, visit: Visit | None, path: list[Visit]) -> dict[str, object]:
-    ruling = visit.ruling if visit else None
-    return {
-        "url": visit.url if visit else url,
-        "met": visit is not None,
-        "verdict": ruling and ruling.verdict,
-        "rule": (ruling and ruling.rule) or None,
-        "evidence": (ruling and ruling.evidence) or None,
-        "target": (ruling and ruling.target) or None,
-        "status": (visit and visit.status) or None,
-        "depth": visit and visit.depth,
-        "path": [step.url for step in path],
-    }
 
 
 def _lines(visit: Visit, path: list[Visit]) -> Iterator[str]:

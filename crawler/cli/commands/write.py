@@ -2,10 +2,10 @@
 
 import argparse
 
+from crawler.cli.commands.write_view import written_lines
 from crawler.cli.flags import add_config, add_json, add_settings
 from crawler.cli.logins import settings_with_logins
 from crawler.cli.terminal import print_json
-from crawler.cli.views.written import written_lines
 from crawler.errors import Exit
 from crawler.net.lists import locate
 from crawler.settings.crawl import Network, Scope, Start

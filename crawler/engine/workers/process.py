@@ -74,6 +74,7 @@ class ProcessExecutor:
 
 
 def _main(parent: Parent) -> None:
+    runtime.tune_process()
     runtime.run(_serve(parent, parent.receive()))
 
 

@@ -4,8 +4,12 @@ import logging
 import os
 import subprocess
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
+from crawler import runtime
 from crawler.publish.summary import Summary
 
 log = logging.getLogger(__name__)
@@ -29,15 +33,7 @@ def run_hook(command: str, out: Path, summary: Summary) -> bool:
     environment = os.environ | {f"SITECOMB_{name}": str(value) for name, value in facts.items()}
     with tempfile.TemporaryFile() as output:
         try:
-            status = subprocess.call(
-                command,
-                shell=True,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                timeout=_TIMEOUT_SECONDS,
-            )
+            status = _call(command, environment, output)
             if status == 0:
                 return True
             problem = f"exited with status {status}"
@@ -52,3 +48,19 @@ def run_hook(command: str, out: Path, summary: Summary) -> bool:
         *(problem, f" It printed: {tail}" if tail else ""),
     )
     return False
+
+
+def _call(command: str, environment: dict[str, str], output: IO[bytes]) -> int:
+    """Waits in short spells, so that a run that is stopped need not wait for the command."""
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
+    with subprocess.Popen(
+        command, shell=True, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+    ) as process:
+        try:
+            while time.monotonic() < deadline:
+                with suppress(subprocess.TimeoutExpired):
+                    return process.wait(0.1)
+                runtime.raise_if_stopped()
+            raise subprocess.TimeoutExpired(command, _TIMEOUT_SECONDS)
+        finally:
+            process.kill()

@@ -1,10 +1,24 @@
 """A run's figures in Prometheus's text format, for node_exporter's textfile collector."""
 
+import logging
+import time
+from pathlib import Path
+
 from crawler.model import Verdict
+from crawler.publish.files import replace_file
 from crawler.publish.summary import Outcome, Summary
 
+log = logging.getLogger(__name__)
 
-def render_metrics(summary: Summary, now: float) -> bytes:
+
+def write_metrics(path: Path, summary: Summary) -> None:
+    try:
+        replace_file(path, _render(summary, time.time()))
+    except OSError as error:
+        log.error("Cannot write the metrics file %s: %s.", path, error.strerror)
+
+
+def _render(summary: Summary, now: float) -> bytes:
     site = (summary.site or "").replace("\\", "\\\\").replace('"', '\\"')
     lines = []
 

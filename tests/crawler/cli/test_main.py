@@ -1,16 +1,18 @@
+import json
 import os
 import pty
 
 import pytest
 
+from crawler.cli.commands.robots import ACTIONS
 from crawler.cli.main import COMMANDS, main
 from tests.support.site import page, star
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [*COMMANDS, *(f"robots {each}" for each in ACTIONS)])
 def test_every_command_has_help(command, capsys):
     with pytest.raises(SystemExit, match="0"):
-        main([command, "--help"])
+        main([*command.split(), "--help"])
     assert f"usage: sitecomb {command}" in capsys.readouterr().out
 
 
@@ -39,6 +41,26 @@ def test_bad_usage_exits_2_and_says_why(line, message, capsys, tmp_path, monkeyp
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     assert main(line.split()) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flags", ["--log-file .", "--rate fast", "--config nope.toml"])
+def test_json_is_printed_however_early_a_crawl_fails(flags, capsys):
+    assert main(["crawl", "./nowhere", "--json", *flags.split()]) == 2
+    printed = capsys.readouterr()
+    summary = json.loads(printed.out)
+    assert (summary["outcome"], summary["exit_code"]) == ("failed", 2)
+    assert printed.err == f"error: {summary['reasons'][0]}\n"
+    assert flags.split()[0] in printed.err
+
+
+def test_the_starter_config_has_nothing_written_beside_it(serve, sitecomb):
+    """It may well lie in /etc."""
+    site, config = serve(star(1)), sitecomb.folder / "etc" / "sitecomb.toml"
+    config.parent.mkdir()
+    sitecomb("init", site.url, "--config", config, "--out", "out")
+    sitecomb("crawl", "--config", config, "--state", "state.db")
+    assert sitecomb.listed() == set(site.routes)
+    assert list(config.parent.iterdir()) == [config]
 
 
 def test_the_announced_address_stays_when_the_sitemap_splits(serve, sitecomb):

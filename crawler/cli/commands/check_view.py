@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from crawler.cli.terminal import counted, styled
-from crawler.cli.views.text import closing_line, finding_head, heading, wrapped
+from crawler.cli.text import closing_line, finding_head, heading, wrapped
 from crawler.tools.check.shares import Live, Share
 from crawler.tools.check.sitemaps import SitemapCheck
 from sitemap_writer.checking import Finding

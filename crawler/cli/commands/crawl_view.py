@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from crawler.cli.terminal import counted, plain, styled
-from crawler.model import VERDICT_LABELS, ChangeKind, Verdict
+from crawler.model import VERDICT_LABELS, ChangeKind, Severity, Verdict
 from crawler.publish.changes import Change
 from crawler.publish.guard import PATIENCE_RUNS
-from crawler.publish.summary import Outcome, Summary
+from crawler.publish.summary import AuditResult, Outcome, Summary
 
-SHOWN_CHANGES = 5
 _SHOWN_FILES = 6
 _MAY_PASS = {Verdict.CLIENT_ERROR, Verdict.REDIRECTED, Verdict.EXTERNAL}
+_STYLES: dict[str, str] = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "dim"}
 _MARKS = {
     ChangeKind.ADDED: ("+", "green"),
     ChangeKind.REMOVED: ("-", "red"),
@@ -44,6 +44,24 @@ def summary_lines(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:
         yield ""
         yield "Add this line to robots.txt:"
         yield f"  {summary.robots_line}"
+    if summary.audit:
+        yield from audit_lines(summary.audit)
+
+
+def audit_lines(audit: AuditResult) -> Iterator[str]:
+    yield ""
+    totals = (audit.errors, "error"), (audit.warnings, "warning"), (audit.notes, "note")
+    yield f"{styled('Audit:', 'bold')} {', '.join(counted(*total) for total in totals)}"
+    width = max((len(f"{check.findings:,}") for check in audit.checks), default=0)
+    for check in audit.checks:
+        severity = styled(f"{check.severity:<7}", _STYLES[check.severity])
+        where = f", on {counted(check.pages, 'page')}" if check.pages else ""
+        about = styled(f"({check.id}{where})", "dim")
+        yield f"  {severity} {check.findings:>{width},} {check.title} {about}"
+    if audit.report:
+        yield f"Report: {plain(audit.report)}"
+    elif audit.checks:
+        yield "`sitecomb report DIR` and `sitecomb export findings` name the pages to edit."
 
 
 def held_back_message(summary: Summary) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from crawler.cli.terminal import counted, plain, styled
-from crawler.cli.views.text import closing_line, finding_head, heading, wrapped
+from crawler.cli.text import closing_line, finding_head, heading, wrapped
 from crawler.model import Severity
 from crawler.robots.agents.access import Access, CrawlerAccess
 from crawler.robots.agents.directory import Purpose

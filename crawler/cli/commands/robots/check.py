@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from crawler.audit.tables.known import known_urls
+from crawler.cli.commands.robots.check_view import report_document, report_lines
+from crawler.cli.commands.robots.source import add_source, crawler_name
 from crawler.cli.flags import add_json, add_settings
 from crawler.cli.logins import settings_with_logins
-from crawler.cli.robots.source import add_source, crawler_name
 from crawler.cli.stored import add_state_flags, find_state
 from crawler.cli.terminal import print_json
-from crawler.cli.views.robots_check import report_document, report_lines
 from crawler.errors import Exit, UsageError
 from crawler.robots.file import RobotsFile, parse_robots
 from crawler.robots.paths import is_absolute_url

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from crawler.cli.summary import file_lines
+from crawler.cli.commands.crawl_view import file_lines
 from crawler.cli.terminal import styled
-from crawler.cli.views.text import heading, wrapped
+from crawler.cli.text import heading, wrapped
 from crawler.publish.summary import File, Summary
 from crawler.tools.lists.writing import Written
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from crawler.cli.commands.robots.source import add_source, crawler_name
 from crawler.cli.flags import add_json, add_settings
 from crawler.cli.logins import settings_with_logins
-from crawler.cli.robots.source import add_source, crawler_name
 from crawler.cli.terminal import plain, print_json, styled
-from crawler.cli.views.text import heading, wrapped
+from crawler.cli.text import heading, wrapped
 from crawler.errors import Exit, SitecombError, UsageError
 from crawler.net.lists import STANDARD_INPUT, is_url, locate, names_file, read_list
 from crawler.robots.policy import Policy

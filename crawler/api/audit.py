@@ -1,0 +1,72 @@
+"""The audit's part in a run. It is imported only if a setting asks for the audit."""
+
+import math
+import time
+from collections import Counter
+
+from msgspec.structs import replace
+
+from crawler import runtime
+from crawler.audit.analysis import make_audit, remember_settings
+from crawler.audit.catalogue import CHECKS
+from crawler.audit.check import AuditedSite
+from crawler.audit.options import check_options, failing_checks
+from crawler.audit.probing.prober import probe_all
+from crawler.audit.tables.note import AuditNote
+from crawler.engine.plan import Plan
+from crawler.errors import Exit
+from crawler.model import Severity
+from crawler.publish.summary import AuditResult, CheckResult, Summary
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
+
+
+class Auditor:
+    """Audits a crawl that has ended, whether or not its sitemap was published.
+
+    Make it before the crawl: it refuses wrong settings then, and starts the clock of --max-time.
+    """
+
+    def __init__(self, plan: Plan) -> None:
+        check_options(plan.settings.audit)
+        if plan.settings.audit.report:
+            from crawler.web.write import check_report_folder
+
+            check_report_folder(plan.settings.audit.report)
+        self._plan = plan
+        self._deadline = time.monotonic() + (plan.settings.pace.max_time or math.inf)
+
+    def run(self, store: Store, crawl: CrawlNote, summary: Summary) -> None:
+        plan, settings = self._plan, self._plan.settings.audit
+        if crawl.phase != "closed":
+            return
+        site = AuditedSite(store, crawl, settings, plan.settings.scope.engine)
+        if settings.fact_options is None:
+            remember_settings(site)
+            return
+        note = make_audit(site, lambda: runtime.run(probe_all(site, plan, self._deadline)))
+        summary.audit = audit = _result(note)
+        if settings.report:
+            from crawler.web.write import write_report
+
+            summary.audit = replace(audit, report=str(write_report(store, crawl, settings.report)))
+        if audit.failed_on and summary.exit_code is Exit.DONE:
+            summary.exit_code = Exit.FINDINGS
+
+
+def _result(note: AuditNote) -> AuditResult:
+    checks = [
+        CheckResult(name, CHECKS[name].severity, CHECKS[name].title, tally.findings, tally.pages)
+        for name, tally in note.tallies.items()
+        if tally.findings
+    ]
+    totals: Counter[str] = Counter()
+    for check in checks:
+        totals[check.severity] += check.findings
+    return AuditResult(
+        errors=totals[Severity.ERROR],
+        warnings=totals[Severity.WARNING],
+        notes=totals[Severity.NOTE],
+        checks=checks,
+        failed_on=failing_checks(note.settings.fail_on, [check.id for check in checks]),
+    )

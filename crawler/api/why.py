@@ -1,0 +1,47 @@
+"""One URL's verdict in a stored crawl, and the links that led to it."""
+
+from crawler.model import Verdict
+from crawler.publish.summary import Frozen
+from crawler.settings.address import seed_url
+from crawler.store import results
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
+from crawler.store.results import Visit
+from crawler.urls.identity import Cleaner, split_origin
+from crawler.urls.site import Site, is_same_site
+
+
+class Explanation(Frozen, frozen=True, kw_only=True):
+    """The document that `sitecomb why --json` prints: add keys, never change one."""
+
+    url: str
+    met: bool
+    verdict: Verdict | None  # None if it was never met, or is still queued
+    rule: str | None
+    evidence: str | None
+    target: str | None
+    status: int | None
+    depth: int | None
+    path: list[str]
+
+
+def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, list[Visit]]:
+    """`given` is a URL as typed, or a path. The visits are those of the explanation's `path`."""
+    url = Cleaner(crawl.stripped)(seed_url(given, Site(crawl.site, copy=crawl.copy)))
+    visit = results.visit_of(store, url)
+    if visit is None and is_same_site(url, crawl.site):
+        visit = results.visit_of(store, split_origin(crawl.site)[0] + split_origin(url)[1])
+    path = results.click_path(store, visit) if visit else []
+    ruling = visit.ruling if visit else None
+    explanation = Explanation(
+        url=visit.url if visit else url,
+        met=visit is not None,
+        verdict=ruling.verdict if ruling else None,
+        rule=ruling.rule or None if ruling else None,
+        evidence=ruling.evidence or None if ruling else None,
+        target=ruling.target or None if ruling else None,
+        status=visit.status or None if visit else None,
+        depth=visit.depth if visit else None,
+        path=[step.url for step in path],
+    )
+    return explanation, path

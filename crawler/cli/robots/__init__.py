@@ -1,1 +1,0 @@
-"""The three things that `sitecomb robots` does."""

@@ -1,0 +1,10 @@
+"""Crawled text in a line that a person reads, on a terminal or in a log."""
+
+import re
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """Crawled text, made unable to steer a terminal or to fake a line."""
+    return _CONTROLS.sub("\ufffd", re.sub(r"[\t\r\n]+", " ", text))
