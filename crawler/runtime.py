@@ -1,11 +1,15 @@
 """Running coroutines from plain code, and stopping that code from outside."""
 
 import gc
+import signal
 import sys
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:  # `sitecomb --help` imports this module, and must not wait for asyncio
+    import asyncio
 
 T = TypeVar("T")
 
@@ -49,16 +53,12 @@ def raise_if_stopped() -> None:
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
-    """Runs on a loop of its own, uvloop where it exists, in any thread that has none running."""
+    """Runs on a loop of its own, in any thread that has none running."""
     import asyncio
 
-    try:
-        from uvloop import new_event_loop
-    except ImportError:
-        from asyncio import new_event_loop  # type: ignore[assignment]
     stop = _stop.get(Stop())
     try:
-        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
             loop = runner.get_loop()
             task = loop.create_task(main)
             stop.cancel = lambda: loop.call_soon_threadsafe(task.cancel)
@@ -68,6 +68,18 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     finally:
         stop.cancel = None
         raise_if_stopped()
+
+
+def _new_loop() -> "asyncio.AbstractEventLoop":
+    import asyncio
+
+    # To start a browser, uvloop takes over SIGCHLD, and never gives a program's handler back.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL:
+        with suppress(ImportError):
+            import uvloop
+
+            return uvloop.new_event_loop()
+    return asyncio.new_event_loop()
 
 
 def tune_process() -> None:
