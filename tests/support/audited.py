@@ -4,7 +4,8 @@ import random
 from collections import defaultdict
 
 from crawler.audit.analysis import ensure_audit
-from crawler.audit.tables.findings import findings, source_urls
+from crawler.audit.tables.findings import findings
+from crawler.audit.tables.pages import url_of
 from crawler.store.database import open_store
 from tests.support.site import Reply
 
@@ -54,6 +55,6 @@ def found(state, origin):
     with open_store(state) as store:
         ensure_audit(store)
         for finding in findings(store):
-            sources = {url.removeprefix(origin) for url in source_urls(store, finding)}
+            sources = {url_of(store, each).removeprefix(origin) for each in finding.source_ids}
             result[finding.check_id][finding.subject.removeprefix(origin)] = sources
     return dict(result)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crawler.audit.tables.note import current_note
-from crawler.audit.tables.pages import url_of
 from crawler.model import Severity
 from crawler.store.database import Store, unpack
 
@@ -39,7 +38,3 @@ def findings(store: Store, check_id: str | None = None) -> Iterator[AuditFinding
         )
         for severity, subject, url_id, detail, sources in rows:
             yield AuditFinding(each, Severity(severity), subject, url_id, detail, unpack(sources))
-
-
-def source_urls(store: Store, finding: AuditFinding) -> Iterator[str]:
-    return (url_of(store, source) for source in finding.source_ids)

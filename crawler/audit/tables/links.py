@@ -1,14 +1,10 @@
 """The links between URLs. They stay packed in the file, and become rows only here."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from crawler.audit.tables.pages import url_of
 from crawler.audit.tables.responses import StoredResponse, responses
 from crawler.store.database import Store, unpack
-
-_CACHED_TARGETS = 200_000
 
 
 class Edge(NamedTuple):
@@ -20,21 +16,8 @@ class Edge(NamedTuple):
     rel: str
 
 
-class Link(NamedTuple):
-    """An `Edge` with its URLs and its target's status."""
-
-    source_id: int
-    target_id: int
-    text: str
-    rel: str
-    source: str
-    target: str
-    status: int | None  # the target's; None if never requested, 0 if nothing answered
-    is_external: bool
-
-
 def edges(store: Store) -> Iterator[Edge]:
-    """Every link of the site, page by page. Cheaper than `links`."""
+    """Every link of the site, page by page."""
     for stored in responses(store):
         yield from _edges(stored)
 
@@ -57,23 +40,3 @@ def _edges(stored: StoredResponse) -> Iterator[Edge]:
     for number, position in enumerate(anchors.positions):
         text = " ".join(texts[number].split())
         yield Edge(source, targets[position], text, anchors.rels.get(number, ""))
-
-
-def links(store: Store) -> Iterator[Link]:
-    """Every link of the site, page by page, with its URLs and its target's status."""
-
-    @lru_cache(_CACHED_TARGETS)
-    def about(url_id: int) -> tuple[str, int | None, bool]:
-        url, status, is_external = store.sql.execute(
-            """SELECT u.url, coalesce(v.status, e.status), verdict IS 'external'
-               FROM urls u LEFT JOIN visits v USING (id)
-               LEFT JOIN audit_probes e ON verdict = 'external' AND e.url = u.url WHERE u.id = ?""",
-            (url_id,),
-        ).fetchone()
-        return url, status, bool(is_external)
-
-    source_id, source = 0, ""
-    for edge in edges(store):
-        if edge.source_id != source_id:
-            source_id, source = edge.source_id, url_of(store, edge.source_id)
-        yield Link(*edge, source, *about(edge.target_id))

@@ -42,10 +42,10 @@ def test_the_facts_of_each_url_survive_a_304(serve, sitecomb):
         assert (page.meta_robots, page.depth, page.parent) == ("noarchive", 1, home.id)
         assert (page.inlinks, page.unique_inlinks, page.link_score) == (2, 1, 100)
         assert (home.outlinks, home.unique_outlinks, home.link_score) == (4, 3, 1)
-        inlinks = [link.text for link in links.links(store) if link.target_id == page.id]
+        inlinks = [link.text for link in links.edges(store) if link.target_id == page.id]
         assert inlinks == ["to /a", "to /a#x"]
-        [link] = (link for link in links.links(store) if link.source_id == page.id)
-        assert (link.target, link.text, link.rel) == (site.url, "Home", "nofollow ugc")
+        [link] = (link for link in links.edges(store) if link.source_id == page.id)
+        assert (link.target_id, link.text, link.rel) == (home.id, "Home", "nofollow ugc")
         [image] = assets.images(store)
         assert (image.page, image.alt, image.status, image.size) == (page.url, "Home", 200, 5)
         assert list(assets.known_assets(store)) == [(f"{site.origin}/i.png", "image")]
