@@ -13,13 +13,16 @@ from benchmarks.tools import sitecomb
 
 PAGES = 1_000_000
 FLAGS = ("--concurrency", "32")
+# A smaller site would be crawled again before `--max-time 1` could stop the crawl.
+FEWEST_PAGES = 30_000
 # The target for resuming, `why` and `diff` is "seconds"; this is where that ends.
 PROMPT_SECONDS = 10
 
 
 def run(options: Options) -> None:
     options.require("sitecomb")
-    tenth, pages = options.scaled(PAGES // 10), options.scaled(PAGES)
+    pages = max(FEWEST_PAGES, options.scaled(PAGES))
+    tenth = pages // 10
     with generated_site(tenth) as origin, scratch_folder() as folder:
         small = checked_crawl(origin, tenth, folder)
     with generated_site(pages) as origin, scratch_folder() as folder:
