@@ -21,7 +21,7 @@ def query(command, sql):
 
 def test_the_documented_queries(audited):
     broken, verdicts, chains, alts, undescribed, checks, runs, prices = (
-        query(audited, sql) for sql in re.findall(r"```sql\n(.*?)```", SQL_PAGE, re.S)
+        query(audited, sql) for sql in re.findall(r"^SELECT .*?;", SQL_PAGE, re.M | re.S)
     )
     assert broken == [("/gone", 404, "/"), ("/gone", 404, "/caf%C3%A9")]
     assert ("listed", 5) in verdicts

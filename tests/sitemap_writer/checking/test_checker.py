@@ -242,6 +242,7 @@ def test_a_lone_start_that_is_missing_is_the_callers_error():
 
 
 def test_the_manual_lists_every_code_under_its_severity():
-    manual = (Path(__file__).parents[3] / "docs/check.md").read_text(encoding="utf-8")
-    listed = re.findall(r"^\| `([a-z-]+)` \| (error|warning) \|", manual, re.MULTILINE)
+    manual = (Path(__file__).parents[3] / "docs/checking-sitemaps.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (error|warning) \|(.*)", manual, re.MULTILINE)
+    listed = [(code, severity) for severity, row in rows for code in re.findall(r"`(.+?)`", row)]
     assert dict(listed) == SEVERITIES
