@@ -28,6 +28,8 @@ _MAX_HEADERS = 1_000
 # Enough of an error page to know a firewall's challenge, and usually to keep the connection.
 _GLANCE_BYTES = 64 * 1024
 _GLANCE_SECONDS = 2.0
+# A small file, such as robots.txt, may unpack past its limit, so that its start can still be used.
+_LEAST_UNPACKED_BYTES = 4 * 2**20
 _STARTS_LIKE_HTML = re.compile(
     rb"(?i)(\xef\xbb\xbf)?\s*<(!--|(!doctype html|html|head|body|title|script|div|h1|p|a)[\s>])"
 ).match
@@ -174,7 +176,8 @@ class HttpFetcher:
         media_type, charset = parse_content_type(headers.get("Content-Type", ""))
         body: bytes | Failure = b""
         if status == 200 and file_limit is not None:
-            body = _decoded(await _read_up_to(response, file_limit), headers, 8 * file_limit)
+            unpacked_limit = max(file_limit, _LEAST_UNPACKED_BYTES)
+            body = _decoded(await _read_up_to(response, file_limit), headers, unpacked_limit)
         elif status == 200 and media_type in HTML_TYPES:
             body = await self._read_page(response)
         elif status == 200 and not media_type:

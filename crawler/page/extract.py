@@ -22,7 +22,6 @@ from crawler.page.markup import (
     leads_to_page,
     read_markup,
 )
-from crawler.page.nesting import MAX_NESTING, too_deeply_nested
 from crawler.page.parsed import ParsedPage
 from crawler.page.response import Response
 from crawler.page.shell import is_app_shell
@@ -133,9 +132,6 @@ class Extractor:
         html, encoding = to_utf8(response.body, response.charset)
         if response.media_type != "text/html":
             html = close_empty_elements(html)
-        if too_deeply_nested(html):
-            detail = f"its elements nest too deeply to parse (the limit is {MAX_NESTING:,})"
-            return _failed(job, response, Rule.TOO_LARGE, detail)
         tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
         markup = read_markup(tree, html)
         if len(markup.hrefs) + len(markup.nofollow_hrefs) > MAX_LINKS:

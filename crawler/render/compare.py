@@ -2,10 +2,21 @@
 
 from collections.abc import Sequence
 
-from crawler.model import Facts, Record
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler.model import Facts, Job, Record
+from crawler.page.encoding import to_utf8
+from crawler.page.extract import Extractor
+from crawler.page.response import Response
+from crawler.page.shell import lacks_content
 from crawler.render.traffic import Fault
 
 _LONGEST_VALUE = 500
+
+
+def page_lacks_content(_extractor: Extractor, _job: Job, page: Response) -> bool:
+    """For `GuardedParser.run`."""
+    return lacks_content(LexborHTMLParser(to_utf8(page.body, page.charset)[0]))
 
 
 def decisive_fault(

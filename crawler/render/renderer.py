@@ -7,8 +7,8 @@ import re
 from msgspec.structs import replace
 from multidict import CIMultiDict
 from playwright.async_api import Error
-from selectolax.lexbor import LexborHTMLParser
 
+from crawler.engine.workers.guard import GuardedParser
 from crawler.engine.workers.worker import WorkerConfig
 from crawler.errors import UsageError
 from crawler.model import Facts, Failure, Job, Pointer, Record, RenderFacts, Rule
@@ -16,12 +16,10 @@ from crawler.net.codings import too_large
 from crawler.net.fetcher import Fetcher
 from crawler.net.retry import REFUSALS
 from crawler.page.encoding import to_utf8
-from crawler.page.extract import Extractor
 from crawler.page.headers import HTML_TYPES
 from crawler.page.response import Response
-from crawler.page.shell import lacks_content
 from crawler.render.browser import Browser
-from crawler.render.compare import decisive_fault, differences
+from crawler.render.compare import decisive_fault, differences, page_lacks_content
 from crawler.render.policy import RequestPolicy
 from crawler.render.relay import Sources
 from crawler.render.tab import PageLoad, StuckError
@@ -37,14 +35,16 @@ _FRAGMENT_ROUTE = re.compile(r' href="(?!https?:|//)[^"#]{0,200}#!?/\w')  # as a
 class ChromiumRenderer:
     """Runs pages in Chromium. A page that did not run properly fails; it never passes as empty."""
 
-    def __init__(self, config: WorkerConfig, settings: Render, fetcher: Fetcher) -> None:
+    def __init__(
+        self, config: WorkerConfig, settings: Render, fetcher: Fetcher, parser: GuardedParser
+    ) -> None:
         site, network = config.site, config.network
         self.browser = Browser(settings, network.user_agent)
         self._origin = site.origin
         self._settings = settings
         self._limit = network.max_page_bytes
         self._own = (f"{site.origin}/", f"{split_origin(site.copy or site.base)[0]}/")
-        self._extract = Extractor(site, config.options)
+        self._parser = parser
         self._links = LinkResolver(site, config.options.reading.strip_param)
         self._policy = RequestPolicy(site, settings, config.robots_txt)
         self._sources = Sources(site, network, fetcher)
@@ -60,11 +60,14 @@ class ChromiumRenderer:
         facts = raw.facts
         if raw.status != 200 or not facts or facts.redirect or facts.content_type not in HTML_TYPES:
             return raw
-        html = to_utf8(response.body, response.charset)[0]
-        lacked_content = facts.is_app_shell or lacks_content(LexborHTMLParser(html))
+        lacked_content = facts.is_app_shell or await self._parser.run(
+            page_lacks_content, job, response
+        )
+        if isinstance(lacked_content, Failure):
+            return _failed(raw, lacked_content)
         if not (self._settings.render or lacked_content):
             return raw
-        load = await self._run(job.url, self._document(job.url, response, html))
+        load = await self._run(job.url, self._document(job.url, response))
         if isinstance(load, Failure):
             return _failed(raw, load)
         if load.html is None:
@@ -72,17 +75,18 @@ class ChromiumRenderer:
                 return _failed_by(raw, fault)  # it may have left for an error page
             rendered = replace(raw, facts=copy.copy(facts))
         else:
-            rendered = self._read(job, response, raw, load, lacked_content=lacked_content)
+            rendered = await self._read(job, response, raw, load, lacked_content=lacked_content)
         if rendered.facts is None:
             return rendered
         self._reconcile(load, raw, rendered, rendered.facts)
-        return self._with_raw_links(job, response, raw, load, rendered)
+        return await self._with_raw_links(job, response, raw, load, rendered)
 
     async def close(self) -> None:
         await self.browser.close()
         await self._sources.close()
 
-    def _document(self, url: str, response: Response, html: bytes) -> Response:
+    def _document(self, url: str, response: Response) -> Response:
+        html = to_utf8(response.body, response.charset)[0]
         headers = CIMultiDict(response.headers)
         headers["Content-Type"] = f"{response.media_type}; charset=utf-8"
         headers.extend(("Set-Cookie", cookie) for cookie in self._sources.script_cookies(url))
@@ -122,20 +126,25 @@ class ChromiumRenderer:
                     task.cancel()
         return load
 
-    def _read(
+    async def _read(
         self, job: Job, response: Response, raw: Record, load: PageLoad, *, lacked_content: bool
     ) -> Record:
         page = _as_rendered(response, load)
-        body = page.body
-        if len(body) > self._limit:
+        if len(page.body) > self._limit:
             return _failed(raw, too_large(self._limit))
-        rendered = self._extract(job, page)
+        rendered = await self._parser.extract(job, page)
         if rendered.facts is None:
             return rendered
         has_moved = bool(self._other_url(load.url, load.location))
         if load.faults:
             # An app may also answer a fault by moving to its error page.
-            is_empty = has_moved or not load.has_selector or lacks_content(LexborHTMLParser(body))
+            is_empty = (
+                has_moved
+                or not load.has_selector
+                or await self._parser.run(page_lacks_content, job, page)
+            )
+            if isinstance(is_empty, Failure):
+                return _failed(raw, is_empty)
             if fault := decisive_fault(
                 load.faults,
                 lacked_content=lacked_content,
@@ -161,7 +170,7 @@ class ChromiumRenderer:
         # The shell's validators and date say nothing of what its scripts fetch.
         facts.etag, facts.last_modified, facts.header_date = "", "", None
 
-    def _with_raw_links(
+    async def _with_raw_links(
         self, job: Job, response: Response, raw: Record, load: PageLoad, rendered: Record
     ) -> Record:
         """An engine follows the links in the HTML before it runs the script that removes them."""
@@ -173,7 +182,9 @@ class ChromiumRenderer:
         # links add nothing to the page's own anchors.
         headers = CIMultiDict(response.headers)
         headers.extend(("Link", f"<{url}>; rel=next") for url in removed)
-        again = self._extract(job, replace(_as_rendered(response, load), headers=headers))
+        again = await self._parser.extract(
+            job, replace(_as_rendered(response, load), headers=headers)
+        )
         return replace(again, facts=rendered.facts) if again.facts else again
 
     def _other_url(self, url: str, address: str) -> str:

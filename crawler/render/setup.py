@@ -5,6 +5,7 @@ import shutil
 from dataclasses import dataclass
 from importlib.util import find_spec
 
+from crawler.engine.workers.guard import GuardedParser
 from crawler.engine.workers.worker import Renderer, WorkerConfig
 from crawler.errors import MissingExtraError, UsageError
 from crawler.net.fetcher import Fetcher
@@ -47,10 +48,12 @@ class ChromiumRendering:
     def open_fetcher(self, site: Site, network: Network) -> Fetcher:
         return open_fetcher(site, network) if site.folder else RelayFetcher(site, network)
 
-    def open_renderer(self, config: WorkerConfig, fetcher: Fetcher) -> Renderer:
+    def open_renderer(
+        self, config: WorkerConfig, fetcher: Fetcher, parser: GuardedParser
+    ) -> Renderer:
         from crawler.render.renderer import ChromiumRenderer
 
-        return ChromiumRenderer(config, self.settings, fetcher)
+        return ChromiumRenderer(config, self.settings, fetcher, parser)
 
 
 def find_browser(render: Render) -> str:

@@ -9,6 +9,8 @@ import time
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
+import psutil
+
 from tests.support.shared import ROOT
 
 _NS = "{http://www.sitemaps.org/schemas/sitemap/0.9}"
@@ -49,6 +51,13 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Sitecomb:

@@ -8,10 +8,11 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from crawler.engine.workers.crashes import describe_crash
+from crawler.engine.workers.guard import GuardedParser
 from crawler.model import Failure, Job, Record, Rule
 from crawler.net.fetcher import Fetcher
 from crawler.net.sources import open_fetcher
-from crawler.page.extract import ExtractOptions, Extractor
+from crawler.page.extract import ExtractOptions
 from crawler.page.response import Response
 from crawler.settings.crawl import Network
 from crawler.urls.identity import identity
@@ -44,7 +45,9 @@ class Rendering(Protocol):
     def open_fetcher(self, site: Site, network: Network) -> Fetcher:
         """One that can also make the browser's requests."""
 
-    def open_renderer(self, config: "WorkerConfig", fetcher: Fetcher) -> Renderer: ...
+    def open_renderer(
+        self, config: "WorkerConfig", fetcher: Fetcher, parser: GuardedParser
+    ) -> Renderer: ...
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,11 @@ class Worker:
 
     def __init__(self, config: WorkerConfig, fetcher: Fetcher | None = None) -> None:
         self.fetcher = fetcher or config.open_fetcher()
-        self._extract = Extractor(config.site, config.options)
+        self._parser = GuardedParser(config.site, config.options)
         rendering = config.rendering
-        self.renderer = rendering.open_renderer(config, self.fetcher) if rendering else None
+        self.renderer = (
+            rendering.open_renderer(config, self.fetcher, self._parser) if rendering else None
+        )
 
     async def visit(self, job: Job) -> Record:
         try:
@@ -85,6 +90,7 @@ class Worker:
         return record
 
     async def close(self) -> None:
+        self._parser.close()
         try:
             if self.renderer:
                 await self.renderer.close()
@@ -103,10 +109,12 @@ class Worker:
 
     async def _extract_in_turn(self, job: Job, response: Response) -> Record:
         if response.seconds > _QUICK_SITE_SECONDS:
-            return self._extract(job, response)  # the site is the limit: ask it again at once
+            return await self._parser.extract(
+                job, response
+            )  # the site is the limit: ask again at once
         # Yielding on both sides puts all waiting pages through the parser in a row, and then all
         # requests through aiohttp. With the processor's caches warm, each is a tenth quicker.
         await asyncio.sleep(0)
-        record = self._extract(job, response)
+        record = await self._parser.extract(job, response)
         await asyncio.sleep(0)
         return record

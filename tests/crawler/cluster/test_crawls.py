@@ -17,6 +17,7 @@ from crawler.render.setup import check_rendering
 from crawler.settings.render import Render
 from tests.support.cluster import Cluster, sockets
 from tests.support.command import wait_until
+from tests.support.pages import LARGE, SWELLING
 from tests.support.shared import SHARED
 from tests.support.site import NOT_FOUND, Reply, page, redirect, star
 
@@ -274,3 +275,11 @@ def test_tls_carries_credentials_and_the_sites_certificate(new_cluster, sitecomb
 
     refusal = sitecomb.crawl(site, "--cluster", cluster.address, *flags, code=2)
     assert "distributed.comm.tls.ca-file" in refusal.err
+
+
+def test_a_costly_page_costs_one_url(pair, sitecomb, serve):
+    site = serve({"/": page("/swelling", "/large"), "/swelling": Reply(SWELLING)})
+    site.routes |= {"/large": Reply(LARGE), "/behind": page()}
+    finish(start_on(pair, sitecomb, site))
+    assert sitecomb.listed() == {"/", "/large", "/behind"}
+    assert sitecomb.why(f"{site.url}swelling")["rule"] == "too_large"

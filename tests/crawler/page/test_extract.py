@@ -83,11 +83,5 @@ def test_raw_bytes_in_a_location_are_sent_back_escaped():
     assert extract("", status=301, Location=location).facts.redirect.url == f"{ORIGIN}/%9Elu%9D"
 
 
-REOPENED = "<p>" + "".join(f"<b id={n}>" for n in range(2_000)) + "<p>x" * 4_000
-
-
-@pytest.mark.parametrize(
-    "html", [REOPENED, "<div>" * 200_000, "<a href=x></a>" * (MAX_LINKS + 1)], ids=len
-)
-def test_pages_past_a_limit_fail_alone(html):
-    assert extract(html).failure.rule is Rule.TOO_LARGE
+def test_a_page_with_too_many_links_fails_alone():
+    assert extract("<a href=x></a>" * (MAX_LINKS + 1)).failure.rule is Rule.TOO_LARGE

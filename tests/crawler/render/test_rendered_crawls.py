@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import socket
+from base64 import b64encode
 from contextlib import suppress
 
 import psutil
@@ -19,6 +20,7 @@ from crawler.settings.crawl import Network
 from crawler.settings.render import Render
 from crawler.urls.site import Site
 from tests.support.command import wait_until
+from tests.support.pages import LARGE, SWELLING
 from tests.support.site import Reply, page, redirect, typed
 
 
@@ -357,3 +359,18 @@ def test_a_program_that_is_no_browser_is_named(serve, sitecomb, tmp_path):
     program.chmod(0o755)
     result = sitecomb.crawl(serve(), "--render", "--render-browser", program, code=2)
     assert "did not start as a browser" in result.err
+
+
+def test_costly_pages_are_guarded_before_and_after_their_scripts(chromium, serve):
+    # To a parser that runs no scripts, what the browser holds as text in <noscript> is markup.
+    hide = "const box = document.createElement('noscript'); document.body.append(box);"
+    swell = f"{hide} box.textContent = atob('{b64encode(SWELLING.encode()).decode()}')"
+    routes = {
+        "/raw": SWELLING,
+        "/made": scripted(swell),
+        "/large": scripted(link_script("/new"), LARGE[:150_000]),
+    }
+    site = serve({path: Reply(html) for path, html in routes.items()})
+    records = visit_all(chromium, site, list(routes))
+    assert records["/raw"].failure.rule is records["/made"].failure.rule is Rule.TOO_LARGE
+    assert paths(records["/large"]) == {"/behind", "/new"}

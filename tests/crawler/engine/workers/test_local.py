@@ -3,7 +3,7 @@ import signal
 import psutil
 import pytest
 
-from tests.support.command import wait_until
+from tests.support.command import is_gone, wait_until
 from tests.support.site import Reply, page, star
 
 
@@ -32,13 +32,6 @@ def slow_site(serve, count=400):
 
     site.fallback = answer
     return site, set(routes)
-
-
-def is_gone(worker):
-    try:
-        return worker.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_workers_share_the_limit_and_the_cookies(serve, sitecomb):
