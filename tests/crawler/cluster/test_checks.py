@@ -2,8 +2,8 @@ import shlex
 import sys
 
 import pytest
-from crawler.engine.workers.choice import check_runner
 
+from crawler.api.features import features_for
 from crawler.cluster.checks import scheduler_address
 from crawler.errors import UsageError
 from crawler.settings.all import Settings
@@ -29,7 +29,7 @@ def test_an_address_is_spelled_in_full(given, address):
 )
 def test_a_plain_address_off_loopback_needs_the_flag(host):
     with pytest.raises(UsageError, match="--cluster-plaintext"):
-        check_runner(Settings(cluster=Cluster(host)))
+        features_for(Settings(cluster=Cluster(host)))
     assert scheduler_address(Cluster(host, cluster_plaintext=True)) == f"tcp://{host}:8786"
 
 
@@ -45,14 +45,14 @@ def test_other_text_is_refused_without_being_repeated(given):
 
 def test_a_folder_is_refused(tmp_path):
     start = Start(url=(str(tmp_path),), public_url="https://example.com")
-    check_runner(Settings(start=start))
+    features_for(Settings(start=start))
     with pytest.raises(UsageError, match="cannot read a folder"):
-        check_runner(Settings(start=start, cluster=Cluster("127.0.0.1")))
+        features_for(Settings(start=start, cluster=Cluster("127.0.0.1")))
 
 
 def test_a_missing_extra_names_the_command_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(UsageError) as refusal:
-        check_runner(Settings(cluster=Cluster("127.0.0.1")))
+        features_for(Settings(cluster=Cluster("127.0.0.1")))
     command = shlex.split(str(refusal.value).partition("with: ")[2])
     assert command == [sys.executable, "-m", "pip", "install", "sitecomb[cluster]"]

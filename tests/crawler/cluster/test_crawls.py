@@ -13,7 +13,7 @@ import pytest
 import trustme
 
 from crawler.errors import UsageError
-from crawler.render.setup import check_rendering
+from crawler.render.setup import ChromiumRendering
 from crawler.settings.render import Render
 from tests.support.cluster import Cluster, sockets
 from tests.support.command import wait_until
@@ -197,7 +197,7 @@ def test_every_runner_writes_the_same_sitemap(pair, sitecomb, serve, tmp_path):
 
 def test_workers_render_and_then_close_their_browsers(shared_cluster, sitecomb, serve):
     try:
-        check_rendering(Render(render=True))
+        ChromiumRendering(Render(render=True)).check()
     except UsageError as error:
         pytest.skip(str(error))
 

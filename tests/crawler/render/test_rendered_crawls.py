@@ -15,7 +15,7 @@ from crawler.errors import UsageError
 from crawler.model import Job, Rule
 from crawler.page.extract import ExtractOptions
 from crawler.render import browser
-from crawler.render.setup import ChromiumRendering, check_rendering
+from crawler.render.setup import ChromiumRendering
 from crawler.settings.crawl import Network
 from crawler.settings.render import Render
 from crawler.urls.site import Site
@@ -27,7 +27,7 @@ from tests.support.site import Reply, page, redirect, typed
 @pytest.fixture(scope="module", autouse=True)
 def needs_browser():
     try:
-        check_rendering(Render(render=True))
+        ChromiumRendering(Render(render=True)).check()
     except UsageError as error:
         pytest.skip(str(error))
 
