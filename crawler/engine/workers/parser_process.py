@@ -12,6 +12,7 @@ import psutil
 from msgspec.structs import replace
 from multidict import CIMultiDict
 
+from crawler import runtime
 from crawler.engine.workers.child import ChildProcess, Parent
 from crawler.model import Job
 from crawler.page.extract import ExtractOptions, Extractor
@@ -102,6 +103,7 @@ class ParserProcess:
 
 
 def _main(parent: Parent) -> None:
+    runtime.tune_process()
     extractor = Extractor(*parent.receive())
     parent.send(os.getpid())  # on Windows, the process that was started may be only a launcher
     requests: SimpleQueue[Any] = SimpleQueue()
