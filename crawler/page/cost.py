@@ -16,7 +16,8 @@ _MAX_COPIED_BYTES = 3_000_000
 # <em, <font, <i (not <img), <nobr, <s, <small, <strong, <tt, <u and so on. Only one <a can be
 # open at a time, so a short one does not count.
 _FORMATTING = re.compile(
-    rb"<[abcefinstuABCEFINSTU][\s/imotIMOT](?<!im)(?:(?<![aA].)|[^>]{200})[^>]*+"
+    rb"<[abcefinstuABCEFINSTU][\s/imotIMOT](?<!im)(?:(?<![aA].)|(?=[^>]{200}))"
+    rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|))*+"""
 )
 
 

@@ -1,5 +1,6 @@
 """One page costs one URL: a page that may be costly is parsed where it can be stopped."""
 
+import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -44,7 +45,7 @@ class GuardedParser:
 
         self._process = self._process or ParserProcess(self._site, self._options)
         try:
-            return await self._process.run(read, job, response)
+            return await asyncio.wrap_future(self._process.submit(read, job, response))
         except LimitError as limit:
             return Failure(Rule.TOO_LARGE, f"its HTML takes over {limit} to parse")
 

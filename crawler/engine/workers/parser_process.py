@@ -1,10 +1,9 @@
 """A process that parses one page at a time, watched for the time and memory that it takes."""
 
-import asyncio
 import contextlib
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -48,14 +47,12 @@ class ParserProcess:
         self._usage: psutil.Process
         self._is_closed = False
 
-    async def run(
+    def submit(
         self, read: Callable[[Extractor, Job, Response], T], job: Job, response: Response
-    ) -> T:
-        """Raises LimitError, or ChildError for a fault of ours."""
+    ) -> Future[T]:
+        """It may end in LimitError, or in ChildError for a fault of ours."""
         portable = replace(response, headers=CIMultiDict(response.headers))
-        call = self._thread.submit(self._call, (read, job, portable), len(response.body))
-        result: T = await asyncio.wrap_future(call)
-        return result
+        return self._thread.submit(self._call, (read, job, portable), len(response.body))
 
     def close(self) -> None:
         self._is_closed = True

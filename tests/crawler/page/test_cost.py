@@ -21,7 +21,7 @@ ATTRIBUTES = " ".join(f"a{n}" for n in range(2_000))
 
 
 @pytest.mark.parametrize("name", [*FORMATTING, *map(str.upper, FORMATTING)])
-@pytest.mark.parametrize("space", [" ", "\n", "/"])
+@pytest.mark.parametrize("space", [" ", "\n", "/", ' title="a > b" '])
 def test_many_formatting_tags_may_be_costly(name, space):
     tags = "".join(f"<{name}{space}id={n}>" for n in range(600))
     assert not is_cheap_to_parse(f"<p>{tags}{'<p>x' * 600}".encode())
