@@ -1,58 +1,12 @@
 """Read the dates that pages and servers declare."""
 
-import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.page import json_ld
 from crawler.page.content.nodes import ancestors
-
-_MAX_DATE_LENGTH = 100
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_ZONE_HOURS = {
-    "z": 0,
-    "ut": 0,
-    "utc": 0,
-    "gmt": 0,
-    "bst": 1,
-    "cet": 1,
-    "cest": 2,
-    "eet": 2,
-    "eest": 3,
-    "est": -5,
-    "edt": -4,
-    "cst": -6,
-    "cdt": -5,
-    "mst": -7,
-    "mdt": -6,
-    "pst": -8,
-    "pdt": -7,
-    "msk": 3,
-    "jst": 9,
-    "kst": 9,
-    "aest": 10,
-    "aedt": 11,
-}
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-_MONTH_NAME = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_TIME = (
-    r"(?P<hour>\d\d?):?(?P<minute>\d\d)(?::?(?P<second>\d\d)(?:[.,]\d+)?)?(?: ?(?P<half>[ap])m)?"
-)
-_ZONE = (
-    rf"(?: ?(?P<zone>{'|'.join(_ZONE_HOURS)}))?"
-    r"(?: ?(?P<sign>[-+])(?P<zone_hour>[01]?\d)(?::?(?P<zone_minute>[0-5]\d))?)?(?: \([a-z ]+\))?"
-)
-_OPTIONAL_TIME = rf"(?:(?:t|,? |,? at ){_TIME})?{_ZONE}"
-# Left as text: `re` compiles and caches each form when a date first needs it.
-_FORMS = (
-    rf"(?P<year>\d{{4}})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?){_OPTIONAL_TIME}",
-    rf"{_WEEKDAY}(?P<day>\d\d?)[- ]{_MONTH_NAME}[- ](?P<year>\d{{4}}|\d\d){_OPTIONAL_TIME}",
-    rf"{_WEEKDAY}{_MONTH_NAME} (?P<day>\d\d?),? (?P<year>\d{{4}}){_OPTIONAL_TIME}",
-    rf"{_WEEKDAY}{_MONTH_NAME} (?P<day>\d\d?) {_TIME}{_ZONE} (?P<year>\d{{4}})",
-    rf"(?P<year>\d{{4}})(?P<month>\d\d)(?P<day>\d\d){_OPTIONAL_TIME}",
-    r"(?P<year>[12]\d{3})(?:-(?P<month>\d\d))?",
-)
+from sitemap_writer import dates
 
 _NOT_THE_PAGE = frozenset(
     {"Comment", "UserComments", "Answer", "WebSite", "Organization", "Person", "ListItem"}
@@ -62,36 +16,14 @@ _MAX_MICRODATA_DATES = 200
 
 
 def parse_date(text: str) -> int | None:
-    """Epoch seconds for an ISO 8601, RFC 822, RFC 850 or similar date. No zone means UTC."""
-    text = " ".join(text.lower().split())
-    if len(text) > _MAX_DATE_LENGTH:
+    """Epoch seconds for a date in a standard form. No zone means UTC."""
+    try:
+        moment = dates.parse_date(text)
+    except ValueError:
         return None
-    for form in _FORMS:
-        if match := re.fullmatch(form, text, re.ASCII):
-            try:
-                return _epoch_seconds({k: v for k, v in match.groupdict().items() if v})
-            except (ValueError, OverflowError):
-                return None
-    return None
-
-
-def _epoch_seconds(parts: dict[str, str]) -> int:
-    def number(name: str, default: int = 0) -> int:
-        return int(parts.get(name, default))
-
-    year, hour = number("year"), number("hour")
-    if len(parts["year"]) == 2:
-        year += 2000 if year < 70 else 1900
-    if "half" in parts:
-        hour = hour % 12 + (12 if parts["half"] == "p" else 0)
-    name = parts.get("month")
-    month = _MONTHS.index(name) + 1 if name in _MONTHS else number("month", 1)
-    second = 59 if number("second") == 60 else number("second")  # A leap second.
-    moment = datetime(year, month, number("day", 1), hour, number("minute"), second, tzinfo=UTC)
-    if "sign" in parts:
-        offset = timedelta(hours=number("zone_hour"), minutes=number("zone_minute"))
-        return int((moment - offset if parts["sign"] == "+" else moment + offset).timestamp())
-    return int((moment - timedelta(hours=_ZONE_HOURS[parts.get("zone", "z")])).timestamp())
+    if not isinstance(moment, datetime):
+        moment = datetime(moment.year, moment.month, moment.day)
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
 
 
 def declared_modified(tree: LexborHTMLParser, html: bytes) -> int | None:

@@ -1,6 +1,5 @@
 """Turns the entries of a sitemap, an index or a feed into rows."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
@@ -9,7 +8,7 @@ from ada_url import join_url
 
 from sitemap_writer.entries import Alternate, News, Video
 from sitemap_writer.reading.addresses import form_of, resolve
-from sitemap_writer.reading.dates import date_error, known_date
+from sitemap_writer.reading.dates import DaylessDateError, date_error, known_date
 from sitemap_writer.reading.rows import Kind, Reading, Row, Skipped
 from sitemap_writer.reading.xml.document import ENTRY_TAGS, Document, Node, address_of
 
@@ -19,7 +18,6 @@ _DATE_TAGS = {
     "item": ("pubDate", "dc:date"),
     "entry": ("updated", "published"),
 }
-_NO_DAY = re.compile(r"\d{4}(-\d\d)?")
 
 
 def xml_rows(document: Document, kind: Kind, reading: Reading) -> Iterator[Row | Skipped]:
@@ -49,7 +47,7 @@ def _lastmod(entry: Node, reading: Reading) -> datetime | date | None:
             try:
                 return known_date(node.text)
             except ValueError as error:
-                if reading.with_dates and not _NO_DAY.fullmatch(node.text):
+                if reading.with_dates and not isinstance(error, DaylessDateError):
                     raise date_error(reading.name, node.line, node.text, error) from None
     return None
 

@@ -222,6 +222,7 @@ def test_column_decides_between_two(column):
         (["Feb 1, 2024"], date(2024, 2, 1)),
         (["Thu, 01 Feb 2024 10:00:00 GMT"], datetime(2024, 2, 1, 10, tzinfo=UTC)),
         (["Thu Feb 01 2024 11:00:00 GMT+0100 (CET)"], datetime(2024, 2, 1, 10, tzinfo=UTC)),
+        (["Do, 1. Februar 2024 11:00 CET"], datetime(2024, 2, 1, 10, tzinfo=UTC)),
         (["45323"], date(2024, 2, 1)),
         (["n/a"], None),
         (["0000-00-00 00:00:00"], None),
