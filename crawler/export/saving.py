@@ -1,16 +1,13 @@
 """Writing a table in a format, to a stream or in place of a file."""
 
 import logging
-import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from crawler.errors import SitecombError
 from crawler.export.table import EXCEL_ROWS, Table
 from crawler.export.text_formats import write_csv, write_json_lines
+from sitemap_writer.atomic import replacing
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +33,8 @@ def write_table(table: Table, file_format: str, file: BinaryIO) -> int:
 def save_table(table: Table, file_format: str, path: Path) -> int:
     try:
         is_device = path.exists() and not path.is_file()  # or a pipe; neither is to be replaced
-        with path.open("wb") if is_device else _replacing(path.resolve()) as file:
+        path.resolve().parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") if is_device else replacing(path, public=False) as file:
             return write_table(table, file_format, file)
     except BrokenPipeError:
         raise
@@ -45,20 +43,3 @@ def save_table(table: Table, file_format: str, path: Path) -> int:
             f"Cannot write {path}: {error.strerror or error}. Check its folder and the free space,"
             " and close the file if it is open in Excel."
         ) from None
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    """The file stays as it was unless the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    staged = path.with_name(f".sitecomb-export-{os.urandom(6).hex()}")
-    try:
-        with staged.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, staged)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        staged.replace(path)
-    finally:
-        staged.unlink(missing_ok=True)

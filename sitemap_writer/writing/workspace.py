@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import stat
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 from io import BufferedRandom
 from pathlib import Path
 
+from sitemap_writer.atomic import staged_file, sync
 from sitemap_writer.errors import SitemapError
 
 BLOCK_BYTES = 1 << 18
@@ -90,14 +90,13 @@ class Workspace:
         target, path = self.folder / name, self._new_path()
         if target.is_dir():
             raise SitemapError(f"{target} is a folder. Move it, or give the sitemap another name.")
-        with path.open("xb") as file:
+        with staged_file(path, target, public=True) as file:
             file.writelines(_gzipped(blocks) if name.endswith(".gz") else blocks)
             file.flush()
             size = file.tell()
             changed = not _same_bytes(path, target)
             if changed:
-                _copy_access(target, path)
-                os.fsync(file.fileno())
+                sync(file)
         if changed:
             self._waiting[name] = path
         else:
@@ -170,17 +169,3 @@ def _consists_of(path: Path, blocks: Iterable[bytes]) -> bool:
         return False
     with file:
         return all(file.read(len(block)) == block for block in blocks) and not file.read(1)
-
-
-def _copy_access(target: Path, path: Path) -> None:
-    """The web server must be able to read the new file, whatever this process's umask."""
-    try:
-        old = target.stat()
-    except FileNotFoundError:
-        path.chmod(0o644)
-        return
-    if hasattr(os, "chown"):
-        # A mode such as 640 works only with its group. Only root can also keep the owner.
-        with suppress(OSError):
-            os.chown(path, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
-    path.chmod(stat.S_IMODE(old.st_mode))
