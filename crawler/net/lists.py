@@ -18,6 +18,7 @@ from crawler.settings.crawl import Network
 from crawler.urls.identity import Cleaner, join, split_origin
 from crawler.urls.site import Site, is_same_site, site_of
 from sitemap_writer.errors import DeclinedError, SitemapError
+from sitemap_writer.hosts import starts_with_host
 
 if TYPE_CHECKING:
     from sitemap_writer.reading import Listing, Row
@@ -26,7 +27,6 @@ log = logging.getLogger(__name__)
 
 STANDARD_INPUT = "-"
 _SHOWN_SKIPS = 5
-_HOST = re.compile(r"(?i)(localhost|\[[\da-f:]+\]|[\w-]+(\.[\w-]+)+)(:\d+)?")
 _FILE_ENDING = re.compile(r"(?i)\.(txt|csv|tsv|xlsx?|ods|xml|rss|atom|gz|zip|html?|json|bak|new)$")
 
 
@@ -48,11 +48,10 @@ def locate(source: str, inside: str | None = None) -> str:
         raise UsageError("An argument is empty. Give a file or an address.")
     if is_url(source):
         return web_address(source, "The address")
-    host = source.partition("/")[0]
-    is_host = _HOST.fullmatch(host) is not None and not names_file(host)
+    is_host = starts_with_host(source)
     if os.path.isdir(source):  # noqa: PTH112 (Path raises for a name that is too long)
         # A folder named after the site, such as a mirror of it, does not hide the site.
-        if not is_host or source != host:
+        if not is_host or "/" in source:
             return str(Path(source, inside)) if inside else source
     elif not is_host or os.path.exists(source):  # noqa: PTH110
         return source

@@ -15,12 +15,13 @@ from sitemap_writer.engines import ENGINES, Engine
 from sitemap_writer.entries import Entry
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.formats.urlset import CHANGE_FREQUENCIES
+from sitemap_writer.hosts import starts_with_host
 from sitemap_writer.layout import FORMATS, NEWS_SECTION, Layout, Section
 
 T = TypeVar("T")
 
 _SITEMAP_FILE = re.compile(r"(.+?)\.(?:xml|txt)(?:\.gz)?")
-_HOST_MARK = re.compile(r"[.:\\~]|^localhost$")  # or that of a local path, which is then refused
+_LOCAL_PATH = re.compile(r"[.~]|[^/]*[:\\]")  # or a scheme
 
 
 def make_layout(output: Output, engines: Collection[str], site_base: str) -> Layout:
@@ -147,9 +148,8 @@ def _whole(address: str, site_base: str) -> str:
     """A path, with or without its first slash, is taken to be on the site."""
     if address.startswith("//"):
         return f"{site_base.partition(':')[0]}:{address}"
-    first, slash, _ = address.partition("/")
-    is_host = _HOST_MARK.search(first) and (slash or not _SITEMAP_FILE.fullmatch(first))
-    return address if is_host else join(site_base, address) or address
+    is_on_site = not starts_with_host(address) and not _LOCAL_PATH.match(address)
+    return (is_on_site and join(site_base, address)) or address
 
 
 def _base_url(output: Output, site_base: str) -> str:

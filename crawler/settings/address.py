@@ -6,6 +6,7 @@ from pathlib import Path
 from crawler.errors import UsageError
 from crawler.urls.identity import Cleaner, bare_host, split_origin, typed_url
 from crawler.urls.site import Site
+from sitemap_writer.hosts import starts_with_host
 
 _clean = Cleaner()
 _LOOKS_LIKE_PATH = re.compile(r"[./~\\]|[A-Za-z]:[\\/]")
@@ -54,7 +55,7 @@ def _names_folder(text: str, *, is_expected: bool) -> bool:
     path = Path(text).expanduser() if text.startswith("~/") else Path(text)
     if path.is_dir():
         # A folder named after the site, such as a mirror of it, does not hide the site.
-        return is_expected or bool(_LOOKS_LIKE_PATH.match(text)) or "." not in text
+        return is_expected or not starts_with_host(text)
     if path.is_file():
         raise UsageError(f"{text} is a file. To check the URLs in it, add --list.")
     if _LOOKS_LIKE_PATH.match(text):

@@ -7,22 +7,14 @@ from typing import Literal
 from ada_url import join_url, normalize_url
 
 from sitemap_writer.errors import SitemapError
+from sitemap_writer.hosts import FILE_TYPES, starts_with_host
 from sitemap_writer.reading.rows import Reading, Skipped, quote
 
 # "loose" is a path with no leading slash, which much else resembles: `text/html`, `a/b`.
 Form = Literal["absolute", "host", "path", "loose"]
 
-_FILE_TYPES = (
-    "s?html?|xhtml|php|aspx?|jsp|cfm|pdf|xml|txt|gz|csv|docx?|xlsx?|pptx?|json|css|js"
-    "|jpe?g|png|gif|svg|webp|avif|ico"
-)
 _ABSOLUTE = re.compile(r"https?:[/\\]", re.I)
-_HOST = re.compile(
-    rf"(?:localhost|\d{{1,3}}(?:\.\d{{1,3}}){{3}}|\[[\da-f:]+\]|(?:[\w-]{{1,63}}\.){{1,20}}"
-    rf"(?!(?:{_FILE_TYPES})\b)(?:xn--[\w-]+|[^\W\d_]{{2,}}))(?::\d+)?(?:[/?#]|$)",
-    re.I,
-)
-_LOOSE = re.compile(rf"(?!n/a$|[\d/]+$)[\w%.~-]+(?:/\S*|\.(?:{_FILE_TYPES})(?:[?#]\S*)?)", re.I)
+_LOOSE = re.compile(rf"(?!n/a$|[\d/]+$)[\w%.~-]+(?:/\S*|\.(?:{FILE_TYPES})(?:[?#]\S*)?)", re.I)
 # Most URLs are already as a browser spells them, and matching is far quicker than parsing.
 PLAIN_URL = re.compile(
     r"https?://(?:(?!xn--)[a-z\d-]++\.)++[a-z]++(?:/(?!\.)[\w.~-]*+)++(?:\?[\w.~=-]++)?", re.ASCII
@@ -46,10 +38,10 @@ def form_of(text: str) -> Form | None:
     if _ABSOLUTE.match(text):
         return "absolute"
     if text.startswith("//"):
-        return "host" if _HOST.match(text, 2) else None
+        return "host" if starts_with_host(text[2:]) else None
     if text.startswith(("/", "./", "../")):
         return "path"
-    if _HOST.match(text):
+    if starts_with_host(text):
         return "host"
     return "loose" if _LOOSE.fullmatch(text) else None
 

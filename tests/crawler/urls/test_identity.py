@@ -98,6 +98,8 @@ def test_remembering_links_never_changes_where_they_lead(links):
         ("localhost:8000/a", None, "http://localhost:8000/a"),
         (" /offers ", BASE, "https://example.com/offers"),
         ("www.example.com/x", BASE, "https://www.example.com/x"),
+        ("other.example/x", BASE, "https://other.example/x"),
+        ("v1.2/docs", "https://example.com/", "https://example.com/v1.2/docs"),
         ("about.html", "https://example.com/", "https://example.com/about.html"),
     ],
 )

@@ -22,6 +22,7 @@ from crawler.tools.robots.lint.serving import foreign_format, html_start
 from crawler.tools.robots.source import NamedRobots, load_robots
 from crawler.urls.identity import typed_url
 from crawler.urls.site import is_same_site
+from sitemap_writer.hosts import starts_with_host
 
 log = logging.getLogger(__name__)
 
@@ -109,8 +110,7 @@ def _urls(arguments: argparse.Namespace, robots: NamedRobots, settings: Settings
         if given == STANDARD_INPUT or is_bare_name or os.path.isfile(given):  # noqa: PTH113
             yield from listed(given)
             continue
-        has_host = not names_file(host := given.partition("/")[0]) and "." in host.strip(".")
-        url = typed_url(given, None if has_host else base)
+        url = typed_url(given, None if starts_with_host(given) else base)
         if not url or not is_url(url):
             raise UsageError(f"{given!r} is neither a web address nor a path such as /cart/.")
         yield url
