@@ -23,7 +23,7 @@ from sitemap_writer.names import (
 
 __all__ = ["is_ours", "is_own_name", "published_files"]
 
-MARKER_WITHIN = 1_024
+_MARKER_WITHIN = 1_024
 # Room for a header and the longest URL, even one made of ampersands.
 _HEAD_BYTES = 16_384
 _LOC = r"<(?:\w+:)?loc>\s*(?:<!\[CDATA\[)?([^<\s]*?)(?:\]\]>)?\s*</"
@@ -39,7 +39,7 @@ class PublishedIndex(NamedTuple):
 
 def is_ours(head: bytes) -> bool:
     """Did this library write the file that, once decompressed, starts with these bytes?"""
-    return MARKER.encode() in head[:MARKER_WITHIN]
+    return MARKER.encode() in head[:_MARKER_WITHIN]
 
 
 def published_files(folder: Path, layout: Layout) -> list[Path]:
@@ -55,9 +55,16 @@ def read_head(path: Path, size: int = _HEAD_BYTES) -> bytes:
     """The decompressed start of a file. Empty if it is missing or unreadable."""
     try:
         with path.open("rb") as file:
-            head = file.read(size)
-        return zlib.decompressobj(31).decompress(head, size) if head[:2] == b"\x1f\x8b" else head
-    except (OSError, zlib.error):
+            return unpacked_head(file.read(size), size)
+    except OSError:
+        return b""
+
+
+def unpacked_head(data: bytes, size: int = _MARKER_WITHIN) -> bytes:
+    """The start of a file's content, even if only the start of the file is given."""
+    try:
+        return zlib.decompressobj(31).decompress(data, size) if data[:2] == b"\x1f\x8b" else data
+    except zlib.error:
         return b""
 
 

@@ -1,11 +1,8 @@
 """Putting the start URLs, and the entries of the site's existing sitemaps, into the frontier."""
 
 import asyncio
-import gzip
 import io
 import logging
-import zlib
-from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -18,12 +15,10 @@ from crawler.urls.identity import split_origin
 from crawler.urls.links import LinkResolver
 from crawler.urls.site import is_same_site
 from sitemap_writer.errors import SitemapError
-from sitemap_writer.limits import MAX_FILES_PER_INDEX
-from sitemap_writer.published import MARKER_WITHIN, is_ours
+from sitemap_writer.index_walk import IndexWalk
+from sitemap_writer.published import is_ours, unpacked_head
 
 log = logging.getLogger(__name__)
-
-_MAX_NESTING = 5
 
 
 class OwnFiles(NamedTuple):
@@ -75,49 +70,32 @@ class Seeder:
     async def _read_sitemaps(self) -> None:
         named = [url for url in map(self._sitemap_url, self._session.robots.file.sitemaps) if url]
         guessed = "" if named else self._sitemap_url("sitemap.xml")
-        seen = dict.fromkeys(named or filter(None, [guessed]))
-        queue = deque((url, 0) for url in seen)
-        while queue:
-            url, nesting = queue.popleft()
+        files = IndexWalk(named or filter(None, [guessed]))
+        for url, *_ in files:
             try:
-                children = await self._read(url)
+                await self._read(url, files)
             except SitemapError as error:
                 is_expected = url == guessed or (
                     isinstance(error, MissingFileError) and self._is_own_file(url)
                 )
                 if not is_expected:
                     log.warning("Seeds may be missing. %s", error)
-                continue
-            for child in map(self._sitemap_url, children if nesting < _MAX_NESTING else ()):
-                if child and child not in seen and len(seen) <= MAX_FILES_PER_INDEX:
-                    seen[child] = None
-                    queue.append((child, nesting + 1))
 
-    async def _read(self, url: str) -> list[str]:
-        """Seeds the pages in one file, and returns the sitemaps that it lists."""
+    async def _read(self, url: str, files: IndexWalk) -> None:
+        """Seeds the pages in one file, and adds the sitemaps that it lists to the walk."""
         if ".txt" in url and self._is_own_file(url):
-            return []
+            return
         fetcher, retries = self._session.worker.fetcher, self._plan.settings.pace.retries
         body = await download_sitemap(fetcher, url, self._may_fetch, min(retries, 2))
-        if is_ours(_head(body)):
-            return []
+        if is_ours(unpacked_head(body)):
+            return
         from sitemap_writer.reading import read_urls
 
-        children = []
         for count, row in enumerate(read_urls(io.BytesIO(body), name=url, base=self._site.base)):
             if row.is_sitemap:
-                children.append(row.url)
+                if child := self._sitemap_url(row.url):
+                    files.add(child)
             elif page := self._links.resolve(url, row.url):
                 self._state.seed(self._on_site(page), Seed.SITEMAP)
             if count % 1_000 == 999:
                 await asyncio.sleep(0)
-        return children
-
-
-def _head(body: bytes) -> bytes:
-    if not body.startswith(b"\x1f\x8b"):
-        return body[:MARKER_WITHIN]
-    try:
-        return gzip.GzipFile(fileobj=io.BytesIO(body)).read(MARKER_WITHIN)
-    except (OSError, EOFError, zlib.error):
-        return b""

@@ -12,10 +12,10 @@ from sitemap_writer.checking.findings import SEVERITIES, Finding, Log
 from sitemap_writer.checking.pages import OnUrl, Pages
 from sitemap_writer.checking.values import inspect_url, origin_of
 from sitemap_writer.errors import DeclinedError, SitemapError
-from sitemap_writer.limits import MAX_FILES_PER_INDEX
+from sitemap_writer.index_walk import IndexWalk, Mention
 from sitemap_writer.reading.addresses import site_url
 from sitemap_writer.reading.rows import quote
-from sitemap_writer.reading.walking import MAX_NESTING
+from sitemap_writer.scope import FILES_ADVICE, PAGES_ADVICE, folder_of, is_outside
 
 
 class Checker:
@@ -25,7 +25,8 @@ class Checker:
     SitemapError for one that it cannot or will not open; the streams are closed here.
     Pages must be on `site`; by default that is the start's host or, for a local file, the one
     that most of the first pages have. `on_url(url, file, line)` gets each distinct page.
-    `landing` tells where the redirects of a start that has been opened ended.
+    `landing` tells where the redirects of a start that has been opened ended. `in_robots`
+    tells whether robots.txt names a sitemap, which frees it and its files from their folders.
     """
 
     def __init__(
@@ -37,12 +38,14 @@ class Checker:
         max_per_code: int | None = 20,
         on_url: OnUrl | None = None,
         landing: Callable[[str], str] | None = None,
+        in_robots: Callable[[str], bool] | None = None,
         now: datetime | None = None,
     ) -> None:
         self.files = 0
         self.urls = 0
         self._open = open_
         self._landing = landing
+        self._in_robots = in_robots or (lambda _: False)
         self._site = site_url(site) if site else None
         self._rules = rules or Rules()
         self._now = now or datetime.now(UTC)
@@ -84,48 +87,70 @@ class Checker:
                     stream.close()
                     continue
                 pages.expect(self._site or inspect_url(name)[0])
-                yield from self._file(name, stream, run, depth=0)
+                yield from self._walk(start, name, stream, run)
             pages.settle()
             for problem in alternates.one_way(pages.distinct):
                 log.add(*problem)
                 yield from log.take()
         yield from log.take()
 
-    def _file(self, name: str, stream: BinaryIO, run: Run, depth: int) -> Iterator[Finding]:
-        file = FileCheck(name, run)
+    def _walk(self, start: str, name: str, stream: BinaryIO, run: Run) -> Iterator[Finding]:
+        """Checks an opened start, whose redirects ended at `name`, and the files below it."""
+        log, files = self._log, IndexWalk([name])
+        listed: set[tuple[str, str]] = set()
+        for url, index, line, _ in files.mentions(after=self._flag_nesting):
+            if index is None:
+                yield from self._file(url, stream, run, files, start)
+            elif (index, url) in listed:
+                log.add(index, line, "duplicate-sitemap", f"{quote(url)} is listed more than once.")
+            else:
+                listed.add((index, url))
+                self._check_place(url, index, line)
+                if url not in self._is_index:
+                    try:
+                        child = self._open(url)
+                    except SitemapError as error:
+                        log.add(index, line, _unopened(error), str(error))
+                    else:
+                        yield from self._file(url, child, run, files, start)
+            yield from log.take()
+
+    def _file(
+        self, name: str, stream: BinaryIO, run: Run, files: IndexWalk, start: str
+    ) -> Iterator[Finding]:
+        url = inspect_url(name)[0]
+        file = FileCheck(name, run, folder_of(url) if url else None)
         with stream:
             yield from file.check(stream)
         self.files += 1
-        self._is_index[inspect_url(name)[0] or name] = file.kind == "index"
+        self._is_index[url or name] = file.kind == "index"
         if file.kind != "index":
             self.urls += file.entries
-        elif depth == 0 or (depth < MAX_NESTING and self.files < MAX_FILES_PER_INDEX):
-            yield from self._children(name, file.children, run, depth)
+        if file.first_outside and not any(map(self._in_robots, (start, name))):
+            page, line = file.first_outside
+            more = f" and {file.outside - 1:,} more" if file.outside > 1 else ""
+            message = f"Outside the sitemap's folder: {quote(page)}{more}. {PAGES_ADVICE}"
+            self._log.add(name, line, "sitemap-elsewhere", message)
+        try:
+            for child in file.children:
+                files.add(*child)
+        except SitemapError as error:
+            self._log.add(name, None, "not-checked", str(error))
 
-    def _children(
-        self, index: str, children: list[tuple[str, int]], run: Run, depth: int
-    ) -> Iterator[Finding]:
-        log, index_url = self._log, inspect_url(index)[0]
-        listed: set[str] = set()
-        for url, line in children:
-            if url in listed:
-                log.add(index, line, "duplicate-sitemap", f"{quote(url)} is listed more than once.")
-                continue
-            listed.add(url)
-            if index_url and origin_of(url) != origin_of(index_url):
-                message = f"{quote(url)} is on another site, which engines must know to be yours."
-                log.add(index, line, "sitemap-elsewhere", message)
-            if url not in self._is_index:
-                try:
-                    stream = self._open(url)
-                except SitemapError as error:
-                    log.add(index, line, _unopened(error), str(error))
-                else:
-                    yield from self._file(url, stream, run, depth + 1)
-            if self._is_index.get(url):
-                message = f"{quote(url)} is an index too. List its sitemaps here instead."
-                log.add(index, line, "nested-index", message)
-            yield from log.take()
+    def _check_place(self, url: str, index: str, line: int) -> None:
+        if not (index_url := inspect_url(index)[0]):
+            return
+        if origin_of(url) != origin_of(index_url):
+            message = f"{quote(url)} is on another site, which engines must know to be yours."
+            self._log.add(index, line, "sitemap-elsewhere", message)
+        elif is_outside(url, folder_of(index_url)):
+            message = f"{quote(url)} is outside the index's folder. {FILES_ADVICE}"
+            self._log.add(index, line, "sitemap-elsewhere", message)
+
+    def _flag_nesting(self, file: Mention) -> None:
+        if file.listed_in and self._is_index.get(file.url):
+            message = f"{quote(file.url)} is an index too. List its sitemaps here instead."
+            self._log.add(file.listed_in, file.line, "nested-index", message)
 
 
 def _unopened(error: SitemapError) -> str:

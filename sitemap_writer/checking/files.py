@@ -24,6 +24,7 @@ from sitemap_writer.reading.xml.document import (
     address_of,
     wrong_root,
 )
+from sitemap_writer.scope import is_outside
 
 _SAME_DATE_FROM = 3
 _FORMATS = {"urlset": "xml", "index": "xml", "text": "txt", "rss": "rss", "atom": "atom"}
@@ -51,10 +52,18 @@ class Run:
 
 
 class FileCheck:
-    def __init__(self, name: str, run: Run) -> None:
+    """Checks one file as it streams by. A fault in the file is a finding, never an exception.
+
+    `folder` is the address of the file's folder, where that is known.
+    """
+
+    def __init__(self, name: str, run: Run, folder: str | None) -> None:
         self.kind: Kind | None = None
         self.entries = 0
         self.children: list[tuple[str, int]] = []  # an index's URLs, with their lines
+        self.outside = 0  # pages outside the folder
+        self.first_outside: tuple[str, int] | None = None
+        self._folder = folder
         self._name = name
         self._run = run
         self._news = 0
@@ -84,7 +93,7 @@ class FileCheck:
         for number, line in enumerate(source.lines(), 1):
             if text := line.strip():
                 if url := self._address(text, number):
-                    self._run.pages.add(url, self._name, number, "text")
+                    self._page(url, number, "text")
                 yield from self._run.log.take()
 
     def _xml(self, source: Source) -> Iterator[Finding]:
@@ -124,9 +133,15 @@ class FileCheck:
         elif kind == "rss":
             self._add_all(media_problems(entry))
         if url and kind != "index":
-            run.pages.add(url, self._name, line, group)
+            self._page(url, line, group)
         elif url and len(self.children) < limits.MAX_FILES_PER_INDEX:
             self.children.append((url, line))
+
+    def _page(self, url: str, line: int, group: str) -> None:
+        self._run.pages.add(url, self._name, line, group)
+        if self._folder and is_outside(url, self._folder):
+            self.outside += 1
+            self.first_outside = self.first_outside or (url, line)
 
     def _address(self, text: str, line: int) -> str | None:
         self.entries += 1

@@ -1,15 +1,12 @@
 """Follows a sitemap index to the files that it lists."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from sitemap_writer.errors import SitemapError
-from sitemap_writer.limits import MAX_FILES_PER_INDEX
+from sitemap_writer.index_walk import IndexWalk
 from sitemap_writer.reading.listing import Listing, read_urls
 from sitemap_writer.reading.rows import Row
-
-MAX_NESTING = 5
 
 
 def walk(
@@ -29,9 +26,8 @@ def walk(
     or will not open; the streams are closed here. `on_read` gets each finished listing. With
     `on_error`, a child that fails is reported there and the walk goes on.
     """
-    queue, seen = deque([(start, 0)]), {start}
-    while queue:
-        name, depth = queue.popleft()
+    files = IndexWalk([start])
+    for name, _, _, depth in files:
         try:
             with open_(name) as stream:
                 site = base or (name if name.startswith(("http://", "https://")) else None)
@@ -44,12 +40,10 @@ def walk(
                     encoding=encoding,
                 )
                 for row in listing:
-                    if not row.is_sitemap:
+                    if row.is_sitemap:
+                        files.add(row.url)
+                    else:
                         yield row
-                    elif row.url not in seen:
-                        _refuse_excess(name, depth, len(seen))
-                        seen.add(row.url)
-                        queue.append((row.url, depth + 1))
         except SitemapError as error:
             if on_error is None or depth == 0:
                 raise
@@ -57,14 +51,3 @@ def walk(
         else:
             if on_read:
                 on_read(listing)
-
-
-def _refuse_excess(name: str, depth: int, files: int) -> None:
-    if depth >= MAX_NESTING:
-        raise SitemapError(
-            f"{name}: indexes are nested over {MAX_NESTING} deep. List the sitemaps in one index."
-        )
-    if files > MAX_FILES_PER_INDEX:
-        raise SitemapError(
-            f"{name} leads to over {MAX_FILES_PER_INDEX:,} sitemaps. Read them in parts."
-        )

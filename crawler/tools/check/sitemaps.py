@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
 from msgspec import Struct
 
-from crawler.errors import UsageError
+from crawler.errors import SitecombError, UsageError
 from crawler.net.lists import ListOpener, is_url
 from crawler.settings.all import Settings
 from crawler.tools.check.shares import Live
@@ -64,7 +65,8 @@ def _check(
     if not is_url(source) and Path(source).name == "robots.txt":
         raise UsageError(f"{source} is no sitemap. Check it with `sitecomb robots check`.")
     is_site = is_url(source) and split_origin(source)[1] in ("/", "/robots.txt")
-    starts = _discover(source, settings) if is_site else [source]
+    robots = cache(lambda: _named_in_robots(source, settings))
+    starts = _discover(*robots()) if is_site else [source]
     # Each opener sends credentials to its own site alone.
     near = ListOpener(source, settings.network, None if is_url(source) else site)
     far = ListOpener(source, settings.network, site)
@@ -73,6 +75,12 @@ def _check(
         is_far = is_url(source) and is_url(name) and not is_same_site(f"{name}/", source)
         return far(name) if is_far else near(name)
 
+    def in_robots(name: str) -> bool:
+        """Asked only of a sitemap that lists pages outside its folder."""
+        with suppress(SitecombError):
+            return is_url(source) and name in _addresses(*robots())
+        return False
+
     checker = Checker(
         open_file,
         site=site.base if site else None,
@@ -80,6 +88,7 @@ def _check(
         max_per_code=max_per_code,
         on_url=on_url,
         landing=near.landing,
+        in_robots=in_robots,
     )
     result = SitemapCheck(source=source, sitemaps=starts)
     try:
@@ -106,17 +115,25 @@ def _rules(settings: Settings) -> Rules:
     )
 
 
-def _discover(address: str, settings: Settings) -> list[str]:
+def _named_in_robots(address: str, settings: Settings) -> tuple[str, tuple[str, ...]]:
+    """The site, after any redirect, and the values of its Sitemap lines."""
     from crawler import runtime
     from crawler.robots.file import parse_robots
     from crawler.tools.requests import fetch_robots, served_site
 
     served = runtime.run(fetch_robots(site_of(address), settings))
-    base, clean = served_site(site_of(address), served).base, Cleaner()
-    named = parse_robots(served.rules()).sitemaps
+    return served_site(site_of(address), served).base, parse_robots(served.rules()).sitemaps
+
+
+def _addresses(base: str, named: tuple[str, ...]) -> list[str]:
+    clean = Cleaner()
+    return list(dict.fromkeys(filter(None, (clean(join(base, value)) for value in named))))
+
+
+def _discover(base: str, named: tuple[str, ...]) -> list[str]:
     if relative := next((value for value in named if not is_url(value)), None):
         log.warning("robots.txt names %s, but engines need a sitemap's full address.", relative)
-    if urls := list(dict.fromkeys(filter(None, (clean(join(base, value)) for value in named)))):
+    if urls := _addresses(base, named):
         return urls
     log.info("robots.txt names no sitemap. Trying /sitemap.xml.")
     return [f"{base}sitemap.xml"]

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,6 +17,7 @@ from sitemap_writer.errors import SitemapError
 from sitemap_writer.layout import Layout
 from sitemap_writer.names import root_name
 from sitemap_writer.reading import read_urls
+from sitemap_writer.scope import FILES_ADVICE, PAGES_ADVICE, folder_of, is_outside
 from sitemap_writer.writing.publication import Publication
 from sitemap_writer.writing.writer import write_index
 
@@ -43,13 +45,34 @@ def join_sitemaps(given: Sequence[str], site: Site | None, output: Output) -> Pu
     home = split_origin(layout.base_url)[0] + "/"
     if foreign := next((url for url in urls if not url.startswith(home)), None):
         log.warning("%s is not on %s. Engines must know both sites to be yours.", foreign, home)
+    _warn_of_scope(sources, urls, output.out, layout)
     return publication
+
+
+def _warn_of_scope(sources: Sequence[str], urls: Sequence[str], out: Path, layout: Layout) -> None:
+    if stray := next((url for url in urls if is_outside(url, layout.url_of(""))), None):
+        log.warning("%s is outside %s. %s", stray, layout.base_url, FILES_ADVICE)
+    for source, url in zip(sources, urls, strict=True):
+        path, folder = None if is_url(source) else _file(source, out), folder_of(url)
+        if path and split_origin(folder)[1] != "/" and (page := _page_outside(path, folder)):
+            log.warning("%s lists %s, which is outside its folder. %s", url, page, PAGES_ADVICE)
+            return
+
+
+def _page_outside(path: Path, folder: str) -> str | None:
+    with suppress(SitemapError), path.open("rb") as stream:  # faults are for `check` to find
+        pages = (row.url for row in read_urls(stream, name=str(path)) if not row.is_sitemap)
+        return next((page for page in pages if is_outside(page, folder)), None)
+    return None
+
+
+def _file(name: str, out: Path) -> Path | None:
+    return next((each for each in (Path(name), out / name) if each.exists()), None)
 
 
 def _address(name: str, out: Path, layout: Layout) -> str:
     """A file under the output folder keeps its path there. Any other is served beside the index."""
-    path = next((each for each in (Path(name), out / name) if each.exists()), None)
-    if path is None:
+    if (path := _file(name, out)) is None:
         if name.startswith("/"):
             return split_origin(layout.base_url)[0] + name
         log.warning("There is no file %s here. It is listed all the same.", name)

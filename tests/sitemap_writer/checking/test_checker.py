@@ -229,6 +229,27 @@ def test_a_file_on_another_host_is_a_warning():
     ]
 
 
+@pytest.mark.parametrize(
+    ("in_robots", "expected"),
+    [
+        ([], [("/shop/a.xml", 4), ("/shop/index.xml", 3)]),
+        (["/shop/index.xml"], [("/shop/index.xml", 3)]),
+        (["/shop/a.xml"], [("/shop/index.xml", 3)]),
+    ],
+)
+def test_a_folder_limits_what_its_sitemaps_list(in_robots, expected):
+    files = {
+        "/shop/index.xml": index("/shop/a.xml", "/b.xml"),
+        "/shop/a.xml": urlset(url("/shop"), url("/shop/x/y"), url("/shopping"), url("/")),
+        "/b.xml": urlset(url("/anything")),
+    }
+    check = checker(files, in_robots=lambda name: name.removeprefix(SITE) in in_robots)
+    findings = list(check.check(f"{SITE}/shop/index.xml"))
+    assert [(f.file.removeprefix(SITE), f.line) for f in findings] == expected
+    assert ("and 1 more" in findings[0].message) == (not in_robots)
+    assert check.errors == 0
+
+
 def test_repeats_are_capped_and_totals_are_exact():
     check = checker({"/sitemap.xml": "/a\x1b\n" * 50}, max_per_code=3)
     findings = list(check.check(START))

@@ -49,6 +49,14 @@ def test_a_site_with_no_sitemap_fails_and_the_usual_address_is_tried(serve, site
     assert found(sitecomb("check", site.url, "--json", code=4)) == {("relative-url", "real.xml", 3)}
 
 
+def test_robots_txt_frees_a_sitemap_from_its_folder(serve, sitecomb):
+    site = serve({"/maps/a.xml": urlset("{origin}/maps/x", "{origin}/about")})
+    address = f"{site.url}maps/a.xml"
+    assert found(sitecomb("check", address, "--json")) == {("sitemap-elsewhere", "a.xml", 3)}
+    site.routes["/robots.txt"] = f"Sitemap: {address}"
+    assert found(sitecomb("check", address, "--json")) == set()
+
+
 def test_a_site_in_a_folder_has_its_sitemap_there(serve, sitecomb):
     site = serve({"/docs": redirect("/docs/"), "/docs/": page(), "/map/": urlset("{origin}/")})
     assert "not-a-sitemap" in sitecomb("check", f"{site.url}docs/", code=4).out

@@ -72,11 +72,24 @@ def test_an_index_joins_addresses_and_files_but_no_other_index(sitecomb):
     write([Entry(f"{SITE}/a")], sitecomb.out / "blog", Layout(base_url=f"{SITE}/", name="posts"))
     line = ("index", "out/blog/posts.xml", f"{SITE}/shop.xml", "--out", "out")
     assert "--sitemap-url" in sitecomb(*line, code=2).err
-    result = sitecomb(*line, "--sitemap-url", f"{SITE}/maps/", "--json").json
+    joined = sitecomb(*line, "--sitemap-url", f"{SITE}/maps/", "--json")
+    assert f"shop.xml is outside {SITE}/maps/" in joined.err
+    assert f"lists {SITE}/a, which is outside its folder" in joined.err
+    result = joined.json
     assert (result["sitemaps"], result["sitemap_url"]) == (2, f"{SITE}/maps/sitemap.xml")
     assert f"<loc>{SITE}/maps/blog/posts.xml<" in sitecomb.sitemap.read_text()
     assert sitecomb("check", "out", "--json").json["urls"] == 1
     assert "is an index" in sitecomb("index", "out/sitemap.xml", "--site", SITE, code=2).err
+
+
+def test_a_guessed_encoding_is_announced_and_can_be_named(sitecomb, tmp_path):
+    (tmp_path / "list.txt").write_text(f"{SITE}/čaj\n", "cp1250")
+    line = ("write", "list.txt", "--out", "out")
+    assert "read as windows-1250" in sitecomb(*line).err
+    assert "/%C4%8Daj<" in sitecomb.sitemap.read_text()
+    assert "read as" not in sitecomb(*line, "--encoding", "latin1").err
+    assert "/%C3%A8aj<" in sitecomb.sitemap.read_text()
+    assert "such as windows-1250" in sitecomb(*line, "--encoding", "czech", code=2).err
 
 
 def test_two_files_are_not_indexed_under_one_address(sitecomb, tmp_path):
