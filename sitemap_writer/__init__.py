@@ -29,7 +29,8 @@ __all__ = [
     "write_index",
 ]
 
-# Each name is loaded on first use: a program that only reads sitemaps never loads the writer.
+# Each name is loaded on first use: `--help` and the workers import parts of this package, and
+# would start later if that loaded the writer.
 _HOMES = {
     "entries": ("Alternate", "Entry", "News", "Video"),
     "errors": ("SitemapError",),

@@ -6,6 +6,8 @@ from sitemap_writer.limits import MAX_BYTES_PER_FILE, MAX_URLS_PER_FILE
 
 
 class Engine(NamedTuple):
+    """A search engine: the names that it answers to, and the sitemaps that it accepts."""
+
     name: str
     robots_token: str
     meta_name: str

@@ -30,6 +30,8 @@ _LOC = r"<(?:\w+:)?loc>\s*(?:<!\[CDATA\[)?([^<\s]*?)(?:\]\]>)?\s*</"
 
 
 class PublishedIndex(NamedTuple):
+    """What the index in the output folder says, whoever wrote it."""
+
     ours: bool
     # The files that it lists and that lie in the folder, as relative paths.
     listed: tuple[str, ...]

@@ -99,9 +99,9 @@ def _rehearse(layout: Layout) -> None:
 
         joined_sitemaps(layout.extra_sitemaps, layout)
     if layout.html_template and "html" in layout.formats:
-        from sitemap_writer.formats.html import Link, PageTemplate
+        from sitemap_writer.formats.html import PageLink, PageTemplate
 
-        link = Link(layout.base_url, "Home", "2025-01-01T00:00:00Z", "")
+        link = PageLink(layout.base_url, "Home", "2025-01-01T00:00:00Z", "")
         PageTemplate(layout).render([link], 1, [f"{layout.name}.html"])
 
 

@@ -14,7 +14,7 @@ from sitemap_writer.reading.xml.document import Node
 _IN_MEMORY = 2**22
 
 
-class Alternates:
+class HreflangLinks:
     """The link back may be in any later file, so unanswered links wait, on disk once many."""
 
     def __init__(self) -> None:

@@ -6,10 +6,10 @@ from contextlib import closing
 from datetime import UTC, datetime
 from typing import BinaryIO
 
-from sitemap_writer.checking.alternates import Alternates
-from sitemap_writer.checking.files import FileCheck, Rules, Run
-from sitemap_writer.checking.findings import SEVERITIES, Finding, Log
-from sitemap_writer.checking.pages import OnUrl, Pages
+from sitemap_writer.checking.alternates import HreflangLinks
+from sitemap_writer.checking.files import CheckContext, FileCheck, Rules
+from sitemap_writer.checking.findings import SEVERITIES, Finding, FindingLog
+from sitemap_writer.checking.pages import OnUrl, SeenPages
 from sitemap_writer.checking.values import inspect_url, origin_of
 from sitemap_writer.errors import DeclinedError, SitemapError
 from sitemap_writer.index_walk import IndexWalk, Mention
@@ -49,8 +49,8 @@ class Checker:
         self._site = site_url(site) if site else None
         self._rules = rules or Rules()
         self._now = now or datetime.now(UTC)
-        self._log = Log(max_per_code)
-        self._pages = Pages(self._log, on_url)
+        self._log = FindingLog(max_per_code)
+        self._pages = SeenPages(self._log, on_url)
         self._is_index: dict[str, bool] = {}  # for each file met
 
     @property
@@ -69,8 +69,8 @@ class Checker:
     def check(self, *starts: str) -> Iterator[Finding]:
         """Yield the findings. A lone start that cannot be opened raises SitemapError."""
         log, pages = self._log, self._pages
-        with closing(Alternates()) as alternates:
-            run = Run(self._rules, self._now, log, pages, alternates)
+        with closing(HreflangLinks()) as alternates:
+            context = CheckContext(self._rules, self._now, log, pages, alternates)
             for start in starts:
                 url = inspect_url(start)[0]
                 if (url or start) in self._is_index:
@@ -87,20 +87,22 @@ class Checker:
                     stream.close()
                     continue
                 pages.expect(self._site or inspect_url(name)[0])
-                yield from self._walk(start, name, stream, run)
+                yield from self._walk(start, name, stream, context)
             pages.settle()
             for problem in alternates.one_way(pages.distinct):
                 log.add(*problem)
                 yield from log.take()
         yield from log.take()
 
-    def _walk(self, start: str, name: str, stream: BinaryIO, run: Run) -> Iterator[Finding]:
+    def _walk(
+        self, start: str, name: str, stream: BinaryIO, context: CheckContext
+    ) -> Iterator[Finding]:
         """Checks an opened start, whose redirects ended at `name`, and the files below it."""
         log, files = self._log, IndexWalk([name])
         listed: set[tuple[str, str]] = set()
         for url, index, line, _ in files.mentions(after=self._flag_nesting):
             if index is None:
-                yield from self._file(url, stream, run, files, start)
+                yield from self._file(url, stream, context, files, start)
             elif (index, url) in listed:
                 log.add(index, line, "duplicate-sitemap", f"{quote(url)} is listed more than once.")
             else:
@@ -112,14 +114,14 @@ class Checker:
                     except SitemapError as error:
                         log.add(index, line, _unopened(error), str(error))
                     else:
-                        yield from self._file(url, child, run, files, start)
+                        yield from self._file(url, child, context, files, start)
             yield from log.take()
 
     def _file(
-        self, name: str, stream: BinaryIO, run: Run, files: IndexWalk, start: str
+        self, name: str, stream: BinaryIO, context: CheckContext, files: IndexWalk, start: str
     ) -> Iterator[Finding]:
         url = inspect_url(name)[0]
-        file = FileCheck(name, run, folder_of(url) if url else None)
+        file = FileCheck(name, context, folder_of(url) if url else None)
         with stream:
             yield from file.check(stream)
         self.files += 1

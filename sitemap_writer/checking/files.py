@@ -7,10 +7,10 @@ from typing import BinaryIO
 
 from sitemap_writer import limits
 from sitemap_writer.checking import structure
-from sitemap_writer.checking.alternates import Alternates
+from sitemap_writer.checking.alternates import HreflangLinks
 from sitemap_writer.checking.extensions import extension_problems, media_problems
-from sitemap_writer.checking.findings import Finding, Located, Log
-from sitemap_writer.checking.pages import Pages
+from sitemap_writer.checking.findings import Finding, FindingLog, Located
+from sitemap_writer.checking.pages import SeenPages
 from sitemap_writer.checking.values import inspect_url
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.rows import Kind, quote
@@ -41,14 +41,14 @@ class Rules:
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class CheckContext:
     """What the files of one check share."""
 
     rules: Rules
     now: datetime
-    log: Log
-    pages: Pages
-    alternates: Alternates
+    log: FindingLog
+    pages: SeenPages
+    alternates: HreflangLinks
 
 
 class FileCheck:
@@ -57,7 +57,7 @@ class FileCheck:
     `folder` is the address of the file's folder, where that is known.
     """
 
-    def __init__(self, name: str, run: Run, folder: str | None) -> None:
+    def __init__(self, name: str, context: CheckContext, folder: str | None) -> None:
         self.kind: Kind | None = None
         self.entries = 0
         self.children: list[tuple[str, int]] = []  # an index's URLs, with their lines
@@ -65,12 +65,12 @@ class FileCheck:
         self.first_outside: tuple[str, int] | None = None
         self._folder = folder
         self._name = name
-        self._run = run
+        self._context = context
         self._news = 0
         self._dates: set[str] = set()  # two are enough to show that they differ
 
     def check(self, stream: BinaryIO) -> Iterator[Finding]:
-        log = self._run.log
+        log = self._context.log
         try:
             source = Source(stream, "The file")
             if (shape := source.shape) in _OTHER_FILES:
@@ -94,7 +94,7 @@ class FileCheck:
             if text := line.strip():
                 if url := self._address(text, number):
                     self._page(url, number, "text")
-                yield from self._run.log.take()
+                yield from self._context.log.take()
 
     def _xml(self, source: Source) -> Iterator[Finding]:
         document = Document(source.decoder.blocks(), source.name)
@@ -110,23 +110,23 @@ class FileCheck:
             elif not is_feed and ":" not in node.tag:
                 message = f"{quote(node.tag)} is not allowed in <{document.root.tag}>."
                 self._add(node.line, "unexpected-element", message)
-            yield from self._run.log.take()
+            yield from self._context.log.take()
         self._add_all(structure.namespace_problems(document))
 
     def _entry(self, entry: Node, kind: Kind) -> None:
-        run = self._run
+        context = self._context
         text, line = address_of(entry)
         url = self._address(text, line)
-        self._add_all(structure.element_problems(entry, run.now))
+        self._add_all(structure.element_problems(entry, context.now))
         group: str = kind
         if kind == "urlset":
             if len(self._dates) < 2:
                 # To the minute: a generator's clock moves on as it writes.
                 self._dates.add(entry.text_of("lastmod")[:16])
             if extensions := {node.tag for node in entry.children if ":" in node.tag}:
-                self._add_all(extension_problems(entry, url, run.now))
+                self._add_all(extension_problems(entry, url, context.now))
                 if url and "xhtml:link" in extensions:
-                    self._add_all(run.alternates.add(entry, url, self._name))
+                    self._add_all(context.alternates.add(entry, url, self._name))
                 if "news:news" in extensions:
                     self._news += 1
                     group = "news"
@@ -138,7 +138,7 @@ class FileCheck:
             self.children.append((url, line))
 
     def _page(self, url: str, line: int, group: str) -> None:
-        self._run.pages.add(url, self._name, line, group)
+        self._context.pages.add(url, self._name, line, group)
         if self._folder and is_outside(url, self._folder):
             self.outside += 1
             self.first_outside = self.first_outside or (url, line)
@@ -154,7 +154,7 @@ class FileCheck:
         return url
 
     def _check_whole(self, source: Source) -> None:
-        rules, size = self._run.rules, source.size
+        rules, size = self._context.rules, source.size
         if self.kind and _FORMATS[self.kind] not in rules.formats:
             message = f"The engine takes {', '.join(sorted(rules.formats))}, not {self.kind}."
             self._add(None, "unsupported-format", message)
@@ -181,7 +181,7 @@ class FileCheck:
             self._add(None, "same-date", message)
 
     def _add(self, line: int | None, code: str, message: str) -> None:
-        self._run.log.add(self._name, line, code, message)
+        self._context.log.add(self._name, line, code, message)
 
     def _add_all(self, problems: Iterable[Located]) -> None:
         for line, code, message in problems:

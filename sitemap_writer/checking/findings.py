@@ -69,7 +69,7 @@ class Finding:
     message: str
 
 
-class Log:
+class FindingLog:
     """Counts every finding, and holds the first few of each code until they are taken."""
 
     def __init__(self, max_per_code: int | None) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from sitemap_writer.checking.digests import DigestSet
-from sitemap_writer.checking.findings import Log
+from sitemap_writer.checking.findings import FindingLog
 from sitemap_writer.checking.values import identity, origin_of
 from sitemap_writer.reading.rows import quote
 
@@ -12,10 +12,10 @@ OnUrl = Callable[[str, str, int], None]
 _VOTERS = 100
 
 
-class Pages:
-    """Every page met so far."""
+class SeenPages:
+    """Every page met so far, kept as a digest. Reports repeats, and pages of another site."""
 
-    def __init__(self, log: Log, on_url: OnUrl | None) -> None:
+    def __init__(self, log: FindingLog, on_url: OnUrl | None) -> None:
         self.distinct = DigestSet()
         self._by_group = DigestSet()
         self._log = log

@@ -19,7 +19,7 @@ MAX_FEED_PAGES = 1_000
 _ATOM = "http://www.w3.org/2005/Atom"
 
 
-class _Page(NamedTuple):
+class _FeedItem(NamedTuple):
     """Sorts by date, undated pages lowest, and then against the order of arrival."""
 
     timestamp: float
@@ -38,7 +38,7 @@ class Feed:
         self.name = f"{layout.name}.{kind}"
         self._layout = layout
         self._room = min(MAX_FEED_PAGES, layout.max_urls)
-        self._newest: list[_Page] = []
+        self._newest: list[_FeedItem] = []
         self._rank = 0
 
     def add(self, entry: Entry, loc: str) -> None:
@@ -51,7 +51,7 @@ class Feed:
         if is_full and timestamp <= self._newest[0].timestamp:
             return
         self._rank -= 1
-        page = _Page(timestamp, self._rank, loc, entry.title, moment, entry.videos)
+        page = _FeedItem(timestamp, self._rank, loc, entry.title, moment, entry.videos)
         (heapq.heapreplace if is_full else heapq.heappush)(self._newest, page)
 
     def render(self) -> tuple[bytes, int]:
@@ -86,7 +86,7 @@ class Feed:
             "</channel>\n</rss>\n",
         )
 
-    def _atom_frame(self, pages: list[_Page]) -> tuple[str, str]:
+    def _atom_frame(self, pages: list[_FeedItem]) -> tuple[str, str]:
         if not pages or pages[0].moment is None:
             raise SitemapError(
                 "An Atom feed needs dates, and no page has one. "
@@ -106,11 +106,11 @@ class Feed:
         return xml_url(self._layout.url_of(self.name))
 
 
-def _title(page: _Page) -> str:
+def _title(page: _FeedItem) -> str:
     return xml_text(page.title or "") or xml_url(page.loc)
 
 
-def _atom_entry(page: _Page) -> str:
+def _atom_entry(page: _FeedItem) -> str:
     loc = xml_url(page.loc)
     updated = f"<updated>{w3c_date(page.moment)}</updated>" if page.moment else ""
     return (
@@ -118,7 +118,7 @@ def _atom_entry(page: _Page) -> str:
     )
 
 
-def _rss_item(page: _Page, media: str = "") -> str:
+def _rss_item(page: _FeedItem, media: str = "") -> str:
     from email.utils import format_datetime
 
     loc, title = xml_url(page.loc), _title(page)
@@ -134,11 +134,11 @@ def _as_html(escaped: str) -> str:
     return escaped.replace("&amp;", "&amp;amp;").replace("&lt;", "&amp;lt;")
 
 
-def _media_items(page: _Page) -> str:
+def _media_items(page: _FeedItem) -> str:
     return _rss_item(page, "".join(part for video in page.videos for part in _media(video, page)))
 
 
-def _media(video: Video, page: _Page) -> Iterator[str]:
+def _media(video: Video, page: _FeedItem) -> Iterator[str]:
     check_video(video, page.loc)
     yield '<media:content medium="video"'
     if video.content_url:

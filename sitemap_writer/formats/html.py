@@ -18,7 +18,9 @@ LINKS_PER_PAGE = 1_000
 _DEFAULT_TEMPLATE = Path(__file__).with_name("templates") / "sitemap.html"
 
 
-class Link(NamedTuple):
+class PageLink(NamedTuple):
+    """One page, as a template sees it."""
+
     url: str
     title: str
     lastmod: str
@@ -26,6 +28,8 @@ class Link(NamedTuple):
 
 
 class PageTemplate:
+    """Renders the HTML sitemap. Values are escaped, and a faulty template raises SitemapError."""
+
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._path = layout.html_template or _DEFAULT_TEMPLATE
@@ -46,7 +50,7 @@ class PageTemplate:
         except OSError as error:
             raise self._problem("cannot be read", "Check its path and permissions") from error
 
-    def render(self, links: Sequence[Link], number: int, page_names: Sequence[str]) -> bytes:
+    def render(self, links: Sequence[PageLink], number: int, page_names: Sequence[str]) -> bytes:
         """Page `number`, counting from 1."""
         sections = _grouped(links, site_url(self._layout))
         try:
@@ -75,11 +79,11 @@ def _readable_path(url: str) -> str:
     return clean_text(unquote("/" + "/".join(url.split("/")[3:])))
 
 
-def _grouped(links: Sequence[Link], home: str) -> dict[str, list[Link]]:
+def _grouped(links: Sequence[PageLink], home: str) -> dict[str, list[PageLink]]:
     paths = [_steps(link.url, home) for link in links]
     # /about/ is a page like /about, unless others lie below it.
     folders = {steps[0] for steps in paths if any(steps[1:])}
-    groups: dict[str, list[Link]] = {}
+    groups: dict[str, list[PageLink]] = {}
     for link, steps in zip(links, paths, strict=True):
         folder = clean_text(unquote(steps[0])) if steps[0] in folders else ""
         titled = link._replace(title=link.title or _readable_path(link.url))

@@ -8,7 +8,7 @@ from ada_url import join_url, normalize_url
 
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.hosts import FILE_TYPES, starts_with_host
-from sitemap_writer.reading.rows import Reading, Skipped, quote
+from sitemap_writer.reading.rows import ReadContext, Skipped, quote
 
 # "loose" is a path with no leading slash, which much else resembles: `text/html`, `a/b`.
 Form = Literal["absolute", "host", "path", "loose"]
@@ -50,18 +50,18 @@ def is_url(text: str) -> bool:
     return form_of(text) not in (None, "loose")
 
 
-def resolve(text: str, line: int, reading: Reading) -> str | Skipped:
+def resolve(text: str, line: int, context: ReadContext) -> str | Skipped:
     """The absolute URL that the text means, spelled as a browser would."""
     if PLAIN_URL.fullmatch(text):
         return text
-    form, base = form_of(text), reading.base
+    form, base = form_of(text), context.base
     if form is None:
         reason = "not an http(s) URL" if _SCHEME.match(text) else "not a URL or a path"
         return Skipped(line, text, reason)
     if "\n" in text or "\t" in text or (" " in text and _SECOND_URL.search(text)):
         return Skipped(line, text, "more than one URL or value")
     if not unicodedata.is_normalized("NFC", text):
-        reading.note(
+        context.note(
             "some accents are separate characters, as in macOS file names. They were kept, "
             "but to a server such a URL differs from the one that looks the same."
         )
@@ -76,7 +76,7 @@ def resolve(text: str, line: int, reading: Reading) -> str | Skipped:
     except ValueError:
         return Skipped(line, text, "not a valid URL")
     raise SitemapError(
-        f"{reading.name}, line {line}: {quote(text)} is a path with no host. "
+        f"{context.name}, line {line}: {quote(text)} is a path with no host. "
         "Name the site with --site URL, or write the URLs in full."
     )
 

@@ -13,7 +13,7 @@ Order = Literal["day first", "month first"]
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?=$|\D.*:)")
 # A weekday in any language, the ending of an ordinal, and a comma after the month.
 _ORNAMENTS = re.compile(
     r"^[a-z]+,? (?=\d\S*[ -][a-z]{3}|[a-z])|(?<=\d)(?:st|nd|rd|th|\.)(?=[ ,-])|(?<=[a-z]),", re.I

@@ -7,7 +7,7 @@ from typing import BinaryIO
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.addresses import site_url
 from sitemap_writer.reading.decoding import is_encoding
-from sitemap_writer.reading.rows import Kind, Reading, Row, Skipped
+from sitemap_writer.reading.rows import Kind, ReadContext, Row, Skipped
 from sitemap_writer.reading.source import Source
 from sitemap_writer.reading.tables.delimited import read_lines
 from sitemap_writer.reading.xml.document import KINDS, Document, XmlError, wrong_root
@@ -24,19 +24,19 @@ class Listing:
     them all, and `notes` tells of choices that the user should hear of.
     """
 
-    def __init__(self, source: Source, reading: Reading) -> None:
-        self.name = reading.name
-        self.kind, items = _open(source, reading)
+    def __init__(self, source: Source, context: ReadContext) -> None:
+        self.name = context.name
+        self.kind, items = _open(source, context)
         self.skipped: list[Skipped] = []
         self.skipped_count = 0
-        self.notes = reading.notes
-        self._rows = self._sift(items, source, reading)
+        self.notes = context.notes
+        self._rows = self._sift(items, source, context)
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows
 
     def _sift(
-        self, items: Iterator[Row | Skipped], source: Source, reading: Reading
+        self, items: Iterator[Row | Skipped], source: Source, context: ReadContext
     ) -> Iterator[Row]:
         for item in items:
             if isinstance(item, Row):
@@ -47,7 +47,7 @@ class Listing:
                 text = "".join(c if c.isprintable() else " " for c in item.text[:_MAX_SKIPPED_TEXT])
                 self.skipped.append(replace(item, text=text))
         if code_page := source.decoder.guessed:
-            reading.note(
+            context.note(
                 f"the text is not UTF-8 and was read as {code_page}. "
                 "If letters come out wrong, name its encoding with --encoding, or save it as UTF-8."
             )
@@ -71,26 +71,26 @@ def read_urls(
     """
     if encoding and not is_encoding(encoding):
         raise SitemapError(f"{encoding!r} is no encoding. Name one such as windows-1250.")
-    reading = Reading(name, site_url(base) if base else None, column, with_dates, encoding)
-    return Listing(Source(stream, name, encoding), reading)
+    context = ReadContext(name, site_url(base) if base else None, column, with_dates, encoding)
+    return Listing(Source(stream, name, encoding), context)
 
 
-def _open(source: Source, reading: Reading) -> tuple[Kind, Iterator[Row | Skipped]]:
+def _open(source: Source, context: ReadContext) -> tuple[Kind, Iterator[Row | Skipped]]:
     match source.shape:
         case "text":
-            return read_lines(source.lines(), reading)
+            return read_lines(source.lines(), context)
         case "xml":
-            document = Document(source.decoder.blocks(), reading.name)
+            document = Document(source.decoder.blocks(), context.name)
             if (kind := KINDS.get(document.root.tag)) is None:
-                raise XmlError(reading.name, document.root.line, wrong_root(document.root))
-            return kind, xml_rows(document, kind, reading)
+                raise XmlError(context.name, document.root.line, wrong_root(document.root))
+            return kind, xml_rows(document, kind, context)
         case "zip":
             from sitemap_writer.reading.tables.archives import archive_rows
 
-            return "table", archive_rows(source, reading)
+            return "table", archive_rows(source, context)
         case shape:
             what = "an HTML page" if shape == "html" else "JSON"
             raise SitemapError(
-                f"{reading.name} is {what}, not a list of URLs. "
+                f"{context.name} is {what}, not a list of URLs. "
                 "Give a sitemap, a feed, a spreadsheet or a text file with one URL a line."
             )

@@ -53,7 +53,7 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ReadContext:
     """One file's options, and the notes on choices that were made in reading it."""
 
     name: str

@@ -15,8 +15,8 @@ from sitemap_writer.formats.markup import as_utc, w3c_date
 from sitemap_writer.layout import Layout
 from sitemap_writer.names import Series, news_series, page_series, root_name
 from sitemap_writer.writing.chunking import Frame
+from sitemap_writer.writing.existing import ExistingFiles
 from sitemap_writer.writing.series import SeriesWriter
-from sitemap_writer.writing.survey import Survey
 from sitemap_writer.writing.workspace import SitemapFile, Workspace, explain
 
 if TYPE_CHECKING:
@@ -26,10 +26,14 @@ Dated = list[tuple[SitemapFile, str]]
 
 
 class Outputs:
-    def __init__(self, layout: Layout, workspace: Workspace, survey: Survey, now: datetime) -> None:
+    """Every format of one run. Each entry is given once, and nothing is published here."""
+
+    def __init__(
+        self, layout: Layout, workspace: Workspace, existing: ExistingFiles, now: datetime
+    ) -> None:
         self._layout = layout
         self._workspace = workspace
-        self._survey = survey
+        self._existing = existing
         self._oldest_news = as_utc(now) - timedelta(days=limits.NEWS_DAYS)
         text = Frame(layout.max_urls, layout.max_bytes)
         xml = text._replace(head=urlset.HEAD, extended_head=urlset.EXTENDED_HEAD, tail=urlset.TAIL)
@@ -42,12 +46,12 @@ class Outputs:
             self._news = self._writer(news_series(layout), frame)
         self._feeds = [Feed(kind, layout) for kind in FEED_FORMATS if kind in layout.formats]
         for feed in self._feeds:
-            survey.refuse_foreign(feed.name)
+            existing.refuse_foreign(feed.name)
         self._html: HtmlPages | None = None
         if "html" in layout.formats:
             from sitemap_writer.writing import html_pages
 
-            self._html = html_pages.HtmlPages(layout, workspace, survey)
+            self._html = html_pages.HtmlPages(layout, workspace, existing)
 
     def consume(self, entries: Iterable[Entry]) -> None:
         previous_url = previous_loc = ""
@@ -87,12 +91,12 @@ class Outputs:
             needs_index = xml[0][0].name != root_name(layout)
         elif text:
             # Once an index of ours has been announced for the text files, it stays.
-            indexed = {*self._survey.index.text_files} & {*self._survey.index.listed}
+            indexed = {*self._existing.index.text_files} & {*self._existing.index.listed}
             needs_index = needs_index or bool(layout.sections or indexed)
         if not needs_index:
             return files, (pages[0][0] if pages else html[0]).name
         if not xml:
-            self._survey.refuse_foreign(root_name(layout))
+            self._existing.refuse_foreign(root_name(layout))
         return [*files, self._stage_index(pages + news, text)], root_name(layout)
 
     def _add(self, entry: Entry, loc: str) -> None:
@@ -145,7 +149,7 @@ class Outputs:
         }
 
     def _writer(self, series: Series, frame: Frame) -> SeriesWriter:
-        return SeriesWriter(series, frame, self._layout.gzip, self._workspace, self._survey)
+        return SeriesWriter(series, frame, self._layout.gzip, self._workspace, self._existing)
 
 
 def joined_sitemaps(urls: Iterable[str], layout: Layout) -> list[str]:

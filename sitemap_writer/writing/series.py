@@ -4,19 +4,26 @@ from itertools import count
 
 from sitemap_writer.names import Series
 from sitemap_writer.writing.chunking import Chunk, Chunker, Frame
-from sitemap_writer.writing.survey import Survey
+from sitemap_writer.writing.existing import ExistingFiles
 from sitemap_writer.writing.workspace import SitemapFile, Workspace
 
 
 class SeriesWriter:
+    """Stages one numbered series of files. Numbers that foreign files hold are passed over."""
+
     def __init__(
-        self, series: Series, frame: Frame, gzip: bool, workspace: Workspace, survey: Survey
+        self,
+        series: Series,
+        frame: Frame,
+        gzip: bool,
+        workspace: Workspace,
+        existing: ExistingFiles,
     ) -> None:
         self._series = series
         self._gzip = gzip
         self._workspace = workspace
-        self._survey = survey
-        self.chunker = Chunker(workspace.spool(), frame, survey.starts(series))
+        self._existing = existing
+        self.chunker = Chunker(workspace.spool(), frame, existing.starts(series))
 
     def stage(self, chunks: list[Chunk]) -> list[tuple[SitemapFile, str]]:
         """Write the files. Returns them in the order of their numbers, each with its lastmod."""
@@ -45,7 +52,7 @@ class SeriesWriter:
         name = self._name(number)
         is_main_text_file = self._series.extension == "txt" and self._series.bare_first
         return (
-            not self._survey.is_foreign(name)
+            not self._existing.is_foreign(name)
             # Like sitemap.xml, sitemap.txt is what the user asked us to write, whoever did before.
             or (is_main_text_file and number == 1)
             # A run that was killed before its index went live leaves text files unvouched for.

@@ -54,7 +54,10 @@ def explain(error: OSError, folder: Path) -> SitemapError:
 
 
 class Workspace:
-    """Lies in the output folder itself, because a rename is atomic only within a file system."""
+    """Holds a run's files under hidden names. Until `swap_in`, no published file changes.
+
+    It lies in the output folder itself, because a rename is atomic only within a file system.
+    """
 
     def __init__(self, folder: Path, sitemap_name: str) -> None:
         self.folder = folder

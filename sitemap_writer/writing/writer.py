@@ -11,9 +11,9 @@ from sitemap_writer.formats.index import render_index
 from sitemap_writer.layout import Layout
 from sitemap_writer.names import root_name
 from sitemap_writer.published import read_head, read_index
+from sitemap_writer.writing.existing import ExistingFiles
 from sitemap_writer.writing.outputs import Outputs, joined_sitemaps
 from sitemap_writer.writing.publication import Publication, Staged
-from sitemap_writer.writing.survey import Survey
 from sitemap_writer.writing.workspace import Workspace, explained
 
 
@@ -33,13 +33,13 @@ def stage(
     """
     with _workspace(folder, layout) as workspace:
         with explained(folder):
-            survey = Survey(workspace.folder, layout, owned)
-            outputs = Outputs(layout, workspace, survey, now or datetime.now(UTC))
+            existing = ExistingFiles(workspace.folder, layout, owned)
+            outputs = Outputs(layout, workspace, existing, now or datetime.now(UTC))
         outputs.consume(entries)
         with explained(folder):
             files, announced = outputs.stage()
-        stale = survey.removable([file.name for file in files])
-        return Staged(workspace, layout, files, announced, ours=survey.ours, stale=stale)
+        stale = existing.removable([file.name for file in files])
+        return Staged(workspace, layout, files, announced, ours=existing.ours, stale=stale)
 
 
 def write(

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.addresses import tidy
-from sitemap_writer.reading.rows import Reading, Row, Skipped, quote
+from sitemap_writer.reading.rows import ReadContext, Row, Skipped, quote
 from sitemap_writer.reading.source import Source, TooLargeError, refuse_oversize
 from sitemap_writer.reading.tables import headers
 from sitemap_writer.reading.tables.columns import SAMPLE_ROWS, has_urls
@@ -26,8 +26,8 @@ _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,7})(\d{1,10}
 Sheets = Iterator[tuple[str, Iterator[Numbered]]]
 
 
-def archive_rows(source: Source, reading: Reading) -> Iterator[Row | Skipped]:
-    name, data = reading.name, io.BytesIO(source.stream.read(MAX_ARCHIVE_BYTES + 1))
+def archive_rows(source: Source, context: ReadContext) -> Iterator[Row | Skipped]:
+    name, data = context.name, io.BytesIO(source.stream.read(MAX_ARCHIVE_BYTES + 1))
     if source.size > MAX_ARCHIVE_BYTES:
         raise TooLargeError(f"{name} is over {MAX_ARCHIVE_BYTES >> 20} MB. Save it as CSV.")
     try:
@@ -38,15 +38,15 @@ def archive_rows(source: Source, reading: Reading) -> Iterator[Row | Skipped]:
             _refuse_vast_sheets(archive, name)
         else:
             archive.testzip()  # fails now, not between two rows
-        sheets = _worksheets(data, name) if is_workbook else _csv_files(archive, reading)
-        return table_rows(_choose(sheets, reading), reading)
+        sheets = _worksheets(data, name) if is_workbook else _csv_files(archive, context)
+        return table_rows(_choose(sheets, context), context)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise SitemapError(
             f"{name} is a damaged or password-protected zip or .xlsx file. Save or export it again."
         ) from None
 
 
-def _choose(sheets: Sheets, reading: Reading) -> Iterator[Numbered]:
+def _choose(sheets: Sheets, context: ReadContext) -> Iterator[Numbered]:
     """The first sheet with URLs; one that heads them as such goes before one that does not."""
     found: list[tuple[bool, str, Iterator[Numbered]]] = []
     first: list[Numbered] | None = None
@@ -56,31 +56,31 @@ def _choose(sheets: Sheets, reading: Reading) -> Iterator[Numbered]:
         if not first:
             first, first_rest = sample, rows
         if has_urls([cells for _, cells in sample]):
-            names = headers.URL if reading.column is None else {fold(reading.column)}
+            names = headers.URL if context.column is None else {fold(context.column)}
             headed = any(fold(text) in names for _, cells in sample[:10] for text in cells)
             found.append((headed, title, chain(sample, rows)))
     if first is None:
         raise SitemapError(
-            f"{reading.name} is a zip file with no worksheet or CSV file that can be read. "
+            f"{context.name} is a zip file with no worksheet or CSV file that can be read. "
             "Save the list as .xlsx or CSV."
         )
     if not found:
         return chain(first, first_rest)
     _, chosen, rows = max(found, key=lambda sheet: sheet[0])
     if others := [quote(title) for _, title, _ in found if title != chosen]:
-        reading.note(
+        context.note(
             f"only {quote(chosen)} was read, though there are URLs in "
             f"{', '.join(others)} too. Save each as a file of its own to read it."
         )
     return rows
 
 
-def _csv_files(archive: zipfile.ZipFile, reading: Reading) -> Sheets:
+def _csv_files(archive: zipfile.ZipFile, context: ReadContext) -> Sheets:
     for member in archive.namelist():
         if member.lower().endswith((".csv", ".tsv", ".txt")) and "__MACOSX" not in member:
-            lines = Source(archive.open(member), reading.name, reading.encoding).lines()
-            delimiter, lines = find_delimiter(lines, reading)
-            yield member, csv_rows(lines, delimiter or "\t", reading.name)
+            lines = Source(archive.open(member), context.name, context.encoding).lines()
+            delimiter, lines = find_delimiter(lines, context)
+            yield member, csv_rows(lines, delimiter or "\t", context.name)
 
 
 def _refuse_vast_sheets(archive: zipfile.ZipFile, name: str) -> None:

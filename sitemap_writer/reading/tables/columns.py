@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.addresses import form_of, is_url
-from sitemap_writer.reading.rows import Reading, quote
+from sitemap_writer.reading.rows import ReadContext, quote
 from sitemap_writer.reading.tables import headers
 from sitemap_writer.reading.tables.headers import fold
 
@@ -16,7 +16,9 @@ _HEADER_WITHIN = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class Columns:
+    """Where a table's header and its URLs are."""
+
     header: Cells  # empty if there is none
     first_row: int  # index of the first row below the header
     url: int
@@ -31,22 +33,22 @@ def letter(index: int) -> str:
     return (letter(index // 26 - 1) if index >= 26 else "") + chr(65 + index % 26)
 
 
-def find_layout(rows: Sequence[Cells], reading: Reading) -> Layout | None:
+def find_columns(rows: Sequence[Cells], context: ReadContext) -> Columns | None:
     """None if no column holds URLs."""
     first_row = _first_data_row(rows)
     header, body = rows[first_row - 1] if first_row else (), rows[first_row:]
-    if reading.column is not None:
-        return Layout(header, first_row, _named(reading.column, header, rows, reading.name))
+    if context.column is not None:
+        return Columns(header, first_row, _named(context.column, header, rows, context.name))
     columns = _narrow(_columns_of(is_url, body), header, body)
     if not columns:
         named = [i for i, name in enumerate(header) if fold(name) in headers.URL]
         columns = [i for i in named if not body or any(form_of(cell(row, i)) for row in body)]
     if len(columns) > 1:
         raise SitemapError(
-            f"{reading.name} has URLs in more than one column: {_describe(columns, header)}. "
+            f"{context.name} has URLs in more than one column: {_describe(columns, header)}. "
             "Choose one with --column, by name, letter or number."
         )
-    return Layout(header, first_row, columns[0]) if columns else None
+    return Columns(header, first_row, columns[0]) if columns else None
 
 
 def has_urls(rows: Sequence[Cells]) -> bool:

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.addresses import form_of, is_url, resolve, tidy
 from sitemap_writer.reading.dates import is_date
-from sitemap_writer.reading.rows import Kind, Reading, Row, Skipped, quote
+from sitemap_writer.reading.rows import Kind, ReadContext, Row, Skipped, quote
 from sitemap_writer.reading.tables import headers
 from sitemap_writer.reading.tables.columns import Cells
 from sitemap_writer.reading.tables.headers import fold
@@ -31,17 +31,17 @@ class _Evidence(IntEnum):
     HEADER = 4
 
 
-def read_lines(lines: Iterator[str], reading: Reading) -> tuple[Kind, Iterator[Row | Skipped]]:
-    delimiter, lines = find_delimiter(lines, reading)
+def read_lines(lines: Iterator[str], context: ReadContext) -> tuple[Kind, Iterator[Row | Skipped]]:
+    delimiter, lines = find_delimiter(lines, context)
     if delimiter:
-        return "table", table_rows(csv_rows(lines, delimiter, reading.name), reading)
-    if reading.column is not None:
+        return "table", table_rows(csv_rows(lines, delimiter, context.name), context)
+    if context.column is not None:
         cells = ((number, [tidy(line)]) for number, line in enumerate(lines, 1))
-        return "table", table_rows(cells, reading)
-    return "text", _list_rows(lines, reading)
+        return "table", table_rows(cells, context)
+    return "text", _list_rows(lines, context)
 
 
-def find_delimiter(lines: Iterator[str], reading: Reading) -> tuple[str | None, Iterator[str]]:
+def find_delimiter(lines: Iterator[str], context: ReadContext) -> tuple[str | None, Iterator[str]]:
     """The delimiter, or None for a plain list, and the lines again."""
     head = list(islice(lines, _SAMPLE_LINES))
     if head and (stated := _SEP_LINE.fullmatch(head[0])):
@@ -52,16 +52,16 @@ def find_delimiter(lines: Iterator[str], reading: Reading) -> tuple[str | None, 
     evidence = scores[best][0]
     if evidence is _Evidence.NONE:
         return None, chain(head, lines)
-    if reading.column is not None or evidence >= _Evidence.CLEAR:
+    if context.column is not None or evidence >= _Evidence.CLEAR:
         return best, chain(head, lines)
     if evidence is _Evidence.LIKELY:
-        reading.note(
+        context.note(
             f"each line was split at {best!r}. If that is part of the URLs, "
             "put the header 'URL' on the first line."
         )
         return best, chain(head, lines)
     if len(sample) > 1 and all(best in line for line in sample):
-        reading.note(
+        context.note(
             f"every line holds {best!r}, which was kept as part of the URL. "
             "If it separates columns, add a header row or give --column."
         )
@@ -148,7 +148,7 @@ def _evidence_in(cells: Cells) -> _Evidence:
     return _Evidence.POSSIBLE
 
 
-def _list_rows(lines: Iterable[str], reading: Reading) -> Iterator[Row | Skipped]:
+def _list_rows(lines: Iterable[str], context: ReadContext) -> Iterator[Row | Skipped]:
     found, first_skipped = False, None
     for number, line in enumerate(lines, 1):
         if not line or not (text := tidy(line)).strip(",;") or text.startswith("#"):
@@ -157,7 +157,7 @@ def _list_rows(lines: Iterable[str], reading: Reading) -> Iterator[Row | Skipped
             text = tidy(_TRAILING_COMMENT.split(text)[0])
         if not found and fold(text) in headers.URL and not is_url(text):
             continue
-        url = resolve(text, number, reading)
+        url = resolve(text, number, context)
         if isinstance(url, Skipped):
             first_skipped = first_skipped or url
             yield url
@@ -166,6 +166,6 @@ def _list_rows(lines: Iterable[str], reading: Reading) -> Iterator[Row | Skipped
             yield Row(url, number)
     if first_skipped and not found:
         raise SitemapError(
-            f"{reading.name} holds no URLs: line {first_skipped.line} is "
+            f"{context.name} holds no URLs: line {first_skipped.line} is "
             f"{quote(first_skipped.text)}. Write one a line, as https://example.com/page or /page."
         )

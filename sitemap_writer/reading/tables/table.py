@@ -7,14 +7,14 @@ from itertools import chain, islice
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.addresses import is_url, resolve
 from sitemap_writer.reading.dates import date_error, is_date, known_date, order_of
-from sitemap_writer.reading.rows import Reading, Row, Skipped, quote
+from sitemap_writer.reading.rows import ReadContext, Row, Skipped, quote
 from sitemap_writer.reading.tables import headers
 from sitemap_writer.reading.tables.columns import (
     SAMPLE_ROWS,
     Cells,
-    Layout,
+    Columns,
     cell,
-    find_layout,
+    find_columns,
     letter,
 )
 from sitemap_writer.reading.tables.headers import fold
@@ -23,26 +23,26 @@ Numbered = tuple[int, Cells]
 _NO_VALUE = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan"})
 
 
-def table_rows(rows: Iterator[Numbered], reading: Reading) -> Iterator[Row | Skipped]:
+def table_rows(rows: Iterator[Numbered], context: ReadContext) -> Iterator[Row | Skipped]:
     """Settles the columns at once, so that a doubt about them is raised before any row."""
     filled = (row for row in rows if any(row[1]) and not _is_comment(row[1]))
     sample = list(islice(filled, SAMPLE_ROWS))
     if not sample:
         return iter(())
-    layout = find_layout([cells for _, cells in sample], reading)
-    if layout is None:
+    columns = find_columns([cells for _, cells in sample], context)
+    if columns is None:
         raise SitemapError(
-            f"{reading.name} has no column of URLs. Write them out in the cells, as "
+            f"{context.name} has no column of URLs. Write them out in the cells, as "
             "https://example.com/page or /page, or name the column with --column."
         )
-    body = sample[layout.first_row :]
+    body = sample[columns.first_row :]
     titles = [
-        Skipped(line, cells[layout.url], "above the header row")
-        for line, cells in sample[: layout.first_row]
-        if is_url(cell(cells, layout.url))
+        Skipped(line, cells[columns.url], "above the header row")
+        for line, cells in sample[: columns.first_row]
+        if is_url(cell(cells, columns.url))
     ]
-    table = _Table(layout, [cells for _, cells in body], reading)
-    return chain(titles, (table.row(line, cells) for line, cells in chain(body, filled)))
+    reader = _RowReader(columns, [cells for _, cells in body], context)
+    return chain(titles, (reader.row(line, cells) for line, cells in chain(body, filled)))
 
 
 def _is_comment(cells: Cells) -> bool:
@@ -50,24 +50,26 @@ def _is_comment(cells: Cells) -> bool:
     return cells[0].startswith("#") and (is_url(cells[0].lstrip("# ")) or not any(cells[1:]))
 
 
-class _Table:
-    def __init__(self, layout: Layout, sample: Sequence[Cells], reading: Reading) -> None:
-        self._reading = reading
-        self._header = layout.header
-        self._url = layout.url
+class _RowReader:
+    """Reads each row of a table by the columns that its first rows settled."""
+
+    def __init__(self, columns: Columns, sample: Sequence[Cells], context: ReadContext) -> None:
+        self._context = context
+        self._header = columns.header
+        self._url = columns.url
         self._title = self._find(headers.TITLE)
         self._priority = self._find(headers.PRIORITY)
         self._changefreq = self._find(headers.CHANGEFREQ)
-        self._lastmod = self._find_lastmod(sample) if reading.with_dates else None
+        self._lastmod = self._find_lastmod(sample) if context.with_dates else None
         self._order = order_of(cell(row, self._lastmod) for row in sample)
         self._keys: list[str] = []
-        for index, name in enumerate(layout.header):
+        for index, name in enumerate(columns.header):
             self._keys.append(name if name and name not in self._keys else letter(index))
 
     def row(self, line: int, cells: Cells) -> Row | Skipped:
         if not (text := cell(cells, self._url)):
             return Skipped(line, ", ".join(filter(None, cells)), "the URL cell is empty")
-        url = resolve(text, line, self._reading)
+        url = resolve(text, line, self._context)
         if isinstance(url, Skipped):
             return url
         self._keys += map(letter, range(len(self._keys), len(cells)))
@@ -83,7 +85,7 @@ class _Table:
             try:
                 row.lastmod = known_date(lastmod, self._order)
             except ValueError as error:
-                raise date_error(self._reading.name, line, lastmod, error) from None
+                raise date_error(self._context.name, line, lastmod, error) from None
         return row
 
     def _find(self, names: frozenset[str]) -> int | None:
@@ -104,7 +106,7 @@ class _Table:
         if len(dated) == 1 and not self._header:
             return dated[0]
         for index in dated:
-            self._reading.note(
+            self._context.note(
                 "the dates in column "
                 f"{quote(cell(self._header, index) or letter(index))} were not used. "
                 "If they are the pages' last changes, head the column 'lastmod'."

@@ -9,7 +9,7 @@ from ada_url import join_url
 from sitemap_writer.entries import Alternate, News, Video
 from sitemap_writer.reading.addresses import form_of, resolve
 from sitemap_writer.reading.dates import DaylessDateError, date_error, known_date
-from sitemap_writer.reading.rows import Kind, Reading, Row, Skipped
+from sitemap_writer.reading.rows import Kind, ReadContext, Row, Skipped
 from sitemap_writer.reading.xml.document import ENTRY_TAGS, Document, Node, address_of
 
 _DATE_TAGS = {
@@ -20,7 +20,7 @@ _DATE_TAGS = {
 }
 
 
-def xml_rows(document: Document, kind: Kind, reading: Reading) -> Iterator[Row | Skipped]:
+def xml_rows(document: Document, kind: Kind, context: ReadContext) -> Iterator[Row | Skipped]:
     is_feed = kind in ("rss", "atom")
     for node in document:
         if node.tag != ENTRY_TAGS[kind]:
@@ -28,11 +28,11 @@ def xml_rows(document: Document, kind: Kind, reading: Reading) -> Iterator[Row |
                 yield Skipped(node.line, node.text_of("loc"), f"<{node.tag}> does not belong here")
             continue
         text, line = address_of(node)
-        url = resolve(text, line, reading) if text else Skipped(line, "", "the entry has no URL")
+        url = resolve(text, line, context) if text else Skipped(line, "", "the entry has no URL")
         if isinstance(url, Skipped):
             yield url
             continue
-        row = Row(url, line, _lastmod(node, reading), None, kind == "index")
+        row = Row(url, line, _lastmod(node, context), None, kind == "index")
         if is_feed:
             row.title = node.text_of("title") or None
             row.videos = _media(node, url)
@@ -41,14 +41,14 @@ def xml_rows(document: Document, kind: Kind, reading: Reading) -> Iterator[Row |
         yield row
 
 
-def _lastmod(entry: Node, reading: Reading) -> datetime | date | None:
+def _lastmod(entry: Node, context: ReadContext) -> datetime | date | None:
     for tag in _DATE_TAGS[entry.tag]:
         if (node := entry.find(tag)) and node.text:
             try:
                 return known_date(node.text)
             except ValueError as error:
-                if reading.with_dates and not isinstance(error, DaylessDateError):
-                    raise date_error(reading.name, node.line, node.text, error) from None
+                if context.with_dates and not isinstance(error, DaylessDateError):
+                    raise date_error(context.name, node.line, node.text, error) from None
     return None
 
 

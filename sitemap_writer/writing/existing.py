@@ -18,8 +18,11 @@ from sitemap_writer.names import (
 from sitemap_writer.published import PublishedIndex, first_url, is_ours, read_head, read_index
 
 
-class Survey:
-    """The folder as it stood before this run."""
+class ExistingFiles:
+    """The output folder as it stood before this run.
+
+    A file counts as ours only by its marker or by our record, so no other is ever removed.
+    """
 
     def __init__(self, folder: Path, layout: Layout, owned: Collection[str]) -> None:
         self._folder = folder
