@@ -46,11 +46,8 @@ class Listing:
             if len(self.skipped) < MAX_SKIPPED_KEPT:
                 text = "".join(c if c.isprintable() else " " for c in item.text[:_MAX_SKIPPED_TEXT])
                 self.skipped.append(replace(item, text=text))
-        if code_page := source.decoder.guessed:
-            context.note(
-                f"the text is not UTF-8 and was read as {code_page}. "
-                "If letters come out wrong, name its encoding with --encoding, or save it as UTF-8."
-            )
+        if source.shape != "zip":
+            context.note_guess(source.decoder.guessed)
 
 
 def read_urls(

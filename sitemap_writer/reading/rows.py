@@ -67,6 +67,13 @@ class ReadContext:
         if (note := f"{self.name}: {text}") not in self.notes:
             self.notes.append(note)
 
+    def note_guess(self, encoding: str | None) -> None:
+        if encoding:
+            self.note(
+                f"the text is not UTF-8 and was read as {encoding}. "
+                "If letters come out wrong, name its encoding with --encoding, or save it as UTF-8."
+            )
+
 
 def quote(text: str, limit: int = 120) -> str:
     """A file's text in quotes, short and free of control characters, for a message."""

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from datetime import date
 from itertools import chain, islice
+from typing import IO
 
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.addresses import tidy
@@ -78,9 +79,14 @@ def _choose(sheets: Sheets, context: ReadContext) -> Iterator[Numbered]:
 def _csv_files(archive: zipfile.ZipFile, context: ReadContext) -> Sheets:
     for member in archive.namelist():
         if member.lower().endswith((".csv", ".tsv", ".txt")) and "__MACOSX" not in member:
-            lines = Source(archive.open(member), context.name, context.encoding).lines()
-            delimiter, lines = find_delimiter(lines, context)
+            delimiter, lines = find_delimiter(_lines(archive.open(member), context), context)
             yield member, csv_rows(lines, delimiter or "\t", context.name)
+
+
+def _lines(member: IO[bytes], context: ReadContext) -> Iterator[str]:
+    source = Source(member, context.name, context.encoding)
+    yield from source.lines()
+    context.note_guess(source.decoder.guessed)
 
 
 def _refuse_vast_sheets(archive: zipfile.ZipFile, name: str) -> None:

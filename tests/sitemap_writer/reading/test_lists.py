@@ -138,6 +138,12 @@ def test_a_wrong_encoding_is_refused(encoding, cause):
         urls(f"{A}č".encode("cp1250"), encoding=encoding)
 
 
+def test_a_guess_inside_a_zip_is_noted():
+    listing = read(zipped({"a.csv": f"{A}/čaj".encode("cp1250")}))
+    assert [row.url for row in listing] == [f"{A}/%C4%8Daj"]
+    assert "windows-1250" in listing.notes[0]
+
+
 def test_files_joined_from_two_encodings():
     data = "/žluť\n".encode() + "/český/řád\n".encode("cp1250")
     assert decode_text(data, "list") == "/žluť\n/český/řád\n"
