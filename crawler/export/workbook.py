@@ -34,7 +34,7 @@ def write_workbook(table: Table, file: BinaryIO, sheet_rows: int = EXCEL_ROWS) -
         except FileCreateError as error:
             raise error.args[0] from None  # the OSError behind it
         finally:
-            outlet.file = io.BytesIO()
+            outlet.file = _Sink()
     if len(sheets) > 1:
         log.warning(
             "A sheet holds %s rows, so the table runs over %s sheets.",
@@ -47,6 +47,11 @@ def write_workbook(table: Table, file: BinaryIO, sheet_rows: int = EXCEL_ROWS) -
             *(f"{_CELL_UNITS:,}", f"{cut:,}", _CUT_MARK),
         )
     return sum(sheet.rows - 1 for sheet in sheets)
+
+
+class _Sink(io.BytesIO):
+    def close(self) -> None:
+        """Stays open, as the garbage collector may reach it before the zip that writes to it."""
 
 
 class _Outlet:
