@@ -1,7 +1,7 @@
 import json
 import shlex
 
-from tests.support.site import Reply, page, star
+from tests.support.site import DROP, Reply, page, star
 
 KEY = "0123456789abcdef"
 
@@ -61,6 +61,17 @@ def test_indexnow_hears_of_each_change_once_even_after_a_refusal(serve, sitecomb
     }
     assert len(engine.requests) == 3
     assert KEY.encode() not in sitecomb.state.read_bytes() + (refused.out + refused.err).encode()
+
+
+def test_indexnow_is_tried_again_after_a_fault_and_gets_no_credentials(serve, sitecomb):
+    site = serve(star(1))
+    engine = serve({"/": [DROP, Reply(status=502), Reply(status=202)]})
+    flags = "--indexnow-endpoint", engine.origin, "--auth", "a:b", "--header", "X-Key: 1", "--json"
+    summary = sitecomb.crawl(site, *flags, env={"SITECOMB_INDEXNOW_KEY": KEY}).json
+    assert (summary["indexnow_sent"], len(engine.requests)) == (2, 3)
+    for request in engine.requests:
+        assert request.headers["Content-Type"] == "application/json; charset=utf-8"
+        assert not {"Authorization", "X-Key"} & set(request.headers)
 
 
 def test_init_gives_a_crontab_line_that_works_from_anywhere(serve, sitecomb):
