@@ -26,11 +26,8 @@ async def site_robots(fetcher: Fetcher, site: Site, network: Network, retries: i
     async def get(url: str, limit: int) -> Response | Failure:
         if site.owns(url) or is_same_site(url, f"{home}/"):
             return await fetcher.file(url, limit)
-        other = HttpFetcher(None, network, public_only=await is_public_site(site))
-        try:
+        async with HttpFetcher(None, network, public_only=await is_public_site(site)) as other:
             return await other.file(url, limit)
-        finally:
-            await other.close()
 
     served = await download_robots(get, home, retries)
     return served._replace(url=site.to_source(served.url))

@@ -6,6 +6,7 @@ import re
 import time
 import urllib.request
 from collections.abc import Awaitable, Callable, Mapping
+from typing import Self
 
 import aiohttp
 from yarl import URL
@@ -63,6 +64,12 @@ class HttpFetcher:
         self._direct = self._proxied = self._open_session(aiohttp.TCPConnector)
         if public_only:  # a proxy is often private itself, so its connector cannot be the guard
             self._direct = self._open_session(PublicOnlyConnector)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     async def page(self, url: str, etag: str = "", last_modified: str = "") -> Response | Failure:
         headers = {}

@@ -25,11 +25,8 @@ _clean = Cleaner()
 
 async def fetch_robots(site: Site, settings: Settings) -> ServedRobots:
     network = network_for(settings.network, site)
-    fetcher = HttpFetcher(site, network)
-    try:
+    async with HttpFetcher(site, network) as fetcher:
         return await site_robots(fetcher, site, network, min(settings.pace.retries, 2))
-    finally:
-        await fetcher.close()
 
 
 def served_site(site: Site, served: ServedRobots) -> Site:
@@ -43,11 +40,8 @@ async def probe_sitemaps(
     """Glances at the first few sitemaps that are on the site. Other hosts are not contacted."""
     urls = {value: _clean(join(site.base, value)) for value in values if is_absolute_url(value)}
     own = [(value, url) for value, url in urls.items() if url and is_same_site(url, site.base)]
-    fetcher = HttpFetcher(site, network_for(network, site))
-    try:
+    async with HttpFetcher(site, network_for(network, site)) as fetcher:
         probed = {value: await _probe(fetcher, url) for value, url in own[:MAX_PROBES]}
-    finally:
-        await fetcher.close()
     return {value: outcome for value, outcome in probed.items() if outcome}
 
 

@@ -55,16 +55,13 @@ class OtherHosts:
 
         # An old domain may redirect everything to the site, which is asked only by its own rules.
         served = await download_robots(get, origin, _RETRIES, lambda url: not self._site.owns(url))
-        body = b""
-        if served.status is None:
-            # A host that is gone makes a broken link, so the link itself is still tried.
-            if served.failure and served.failure.rule in (Rule.PRIVATE, Rule.PROXY):
+        if served.failure and served.status is None:
+            # A host that is gone makes a broken link, so otherwise the link itself is still tried.
+            if served.failure.rule in (Rule.PRIVATE, Rule.PROXY):
                 return hop_of(served.failure)
         elif availability(served.status) is Availability.UNREACHABLE:
             return not_requested(f"its robots.txt answers HTTP {served.status}")
-        else:
-            body = served.rules()
-        robots = RobotsRules(parse_robots(body), ())
+        robots = RobotsRules(parse_robots(served.rules() if served.status else b""), ())
         if (delay := robots.crawl_delay) > _LONGEST_DELAY:
             return not_requested(f"its robots.txt asks for {delay:g} s between requests")
         host.pacer.interval = max(_INTERVAL, delay)

@@ -45,8 +45,7 @@ async def send_outbox(
         message["keyLocation"] = f"{site_base}{key}.txt"
     sent = 0
     # --insecure is for the site, not for the search engines.
-    fetcher = HttpFetcher(None, replace(network, insecure=False))
-    try:
+    async with HttpFetcher(None, replace(network, insecure=False)) as fetcher:
         while batch := outbox.waiting(store, BATCH):
             # One URL of another host, as after a move, would void the whole batch.
             urls = [escape_url(url) for url in batch if url.startswith(site_base)]
@@ -59,8 +58,6 @@ async def send_outbox(
             outbox.clear(store, batch)
             store.commit()
             sent += len(urls)
-    finally:
-        await fetcher.close()
     return sent
 
 

@@ -15,11 +15,10 @@ FILE = typed(RULES, "text/plain")
 
 def robots_of(origin, **options):
     async def ask():
-        fetcher = HttpFetcher(None, Network(auth="ann:s3cret", header=("X-Key: 1",)), **options)
-        try:
+        async with HttpFetcher(
+            None, Network(auth="ann:s3cret", header=("X-Key: 1",)), **options
+        ) as fetcher:
             return await download_robots(fetcher.file, origin, 1, lambda url: "barred" not in url)
-        finally:
-            await fetcher.close()
 
     return asyncio.run(ask())
 

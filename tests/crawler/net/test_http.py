@@ -38,11 +38,8 @@ CODINGS = {
 
 def fetch(url, public_only=False, **network):
     async def get():
-        fetcher = HttpFetcher(Site(url), Network(**network), public_only=public_only)
-        try:
+        async with HttpFetcher(Site(url), Network(**network), public_only=public_only) as fetcher:
             return await fetcher.page(url)
-        finally:
-            await fetcher.close()
 
     return asyncio.run(get())
 
