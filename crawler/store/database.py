@@ -22,7 +22,6 @@ N = TypeVar("N", bound=Note)
 # A larger file would take seconds to check; damage in it is reported when it is met.
 _CHECKED_UP_TO = 64 * 2**20
 _CACHE_KIB = 48 * 1024
-_OLDEST_SQLITE = (3, 34)
 
 
 class Store:
@@ -55,7 +54,8 @@ def open_store(
 ) -> Iterator[Store]:
     """The file in the current format. Whoever passes `write` holds `lock_state`.
 
-    Whatever SQLite raises inside the block comes out as an error that names the file.
+    What SQLite raises inside the block, and whatever damage causes there, comes out as an error
+    that names the file.
     """
     if not write and not path.is_file():
         raise UsageError(f"There is no state file at {path}. Run `sitecomb crawl` first.")
@@ -87,11 +87,13 @@ def peek_crawl(path: Path) -> CrawlNote | None:
 
 
 def require_sqlite() -> None:
-    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
-        raise SitecombError(
-            f"This Python has SQLite {sqlite3.sqlite_version}, and sitecomb needs"
-            f" {'.'.join(map(str, _OLDEST_SQLITE))} or later. Install it with a newer Python."
-        )
+    with closing(sqlite3.connect(":memory:")) as sql, suppress(sqlite3.OperationalError):
+        if sqlite3.sqlite_version_info >= (3, 34) and sql.execute("SELECT json('1')"):
+            return
+    raise SitecombError(
+        "sitecomb needs SQLite 3.34 or later, with its JSON functions, and this Python has"
+        f" {sqlite3.sqlite_version}. Install sitecomb with a Python that has a newer one."
+    )
 
 
 @contextmanager
@@ -102,6 +104,14 @@ def _connect(path: Path) -> Iterator[Store]:
         store = Store(path, sqlite3.connect(path.absolute(), timeout=30))
         try:
             yield store
+        except (SitecombError, OSError):
+            raise
+        except Exception as error:
+            from crawler.store.damage import comes_from_damage
+
+            if comes_from_damage(error, store.sql):
+                raise _damaged(path) from error
+            raise
         finally:
             store.sql.close()
 
@@ -110,7 +120,7 @@ def _connect(path: Path) -> Iterator[Store]:
 def naming_errors(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+    except sqlite3.DatabaseError as error:
         raise _explain(path, error) from error
 
 
@@ -162,10 +172,6 @@ def _migrate_for_reading(store: Store, steps: Sequence[Step]) -> None:
 
 def _explain(path: Path, error: Exception) -> SitecombError:
     name = getattr(error, "sqlite_errorname", "")
-    if isinstance(error, msgspec.DecodeError) or name.startswith(
-        ("SQLITE_CORRUPT", "SQLITE_NOTADB")
-    ):
-        return _damaged(path)
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         return SitecombError(
             f"Cannot write the state file {path}: {error}. Free some disk space; the same command"

@@ -1,8 +1,10 @@
+import os
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from tests.support.shared import ROOT
 from tests.support.site import page, star
 
 
@@ -50,3 +52,18 @@ def test_the_file_stops_growing_though_the_urls_keep_changing(serve, sitecomb):
         sitecomb.crawl(site, "--force", days_later=100 * night)
         sizes.append(sitecomb.state.stat().st_size)
     assert sizes[-1] <= 1.05 * sizes[3]
+
+
+@pytest.mark.parametrize("line", [("crawl", "{}", "--seeds", "{}a.txt"), ("check", "{}", "--live")])
+def test_an_old_sqlite_is_named_before_any_request(serve, sitecomb, line):
+    site = serve(star(1))
+    old = (
+        "import sqlite3; sqlite3.sqlite_version_info = 3, 31, 1; sqlite3.sqlite_version = '3.31.1'"
+    )
+    (sitecomb.folder / "sitecustomize.py").write_text(old)
+    env = {"PYTHONPATH": f"{ROOT}{os.pathsep}{sitecomb.folder}"}
+    result = sitecomb(*(word.format(site.url) for word in line), env=env, code=1)
+    (message,) = result.err.splitlines()
+    assert "needs SQLite 3.34" in message
+    assert "has 3.31.1" in message
+    assert not site.requests
