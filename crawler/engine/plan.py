@@ -20,6 +20,7 @@ from crawler.settings.all import Settings
 from crawler.settings.crawl import Start
 from crawler.settings.declare import settings_of
 from crawler.settings.files import read_bytes, read_text
+from crawler.store.database import require_sqlite
 from crawler.store.fingerprints import Labelled, setting_hash
 from crawler.urls.identity import Cleaner
 from crawler.urls.patterns import Patterns
@@ -46,6 +47,7 @@ class Plan:
 
 
 def make_plan(settings: Settings, features: Features) -> Plan:
+    require_sqlite()
     start, scope, reading = settings.start, settings.scope, settings.reading
     clean = Cleaner(reading.strip_param)
     lists = [given for given in start.url if start.list and _is_list(given)]

@@ -60,6 +60,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     settings = settings_with_logins(arguments, arguments.source, arguments.site)
     max_bad = _max_bad(arguments)
+    if arguments.live:
+        from crawler.store.database import require_sqlite
+
+        require_sqlite()
     source = locate(arguments.source, inside=f"{settings.output.name}.xml")
     site = None
     if arguments.site:
