@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import Struct, field
 
 DAY = 86_400
+CLOCK_SKEW = 300  # seconds by which sound clocks may differ
 MAX_REDIRECTS = 20
 
 
@@ -117,6 +118,14 @@ class ChangeKind(StrEnum):
     LEARNED = "learned"  # no change, but the first comparable look at a published page
 
 
+class DateSource(StrEnum):
+    DECLARED = "declared"  # in the page's structured data
+    HEADER = "header"
+    EDIT = "edit"  # the time of the run that saw it
+    NEW = "new"  # likewise
+    CLOCK = "clock"  # the time of the run that found the date to lie in the future
+
+
 class Dating(Struct, frozen=True, gc=False):
     """What is remembered of a published page, to tell when it next changes."""
 
@@ -124,6 +133,8 @@ class Dating(Struct, frozen=True, gc=False):
     recipe: int | None  # digests of different recipes cannot be compared
     lastmod: int | None
     header_date: int | None
+    source: str | None = None  # None for a date that was taken over from a published file
+    edit: str | None = None  # JSON: the words lost and gained when the date last moved
 
 
 class Failure(Struct, frozen=True, array_like=True, gc=False):
@@ -168,6 +179,8 @@ class Facts(Struct, omit_defaults=True, gc=False):
     says_not_found: bool = False
     signature: int | None = None  # to compare with the site's "not found" page, if it has one
     body_hash: int = 0
+    headers_hash: int = 0  # of those that bear on these facts, but for the validators
+    content_hash: int = 0  # of a short page's main text and images
     wording_hash: int = field(default=0, name="gist")  # its key in stored states
     declared_date: int | None = None
     header_date: int | None = None  # Last-Modified, unless it merely tells the time
@@ -185,6 +198,9 @@ class Job(Struct, frozen=True, array_like=True, gc=False):
     url: str
     etag: str = ""
     last_modified: str = ""
+    answer: tuple[int, int] | None = None  # the hashes of that copy's body and headers
+    digest: int = 0  # of its text
+    wants_outline: bool = True  # if the text differs
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):
@@ -194,10 +210,12 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     status: int = 0
     seconds: float = 0.0
     facts: Facts | None = None  # None after a failure or a 304
-    digest: int = 0  # of the page's own content
+    digest: int = 0  # of the page's text
     links: tuple[str, ...] = ()
     nofollow_links: tuple[str, ...] = ()
     audit: bytes | None = None  # packed by the worker, and opened only by the audit
     failure: Failure | None = None
     retry_after: float | None = None
     respelled: str = ""  # the spelling of the same URL that the server insisted on
+    text: bytes | None = None  # packed; None if the store has it
+    is_unchanged: bool = False  # the stored answer came again, so `facts` has only its validators

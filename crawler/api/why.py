@@ -1,6 +1,10 @@
 """One URL's verdict in a stored crawl, and the links that led to it."""
 
+import json
+import time
+
 from crawler.model import Verdict
+from crawler.publish.history import latest_date
 from crawler.publish.summary import Frozen
 from crawler.settings.address import seed_url
 from crawler.store import results
@@ -9,6 +13,13 @@ from crawler.store.notes import CrawlNote
 from crawler.store.results import Visit
 from crawler.urls.identity import Cleaner, split_origin
 from crawler.urls.site import Site, is_same_site
+
+
+class Edit(Frozen, frozen=True):
+    """Words that the page lost, and those that took their place. Either may be empty."""
+
+    old: str
+    new: str
 
 
 class Explanation(Frozen, frozen=True, kw_only=True):
@@ -23,6 +34,9 @@ class Explanation(Frozen, frozen=True, kw_only=True):
     status: int | None
     depth: int | None
     path: list[str]
+    lastmod: str | None
+    lastmod_source: str | None
+    last_edit: list[Edit]
 
 
 def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, list[Visit]]:
@@ -33,6 +47,8 @@ def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, li
         visit = results.visit_of(store, split_origin(crawl.site)[0] + split_origin(url)[1])
     path = results.click_path(store, visit) if visit else []
     ruling = visit.ruling if visit else None
+    is_listed = visit and ruling and ruling.verdict is Verdict.LISTED
+    lastmod, source, edit = latest_date(store, visit.id) if visit and is_listed else (None,) * 3
     explanation = Explanation(
         url=visit.url if visit else url,
         met=visit is not None,
@@ -43,5 +59,8 @@ def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, li
         status=visit.status or None if visit else None,
         depth=visit.depth if visit else None,
         path=[step.url for step in path],
+        lastmod=(lastmod and time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(lastmod))) or None,
+        lastmod_source=source or ("earlier" if lastmod else None),
+        last_edit=[Edit(*pair) for pair in json.loads(edit or "[]")],
     )
     return explanation, path

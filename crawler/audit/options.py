@@ -7,7 +7,7 @@ from crawler.audit.check import CHECK_EXTERNAL
 from crawler.audit.facts.columns import parse_column
 from crawler.errors import UsageError
 from crawler.model import Severity
-from crawler.page.content.main import check_selector
+from crawler.page.content.nodes import check_selector
 from crawler.settings.audit import Audit
 from crawler.settings.kinds import did_you_mean
 

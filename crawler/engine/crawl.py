@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, replace
 
 from crawler.engine.admission import Admission
+from crawler.engine.clock import is_confirmed, trusted_time
 from crawler.engine.final_passes import FinalPasses
 from crawler.engine.loop import CrawlLoop, SiteDownError
 from crawler.engine.plan import Plan
@@ -19,7 +20,7 @@ from crawler.engine.verdict import Judge
 from crawler.engine.workers.worker import WorkerConfig
 from crawler.errors import SitecombError
 from crawler.model import Seed
-from crawler.page.content.main import DIGEST_VERSION
+from crawler.page.content.text import DIGEST_VERSION
 from crawler.page.extract import ExtractOptions
 from crawler.store import crawls
 from crawler.store.database import Store
@@ -131,7 +132,19 @@ async def _visit_all(
 
 
 async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> CrawlNote:
-    now, earlier = int(time.time()), store.load(CrawlNote)
+    earlier, last_runs, clock = (
+        store.load(CrawlNote),
+        crawls.last_run_times(store),
+        int(time.time()),
+    )
+    now = trusted_time(clock, last_runs)
+    if now != clock:
+        log.warning("The clock is behind the last two runs, so their time is used. Check it.")
+    elif is_confirmed(now, last_runs):
+        crawls.rewind_future(store, now)
+    reading = plan.settings.reading
+    selectors = reading.content_selector, reading.ignore_selector
+    content_recipe = number_hash(DIGEST_VERSION, *selectors, plan.settings.render.is_on)
     robots_hash = rules_hash(session.robots.essence)
     if earlier and earlier.phase != "closed":
         reason = "--fresh was given" if plan.settings.run.fresh else None
@@ -143,9 +156,9 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         )
         if reason is None:
             log.info("Resuming the unfinished crawl.")
+            earlier.content_recipe = content_recipe  # another release may have begun it
             return earlier
         log.warning("Starting afresh instead of resuming the unfinished crawl: %s.", reason)
-    reading = plan.settings.reading
     note = CrawlNote(
         number=earlier.number + 1 if earlier else 1,
         site=session.site.base,
@@ -157,12 +170,7 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         robots_hash=robots_hash,
         started_at=now,
         progressed_at=now,
-        content_recipe=number_hash(
-            DIGEST_VERSION,
-            reading.content_selector,
-            reading.ignore_selector,
-            plan.settings.render.is_on,
-        ),
+        content_recipe=content_recipe,
         not_found=await probe_missing_pages(plan, session, earlier.not_found if earlier else None),
     )
     crawls.clear_visits(store)

@@ -14,7 +14,7 @@ from crawler.engine.resume import EMPTY_SEEDS
 from crawler.errors import UsageError
 from crawler.net.lists import STANDARD_INPUT, is_url, read_list, report_skips
 from crawler.net.logins import user_info
-from crawler.page.content.main import check_selector
+from crawler.page.content.nodes import check_selector
 from crawler.settings.address import first_address, seed_url
 from crawler.settings.all import Settings
 from crawler.settings.crawl import Start

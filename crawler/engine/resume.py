@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from crawler.model import DAY
+from crawler.model import CLOCK_SKEW, DAY
 
 # Stands among the settings, and says whether a file of seeds held none.
 EMPTY_SEEDS = "empty seeds"
 STALE_DAYS = 3
-_CLOCK_SKEW = 300
 
 
 def changed_settings(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
@@ -22,6 +21,8 @@ def why_not_resume(
         return f"it had other settings ({', '.join(changed)})"
     if idle_seconds > STALE_DAYS * DAY:
         return f"it has made no progress for {idle_seconds // DAY:.0f} days"
+    if idle_seconds < -DAY:
+        return "the clock has gone back since"
     if site_moved:
         return "the site has moved since"
     return "robots.txt has changed since" if robots_changed else None
@@ -31,4 +32,4 @@ def needs_full_fetch(url_id: int, fetched_at: float, now: float) -> bool:
     """A 304 can hide a new header, so each page has its own weekday for a full fetch."""
     age = now - fetched_at
     is_its_day = int(now // DAY) % 7 == url_id % 7
-    return not -_CLOCK_SKEW <= age < 6.75 * DAY or (is_its_day and age > DAY / 2)
+    return not -CLOCK_SKEW <= age < 6.75 * DAY or (is_its_day and age > DAY / 2)

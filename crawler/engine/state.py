@@ -23,6 +23,7 @@ UNLINKED = Ruling(Verdict.EXCLUDED, "no link leads to it any more", Rule.UNLINKE
 _NOFOLLOW = Ruling(Verdict.EXCLUDED, "only nofollow links lead to it", Rule.NOFOLLOW)
 _BEHIND_SOFT_404 = Ruling(Verdict.EXCLUDED, "only soft 404 pages link to it", Rule.NOFOLLOW)
 _BEHIND_OWN_MAP = Ruling(Verdict.EXCLUDED, "only our own HTML sitemap links to it", Rule.UNLINKED)
+_SMALL_SITE = 50  # URLs
 
 
 class _Answer(NamedTuple):
@@ -115,18 +116,24 @@ class CrawlState:
             self.frontier.finish(pending, ruling)
             self._follow_target(pending, ruling)
             return None
-        is_comparable = pending.options_hash == self._options_hash
-        if not is_comparable or needs_full_fetch(pending.id, pending.fetched_at, now):
-            return Job(pending.id, pending.url)
+        # A first crawl has nothing to compare with. Only a small site needs both versions outlined.
+        wants_outline = self._note.number > 1 or pending.id <= _SMALL_SITE
+        if pending.options_hash != self._options_hash:
+            return Job(pending.id, pending.url, "", "", None, pending.digest or 0, wants_outline)
         facts = decode_facts(pending.facts)
-        return Job(pending.id, pending.url, facts.etag, facts.last_modified)
+        validators = facts.etag, facts.last_modified
+        if needs_full_fetch(pending.id, pending.fetched_at, now):
+            validators = "", ""
+        # What a page's scripts fetch may change while its HTML does not.
+        answer = None if facts.rendering else (facts.body_hash, facts.headers_hash)
+        return Job(pending.id, pending.url, *validators, answer, pending.digest, wants_outline)
 
     def complete(self, pending: Pending, record: Record) -> None:
         """Takes the final answer for a URL."""
         self.crashes.add(pending.url, record)
         has_failed = is_unreachable(record)
         if not has_failed:  # or nights of outage would keep a stale crawl resumable
-            self._note.progressed_at = int(time.time())
+            self._note.progressed_at = max(int(time.time()), self._note.started_at)
         if record.respelled:
             self._urls.respell(pending.id, record.respelled)
         if pending.seed == Seed.FORMER:
@@ -134,13 +141,23 @@ class CrawlState:
         elif has_failed:
             self._complete_failure(pending, record)
         else:
-            answer = (
-                self._fresh(pending, record, record.facts) if record.facts else _stored(pending)
-            )
+            answer = self._answer(pending, record)
             ruling = self._judge(pending.url, answer.status, answer.facts, pending.seed)
             self._conclude(pending, answer, ruling, answer.status, record.seconds)
 
-    def _fresh(self, pending: Pending, record: Record, facts: Facts) -> _Answer:
+    def _answer(self, pending: Pending, record: Record) -> _Answer:
+        """The stored one, unless the record brings a new one, which is then saved."""
+        facts = record.facts
+        if facts is None or record.is_unchanged:
+            stored = _stored(pending)
+            if facts and (facts.etag or facts.last_modified or facts.header_date):
+                kept = stored.facts
+                kept.etag, kept.last_modified = facts.etag, facts.last_modified
+                kept.header_date = facts.header_date
+                self.frontier.renew_response(pending.id, self._note.progressed_at, kept)
+            return stored
+        if record.text:
+            self.frontier.save_text(pending.id, record.digest, record.text)
         nofollow = self._urls.ids(record.nofollow_links) if record.nofollow_links else ()
         links = self._urls.ids(record.links)
         about = record.status, self._note.progressed_at, self._options_hash, record.digest
@@ -166,7 +183,8 @@ class CrawlState:
         if is_unreachable(record):
             ruling = self._judge.forbids_listing(pending.url)
         else:
-            status, facts = (status, record.facts) if record.facts else _stored(pending)[:2]
+            fresh = None if record.is_unchanged else record.facts
+            status, facts = (status, fresh) if fresh else _stored(pending)[:2]
             ruling = self._judge(pending.url, status, facts, pending.seed)
         if ruling is None or ruling.verdict is Verdict.LISTED:
             ruling = self._without_links
@@ -207,8 +225,9 @@ class CrawlState:
         if answer.nofollow_links:
             self.skip(answer.nofollow_links, onward, _NOFOLLOW)
         if status == 200 and not self._admission.is_vouched_for(pending.url, pending.seed):
+            content = facts.content_hash or answer.digest
             self.traps.observe(
-                pending.url, pending.found_on, answer.digest, facts.wording_hash, new_links
+                pending.url, pending.found_on, content, facts.wording_hash, new_links
             )
 
     def _follow_target(self, pending: Pending, ruling: Ruling, facts: Facts | None = None) -> None:
@@ -233,7 +252,9 @@ class CrawlState:
         at_most = 2**40 if self._note.traps else 30_000
         for url, found_on, seed, digest, facts, links in crawls.sightings(self._store, at_most):
             if not self._admission.is_vouched_for(url, seed):
-                self.traps.observe(url, found_on, digest, facts.wording_hash, links)
+                self.traps.observe(
+                    url, found_on, facts.content_hash or digest, facts.wording_hash, links
+                )
 
     def checkpoint(self) -> None:
         self.frontier.flush()

@@ -5,14 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
-from xxhash import xxh3_64_intdigest
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
 from crawler.model import Directive, Facts, Failure, Job, Pointer, Record, Rule
 from crawler.page import headers as header_values
 from crawler.page import soft404
 from crawler.page.challenge import challenge_vendor
-from crawler.page.content.main import Content, read_content
+from crawler.page.content.main_text import read_main_text, without_images
+from crawler.page.content.nodes import without_whitespace
+from crawler.page.content.outline import read_outline
+from crawler.page.content.text import PageText, read_text
 from crawler.page.dates import declared_modified
 from crawler.page.encoding import to_utf8
 from crawler.page.markup import (
@@ -22,6 +25,7 @@ from crawler.page.markup import (
     leads_to_page,
     read_markup,
 )
+from crawler.page.offers import read_offer
 from crawler.page.parsed import ParsedPage
 from crawler.page.response import Response
 from crawler.page.shell import is_app_shell
@@ -33,11 +37,14 @@ from crawler.urls.site import Site
 
 MAX_LINKS = 100_000
 _MAX_TITLE = 500
+# With more text than this beside its links, a page is no notice, whatever its template.
+_LONG_TEXT, _LINK_TEXT = 6_000, 40
+_TELLING_HEADERS = ("Content-Type", "Content-Language", "X-Robots-Tag", "Link", "Refresh")
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
-# Given the main content, it packs what its gatherer has read.
-Packer = Callable[[Content | None], bytes]
+# Given the main text, it packs what its gatherer has read.
+Packer = Callable[[str | None], bytes]
 
 
 class Gatherer(Protocol):
@@ -74,6 +81,10 @@ class Extractor:
         facts = Facts(response.media_type)
         hrefs = self._read_headers(job.url, response, facts)
         if response.media_type in header_values.HTML_TYPES:
+            facts.body_hash = xxh3_64_intdigest(response.body) >> 1
+            facts.headers_hash = _headers_hash(response)
+            if job.answer == (facts.body_hash, facts.headers_hash):
+                return Record(job.ticket, 200, response.seconds, facts, is_unchanged=True)
             return self._read_html(job, response, facts, hrefs)
         # The body stays unread, so only its length can tell of a change.
         length = headers.get("Content-Length", "")
@@ -149,16 +160,29 @@ class Extractor:
         links, nofollow = self._resolve_links(markup, base, encoding)
 
         facts.size = len(response.body)
-        facts.body_hash = xxh3_64_intdigest(response.body) >> 1
         facts.is_app_shell = is_app_shell(tree, len(markup.hrefs))
         pack_audit = None
         if self._options.gatherers:
             page = ParsedPage(url, response, self._links, base, tree, html, encoding)
             pack_audit = self._gather(page, facts, links, nofollow)
-        content = self._read_content(url, tree, html, facts)
-        audit = pack_audit(content) if pack_audit else None
+        facts.declared_date = declared_modified(tree, html)
+        text, roots = self._read_text(tree, html)
+        digest, packed = text.digest(), None
+        if digest != job.digest:
+            if job.wants_outline and roots and not text.is_selected:
+                text.outline = read_outline(tree, roots[0])
+            packed = text.pack()
+
+        main_text, audit = text.body, None
+        is_short = len(main_text) < _LONG_TEXT + _LINK_TEXT * len(markup.hrefs)
+        if is_short or pack_audit or self._options.sign_pages:
+            main_text = read_main_text(tree, text, roots)
+            facts.content_hash = xxh3_64_intdigest(without_whitespace(text.title + main_text)) >> 1
+            main_text = without_images(main_text)
+            audit = pack_audit(main_text) if pack_audit else None
+        self._read_wording(url, text.title, main_text, facts)
         return Record(
-            job.ticket, 200, response.seconds, facts, content.digest, links, nofollow, audit
+            job.ticket, 200, response.seconds, facts, digest, links, nofollow, audit, text=packed
         )
 
     def _resolve_links(
@@ -172,19 +196,20 @@ class Extractor:
             return resolve(base, markup.hrefs + markup.nofollow_hrefs, encoding), ()
         return resolve(base, markup.hrefs, encoding), resolve(base, markup.nofollow_hrefs, encoding)
 
-    def _read_content(self, url: str, tree: LexborHTMLParser, html: bytes, facts: Facts) -> Content:
-        """Takes the tree apart, and fills in `facts`."""
+    def _read_text(self, tree: LexborHTMLParser, html: bytes) -> tuple[PageText, list[LexborNode]]:
         reading = self._options.reading
-        facts.declared_date = declared_modified(tree, html)
-        content = read_content(
-            tree, html, keep=reading.content_selector, ignore=reading.ignore_selector
-        )
-        facts.title = content.title[:_MAX_TITLE]
-        facts.wording_hash = hash_wording(url, content.title, content.text)
-        facts.says_not_found = soft404.says_not_found(content.title, content.text)
+        keep, ignore = reading.content_selector, reading.ignore_selector
+        offer = "" if keep or ignore else read_offer(tree, html)  # the user's word decides
+        text, roots = read_text(tree, keep=keep, ignore=ignore)
+        text.offer = offer
+        return text, roots
+
+    def _read_wording(self, url: str, title: str, text: str, facts: Facts) -> None:
+        facts.title = title[:_MAX_TITLE]
+        facts.wording_hash = hash_wording(url, title, text)
+        facts.says_not_found = soft404.says_not_found(title, text)
         if self._options.sign_pages:
-            facts.signature = soft404.signature(url, content.title, content.text)
-        return content
+            facts.signature = soft404.signature(url, title, text)
 
     def _base(self, url: str, href: str, encoding: str) -> str:
         base = join(url, href, encoding)
@@ -196,6 +221,12 @@ class Extractor:
         address = header_values.refresh_target(value)
         target = self._links.resolve(base, address) if address else ""
         return Pointer(target, source) if target and identity(target) != identity(url) else None
+
+
+def _headers_hash(response: Response) -> int:
+    headers = response.headers
+    lines = [f"{name}: {value}" for name in _TELLING_HEADERS for value in headers.getall(name, ())]
+    return xxh32_intdigest("\n".join(lines).encode(errors="replace"))
 
 
 def _failed(job: Job, response: Response, rule: Rule, detail: str) -> Record:

@@ -3,20 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import astuple
+
 from crawler.model import ChangeKind, Dating, Rule, Ruling, Verdict
 from crawler.store.database import Store
-
-
-class Candidate(NamedTuple):
-    """A listed page that is not in the history as it is now."""
-
-    id: int
-    url: str
-    earlier: Dating | None
-    is_published: bool
-    digest: int | None  # None if the page could not be reached
-    declared_date: int | None
-    header_date: int | None
 
 
 class Change(NamedTuple):
@@ -25,32 +15,6 @@ class Change(NamedTuple):
     lastmod: int | None
     verdict: Verdict | None  # of a removed URL
     reason: str | None
-
-
-def pages_by_minute(store: Store) -> list[tuple[int, int]]:
-    """How many listed pages have their Last-Modified in each minute."""
-    return store.sql.execute(
-        """SELECT header_date / 60, count(*) FROM visits CROSS JOIN responses USING (id)
-           WHERE verdict = ? AND answered AND header_date IS NOT NULL GROUP BY 1 ORDER BY 1""",
-        (Verdict.LISTED,),
-    ).fetchall()
-
-
-def candidates(store: Store, recipe: int) -> Iterator[Candidate]:
-    rows = store.sql.execute(
-        """SELECT v.id, (SELECT url FROM urls u WHERE u.id = v.id),
-                  h.id IS NOT NULL, dropped_at IS NULL, r.digest,
-                  json_extract(facts, '$.declared_date'), r.header_date,
-                  h.digest, h.recipe, lastmod, h.header_date
-           FROM visits v LEFT JOIN history h USING (id)
-           LEFT JOIN responses r ON r.id = v.id AND answered AND rule != ?3
-           WHERE verdict = ?1 AND (h.id IS NULL OR dropped_at IS NOT NULL OR r.id IS NOT NULL
-                                   AND (h.digest IS NOT r.digest OR h.recipe IS NOT ?2))""",
-        (Verdict.LISTED, recipe, Rule.GRACE),
-    )
-    for url_id, url, is_known, is_kept, digest, declared, header, *earlier in rows:
-        dating = Dating(*earlier) if is_known else None
-        yield Candidate(url_id, url, dating, is_known and is_kept, digest, declared, header)
 
 
 def drops(store: Store) -> Iterator[tuple[int, str, Ruling, int | None]]:
@@ -82,8 +46,8 @@ def replace_changes(
         removed,
     )
     store.sql.executemany(
-        "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
-        ((i, kind, d.digest, d.recipe, d.lastmod, d.header_date) for i, kind, d in dated),
+        "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, NULL, ?, ?)",
+        ((i, kind, *astuple(d)) for i, kind, d in dated),
     )
 
 

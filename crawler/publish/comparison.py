@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from crawler.advice import describe
 from crawler.engine.resume import changed_settings
-from crawler.model import ChangeKind, Dating, Seed, Verdict
+from crawler.model import Seed, Verdict
 from crawler.publish import changes as stored_changes
 from crawler.publish import guard, history
-from crawler.publish.lastmod import Dater, deploy_minutes
+from crawler.publish.lastmod import queries
+from crawler.publish.lastmod.judgement import TemplateChanges
+from crawler.publish.lastmod.redating import Redating
 from crawler.settings.nightly import Guard
 from crawler.store import crawls, results
 from crawler.store.database import Store
@@ -27,8 +29,12 @@ class Comparison:
         self._reach_changed = not guard.REACH_SETTINGS.isdisjoint(self._changed or ())
         self._former_origins: set[str] = set()  # known once the removals are
 
-    def save_changes(self, now: int) -> None:
-        stored_changes.replace_changes(self._store, self._dated(now), self._removed())
+    def save_changes(self, now: int) -> TemplateChanges:
+        knows_site = self._changed is not None and not self._reach_changed
+        redating = Redating(self._store, now, self._crawl.content_recipe, knows_site=knows_site)
+        dated = redating.dates(self._candidates())
+        stored_changes.replace_changes(self._store, dated, self._removed())
+        return redating.template
 
     def objections(self, listed: int, settings: Guard) -> list[str]:
         dropped = stored_changes.count_unexcused(
@@ -71,24 +77,13 @@ class Comparison:
         site = self._crawl.site
         return split_origin(url)[0] != split_origin(site)[0] and is_same_site(url, site)
 
-    def _dating_before_move(self, url: str) -> Dating | None:
-        for origin in sorted(self._former_origins):
-            if dating := history.published_dating(self._store, origin + split_origin(url)[1]):
-                return dating
-        return None
-
-    def _dated(self, now: int) -> Iterator[tuple[int, ChangeKind, Dating]]:
-        recipe, dater = self._crawl.content_recipe, None
-        for page in stored_changes.candidates(self._store, recipe):
-            # Most nights nothing has changed, and the deploy stamps are not needed.
-            dater = dater or Dater(
-                now,
-                recipe,
-                deploy_minutes(stored_changes.pages_by_minute(self._store)),
-                knows_site=self._changed is not None and not self._reach_changed,
-            )
-            earlier = page.earlier
-            if self._former_origins and not page.is_published:
-                earlier = self._dating_before_move(page.url) or earlier
-            kind, dating = dater(earlier, page.digest, page.declared_date, page.header_date)
-            yield page.id, kind if page.is_published else ChangeKind.ADDED, dating
+    def _candidates(self) -> Iterator[queries.Candidate]:
+        """A page that has moved with the site is compared with what it was before."""
+        for page in queries.candidates(self._store, self._crawl.content_recipe):
+            for origin in () if page.is_published else sorted(self._former_origins):
+                former = origin + split_origin(page.url)[1]
+                if found := history.published_dating(self._store, former):
+                    yield page._replace(earlier_id=found[0], earlier=found[1])
+                    break
+            else:
+                yield page

@@ -38,13 +38,24 @@ def count_unreachable(store: Store) -> int:
     return int(store.value(query))
 
 
-def published_dating(store: Store, url: str) -> Dating | None:
+def published_dating(store: Store, url: str) -> tuple[int, Dating] | None:
+    """With the URL's id."""
     row = store.sql.execute(
-        """SELECT digest, recipe, lastmod, header_date FROM urls CROSS JOIN history USING (id)
-           WHERE key = ? AND dropped_at IS NULL""",
+        """SELECT id, digest, recipe, lastmod, header_date, source, edit
+           FROM urls CROSS JOIN history USING (id) WHERE key = ? AND dropped_at IS NULL""",
         (identity(url),),
     ).fetchone()
-    return Dating(*row) if row else None
+    return (row[0], Dating(*row[1:])) if row else None
+
+
+def latest_date(store: Store, url_id: int) -> tuple[int | None, str | None, str | None]:
+    """The lastmod that publishing the latest crawl gives a page, its source and its edit."""
+    row = store.sql.execute(
+        """SELECT lastmod, source, edit, 1 FROM changes WHERE id = ?1 AND cause IS NULL UNION ALL
+           SELECT lastmod, source, edit, 2 FROM history WHERE id = ?1 ORDER BY 4""",
+        (url_id,),
+    ).fetchone()
+    return row[:3] if row else (None, None, None)
 
 
 def listed(store: Store, *, with_facts: bool) -> Iterator[Listed]:
@@ -64,11 +75,13 @@ def listed(store: Store, *, with_facts: bool) -> Iterator[Listed]:
 def apply_changes(store: Store, now: int) -> None:
     sql = store.sql
     sql.execute(
-        """INSERT INTO history SELECT id, digest, recipe, lastmod, header_date, ?, NULL
+        """INSERT INTO history SELECT id, digest, recipe, lastmod, header_date, ?, NULL,
+           source, edit
            FROM changes WHERE cause IS NULL
            ON CONFLICT (id) DO UPDATE SET digest = excluded.digest,
            recipe = excluded.recipe, lastmod = excluded.lastmod,
-           header_date = excluded.header_date, dropped_at = NULL""",
+           header_date = excluded.header_date, dropped_at = NULL,
+           source = excluded.source, edit = excluded.edit""",
         (now,),
     )
     sql.execute(

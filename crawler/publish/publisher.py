@@ -13,9 +13,11 @@ from crawler.publish.baseline import files_stamp
 from crawler.publish.comparison import Comparison
 from crawler.publish.entries import entries
 from crawler.publish.guard import Cause
+from crawler.publish.lastmod.judgement import TemplateChanges
+from crawler.publish.lastmod.queries import remember_template
 from crawler.publish.layout import with_news
 from crawler.publish.notify import announce, outbox
-from crawler.publish.summary import Outcome, Summary, Trap, files_in
+from crawler.publish.summary import Outcome, Summary, Template, Trap, files_in
 from crawler.settings.all import Settings
 from crawler.store import results
 from crawler.store.database import Store
@@ -46,8 +48,8 @@ class Publisher:
     def run(self) -> None:
         summary, guard = self._summary, self._settings.guard
         comparison = Comparison(self._store, self._crawl, self._published)
-        comparison.save_changes(self._crawl.progressed_at)
-        self._sum_up()
+        template = comparison.save_changes(self._crawl.progressed_at)
+        self._sum_up(template)
         if not summary.listed:
             message = remarks.explain_empty(self._store, self._crawl.site)
             self._close(Outcome.FAILED)
@@ -64,14 +66,14 @@ class Publisher:
             self._close(Outcome.HELD_BACK)
             return
         try:
-            self._close(self._write())
+            self._close(self._write(template.learnt))
         except SitemapError as error:
             self._close(Outcome.FAILED)
             raise SitecombError(f"Nothing was published. {error}") from None
         if not guard.dry_run:
             self._notify()
 
-    def _sum_up(self) -> None:
+    def _sum_up(self, template: TemplateChanges) -> None:
         summary, store = self._summary, self._store
         changes = stored_changes.count_changes(store)
         summary.listed = self._counts.get(Verdict.LISTED, 0)
@@ -81,9 +83,11 @@ class Publisher:
         summary.added, summary.changed = changes[ChangeKind.ADDED], changes[ChangeKind.CHANGED]
         summary.removed = changes[ChangeKind.REMOVED]
         summary.removed_by_verdict = stored_changes.count_removed(store)
+        commonest = [template.examples[key] for key, _ in template.blocks.most_common(3)]
+        summary.template = Template(len(template.blocks), template.pages, commonest)
         summary.traps = [Trap(*trap) for trap in self._crawl.traps]
 
-    def _write(self) -> Outcome:
+    def _write(self, learnt: set[int]) -> Outcome:
         store, note, notify = self._store, self._published, self._settings.notify
         pages = entries(store, self._crawl, self._settings)
         layout = with_news(self._layout) if self._settings.extensions.news else self._layout
@@ -102,6 +106,7 @@ class Publisher:
             store.commit()
             publication = staged.commit()
         history.apply_changes(store, self._crawl.started_at)
+        remember_template(store, learnt, self._crawl.started_at)
         note.hook_is_due |= bool(publication.removed and notify.on_publish)
         note.settings, note.owned = self._crawl.settings, list(publication.owned)
         note.files_stamp = files_stamp(self._out, self._layout)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct, field, to_builtins
 
 from crawler.errors import Exit, SitecombError
 from crawler.model import Verdict
@@ -48,6 +48,14 @@ class Trap(Frozen, frozen=True):
     advice: str
 
 
+class Template(Frozen, frozen=True):
+    """The changes that were taken for the template's, and so moved no date."""
+
+    blocks: int = 0
+    pages: int = 0
+    examples: list[str] = []
+
+
 class CheckResult(Frozen, frozen=True):
     id: str
     severity: str
@@ -79,6 +87,7 @@ class _Fields(Struct, kw_only=True):
     removed: int = 0
     changed: int = 0
     removed_by_verdict: dict[Verdict, int] = {}
+    template: Template = field(default_factory=Template)
     traps: list[Trap] = []
     files: list[File] = []
     sitemap_url: str | None = None

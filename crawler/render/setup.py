@@ -10,7 +10,7 @@ from crawler.engine.workers.worker import Renderer, WorkerConfig
 from crawler.errors import MissingExtraError, UsageError
 from crawler.net.fetcher import Fetcher
 from crawler.net.sources import open_fetcher
-from crawler.page.content.main import check_selector
+from crawler.page.content.nodes import check_selector
 from crawler.render.relay import RelayFetcher
 from crawler.settings.crawl import Network
 from crawler.settings.render import Render

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from crawler.model import Facts, Rule, Seed, Verdict
+from crawler.model import CLOCK_SKEW, DateSource, Facts, Rule, Seed, Verdict
 from crawler.store.database import Store
 from crawler.store.frontier import decode_facts
 
@@ -154,3 +154,22 @@ def mark_index_copies(store: Store) -> None:
                 "UPDATE visits SET verdict = ?, rule = ?, evidence = ?, target = ? WHERE id = ?",
                 (Verdict.DUPLICATE, Rule.NONE, "the same bytes as its folder", original, url_id),
             )
+
+
+def last_run_times(store: Store) -> list[int]:
+    query = "SELECT finished_at FROM runs ORDER BY crawl DESC LIMIT 2"
+    return [ended for (ended,) in store.sql.execute(query)]
+
+
+def rewind_future(store: Store, now: int) -> None:
+    """Brings back the times that a run with its clock ahead has left."""
+    for table, column, also in (
+        ("failing", "since", ""),
+        ("gone", "since", ""),
+        ("history", "first_seen", ""),
+        ("history", "dropped_at", ""),
+        ("history", "lastmod", f", source = '{DateSource.CLOCK}'"),
+    ):
+        store.sql.execute(
+            f"UPDATE {table} SET {column} = ?1{also} WHERE {column} > ?1 + {CLOCK_SKEW}", (now,)
+        )

@@ -45,6 +45,7 @@ def _has_code(error: Exception, *codes: str) -> bool:
 
 def _checks(sql: sqlite3.Connection) -> Iterator[bool]:
     yield sql.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+    deque(sql.execute("SELECT * FROM sqlite_master"), maxlen=0)
     if stored_format(sql) != latest_format(STEPS):
         return
     for table, columns in _new_tables().items():

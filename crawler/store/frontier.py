@@ -62,6 +62,8 @@ class Frontier:
         self._new_visits: list[tuple[object, ...]] = []
         self._verdicts: list[tuple[object, ...]] = []
         self._responses: list[tuple[object, ...]] = []
+        self._renewals: list[tuple[object, ...]] = []
+        self._texts: list[tuple[int, int, bytes]] = []
         self._cursor = 0
         self._wave: tuple[int, int] | None = None
         self._has_more = True
@@ -144,6 +146,12 @@ class Frontier:
             (url_id, *about, facts.header_date, document, pack(links), pack(nofollow_links), audit)
         )
 
+    def renew_response(self, url_id: int, fetched_at: int, facts: Facts) -> None:
+        self._renewals.append((fetched_at, facts.header_date, _encode(facts).decode(), url_id))
+
+    def save_text(self, url_id: int, digest: int, packed: bytes) -> None:
+        self._texts.append((url_id, digest, packed))
+
     def overrule(self, url_id: int, ruling: Ruling) -> None:
         self._sql.execute(
             "UPDATE visits SET verdict = ?, rule = ?, evidence = ?, target = ? WHERE id = ?",
@@ -213,6 +221,11 @@ class Frontier:
                 "INSERT OR REPLACE INTO responses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 self._responses,
             ),
+            (
+                "UPDATE responses SET fetched_at = ?, header_date = ?, facts = ? WHERE id = ?",
+                self._renewals,
+            ),
+            ("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", self._texts),
         ):
             if rows:
                 self._sql.executemany(statement, rows)

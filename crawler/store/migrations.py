@@ -12,7 +12,21 @@ from collections.abc import Callable, Iterator, Sequence
 Step = str | Callable[[sqlite3.Connection], None]
 
 # The first step leads from format 1 to format 2, and so on.
-STEPS: tuple[Step, ...] = ()
+STEPS: tuple[Step, ...] = (
+    """
+    CREATE TABLE texts (
+        id INTEGER NOT NULL,
+        digest INTEGER NOT NULL,
+        packed BLOB NOT NULL,
+        UNIQUE (id, digest)
+    );
+    CREATE TABLE template (key INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL);
+    ALTER TABLE history ADD COLUMN source TEXT;
+    ALTER TABLE history ADD COLUMN edit TEXT;
+    ALTER TABLE changes ADD COLUMN source TEXT;
+    ALTER TABLE changes ADD COLUMN edit TEXT;
+    """,
+)
 
 
 def latest_format(steps: Sequence[Step]) -> int:

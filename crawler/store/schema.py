@@ -48,6 +48,17 @@ CREATE TABLE responses (
     audit BLOB                     -- only under --audit
 );
 
+-- Each page's text, compressed: that of its response, and that of its history.
+CREATE TABLE texts (
+    id INTEGER NOT NULL,
+    digest INTEGER NOT NULL,
+    packed BLOB NOT NULL,
+    UNIQUE (id, digest)
+);
+
+-- Hashes of the words, numbers and places that were seen to change by themselves.
+CREATE TABLE template (key INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL);
+
 -- Pages that have been unreachable since a time, as of a crawl.
 CREATE TABLE failing (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawl INTEGER NOT NULL);
 
@@ -69,7 +80,9 @@ CREATE TABLE history (
     lastmod INTEGER,
     header_date INTEGER,
     first_seen INTEGER NOT NULL,
-    dropped_at INTEGER
+    dropped_at INTEGER,
+    source TEXT,
+    edit TEXT
 );
 
 -- How the latest finished crawl differs from the history that it started with.
@@ -82,7 +95,9 @@ CREATE TABLE changes (
     header_date INTEGER,
     verdict TEXT,
     reason TEXT,
-    cause TEXT
+    cause TEXT,
+    source TEXT,
+    edit TEXT
 );
 
 -- Published pages that crawl after crawl has found gone, while the guard held back.

@@ -120,6 +120,9 @@ def test_the_next_night_moves_no_date_and_forgets_nothing(restored, sitecomb, na
     assert ("Resuming" in result.err) == (name == "interrupted")
     assert (f"{SHOP}/tea/4" in proxy.hits) == (name != "interrupted")
 
+    if name == "interrupted":  # of the pages that it had already fetched, no text was kept
+        night(3.5)
+        assert sitecomb.dates() == dates
     night(4, {"/tea/5": product(5, "This year's harvest comes from a new garden in the hills.")})
     moved = {path: date[:10] for path, date in sitecomb.dates().items() - dates.items()}
     assert moved == {"/tea/5": day(4)}

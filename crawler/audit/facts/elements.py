@@ -7,9 +7,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.audit.facts.anchors import WrittenLink
 from crawler.audit.facts.model import AssetKind, Embed, PageFacts
-from crawler.page.content.images import image_addresses
 from crawler.page.content.nodes import ancestors
 from crawler.page.headers import parse_links
+from crawler.page.images import image_address
 from crawler.page.markup import Attributes, is_canonical, leads_to_page, relations
 from crawler.page.parsed import ParsedPage
 
@@ -120,7 +120,7 @@ class ElementReader:
         attributes = node.attributes
         alt = _tidy(attributes["alt"]) if "alt" in attributes else None
         needs_alt = alt is None and not _needs_no_alt(attributes)
-        for address in image_addresses([node]):
+        if address := image_address(node):
             self._embed(address, AssetKind.IMAGE, alt, needs_alt=needs_alt)
         self._srcset(attributes, alt)
 

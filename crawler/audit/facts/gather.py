@@ -11,7 +11,6 @@ from crawler.audit.facts.elements import ElementReader, Elements, header_alterna
 from crawler.audit.facts.model import Details, PageFacts
 from crawler.audit.facts.wording import read_wording
 from crawler.model import Facts
-from crawler.page.content.main import Content
 from crawler.page.extract import Packer
 from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import AuditFactOptions
@@ -52,8 +51,8 @@ class PageAudit:
         if wanted.extract:
             facts.details.extracted = extract_columns(page.tree, wanted.extract)
 
-    def pack(self, content: Content | None) -> bytes:
+    def pack(self, main_text: str | None) -> bytes:
         facts = self._facts
-        if content is not None:
-            facts.words, facts.text_hash, facts.sketch = read_wording(content.text)
+        if main_text is not None:
+            facts.words, facts.text_hash, facts.sketch = read_wording(main_text)
         return _encode(facts)

@@ -6,7 +6,7 @@ from crawler.cli.terminal import counted, plain, styled
 from crawler.model import VERDICT_LABELS, ChangeKind, Severity, Verdict
 from crawler.publish.changes import Change
 from crawler.publish.guard import PATIENCE_RUNS
-from crawler.publish.summary import AuditResult, Outcome, Summary
+from crawler.publish.summary import AuditResult, Outcome, Summary, Template
 
 _SHOWN_FILES = 6
 _MAY_PASS = {Verdict.CLIENT_ERROR, Verdict.REDIRECTED, Verdict.EXTERNAL}
@@ -33,6 +33,7 @@ def summary_lines(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:
         yield ""
         yield from _counts(summary)
         yield from _changes(summary, changes)
+        yield from _template(summary.template)
     for trap in summary.traps:
         yield ""
         yield f"Trap ({trap.kind.replace('_', ' ')}): {plain(trap.pattern)}"
@@ -106,6 +107,15 @@ def _changes(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:
     yield from (f"  {change_line(change)}" for change in changes)
     if total > len(changes):
         yield f"  and {total - len(changes):,} more: `sitecomb diff` lists them all"
+
+
+def _template(template: Template) -> Iterator[str]:
+    if template.pages:
+        changed = (
+            f"{counted(template.blocks, 'block')} changed on {counted(template.pages, 'page')}"
+        )
+        yield f"Taken for the template, which moves no date: {changed}, such as"
+        yield from (styled(f"  {plain(text)}", "dim") for text in template.examples)
 
 
 def file_lines(summary: Summary) -> Iterator[str]:

@@ -1,14 +1,14 @@
-"""Explain one URL's verdict in the latest crawl: the evidence, and a click path to it."""
+"""Explain one URL's verdict in the latest crawl: the evidence, its lastmod, and a click path."""
 
 import argparse
 from collections.abc import Iterator
 
-from crawler.api.why import explain
+from crawler.api.why import Explanation, explain
 from crawler.cli.flags import add_json
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import plain, print_json, styled
 from crawler.errors import Exit
-from crawler.model import VERDICT_LABELS, Rule, Seed, Verdict
+from crawler.model import VERDICT_LABELS, DateSource, Rule, Seed, Verdict
 from crawler.store.notes import CrawlNote
 from crawler.store.results import Visit
 from crawler.urls.identity import Cleaner, typed_url
@@ -18,6 +18,14 @@ _SEEDS = {
     Seed.USER: "seed",
     Seed.SITEMAP: "from an existing sitemap",
     Seed.FILE: "a file in the folder",
+}
+_SOURCES: dict[str | None, str] = {
+    DateSource.DECLARED: "the date that the page itself declares",
+    DateSource.HEADER: "the page's Last-Modified header",
+    DateSource.EDIT: "the time of the run that saw the page change",
+    DateSource.NEW: "the time of the run that first found the page",
+    DateSource.CLOCK: "the time of the run that found its date to lie in the future",
+    "earlier": "kept from the sitemap that was published before",
 }
 _SHOWN_STEPS = 12
 
@@ -35,11 +43,12 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(explanation)
     else:
-        print("\n".join(_lines(path[-1], path) if path else _never_met(explanation.url, crawl)))
+        print("\n".join(_lines(explanation, path) if path else _never_met(explanation.url, crawl)))
     return Exit.DONE
 
 
-def _lines(visit: Visit, path: list[Visit]) -> Iterator[str]:
+def _lines(explanation: Explanation, path: list[Visit]) -> Iterator[str]:
+    visit = path[-1]
     ruling = visit.ruling
     yield styled(plain(visit.url), "bold")
     if ruling is None:
@@ -51,6 +60,8 @@ def _lines(visit: Visit, path: list[Visit]) -> Iterator[str]:
         yield f"  Evidence  {plain(ruling.evidence) or 'HTTP 200, and every listing rule holds'}"
         if ruling.target:
             yield f"  Target    {plain(ruling.target)}"
+        if is_listed:
+            yield from _date_lines(explanation)
     if visit.seed is Seed.FORMER or (ruling and ruling.rule is Rule.UNLINKED):
         yield "  Path      none: no crawled page links to it"
         if ruling and ruling.rule is Rule.UNLINKED:
@@ -62,6 +73,17 @@ def _lines(visit: Visit, path: list[Visit]) -> Iterator[str]:
         half = _SHOWN_STEPS // 2
         steps[half:-half] = [f"  ({len(steps) - _SHOWN_STEPS:,} more steps)"]
     yield "  Path      " + "\n            ".join(steps)
+
+
+def _date_lines(explanation: Explanation) -> Iterator[str]:
+    if not explanation.lastmod:
+        yield "  Lastmod   none: the page gives no credible date, and no edit has been seen"
+        return
+    yield f"  Lastmod   {explanation.lastmod}, {_SOURCES[explanation.lastmod_source]}"
+    for edit in explanation.last_edit:
+        for mark, colour, words in (("-", "red", edit.old), ("+", "green", edit.new)):
+            if words:
+                yield f"            {styled(mark, colour)} {plain(words)}"
 
 
 def _never_met(url: str, crawl: CrawlNote) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""What a page itself says: its main content, its own date, and whether it is fit to parse."""
+"""What a page says: its text, and what the markup tells of each part of it."""

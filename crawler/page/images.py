@@ -1,7 +1,6 @@
 """Which image an `<img>` shows, apart from how today's build happens to address it."""
 
 import re
-from collections.abc import Iterable
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
@@ -28,20 +27,16 @@ _CACHE_BUSTER = re.compile(
 )
 
 
-def image_addresses(images: Iterable[LexborNode]) -> tuple[str, ...]:
-    """The addresses as written, each once, without tracking pixels, captchas and inline data."""
-    found: dict[str, None] = {}
-    for image in images:
-        attributes = image.attributes
-        if attributes.get("width") in _PIXEL_SIZES or attributes.get("height") in _PIXEL_SIZES:
-            continue
-        for name in _SOURCES:
-            address = (attributes.get(name) or "").strip()
-            if address and not address.startswith("data:"):
-                if "captcha" not in address.lower() or is_image_file(address):
-                    found[address] = None
-                break
-    return tuple(found)
+def image_address(image: LexborNode) -> str:
+    """As written. Empty for tracking pixels, captchas and inline data."""
+    attributes = image.attributes
+    if attributes.get("width") in _PIXEL_SIZES or attributes.get("height") in _PIXEL_SIZES:
+        return ""
+    for name in _SOURCES:
+        address = (attributes.get(name) or "").strip()
+        if address and not address.startswith("data:"):
+            return address if "captcha" not in address.lower() or is_image_file(address) else ""
+    return ""
 
 
 def is_image_file(address: str) -> bool:

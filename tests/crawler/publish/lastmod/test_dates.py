@@ -2,7 +2,8 @@ import pytest
 
 from crawler.engine.resume import needs_full_fetch
 from crawler.model import DAY, ChangeKind, Dating
-from crawler.publish.lastmod import Dater, deploy_minutes
+from crawler.publish.lastmod.dates import Dater, deploy_minutes
+from crawler.publish.lastmod.judgement import Judgement
 
 NOW = 1_800_000_000
 OLD, NEWER, DEPLOY = NOW - 90 * DAY, NOW - DAY, NOW - 2 * DAY
@@ -10,7 +11,8 @@ OLD, NEWER, DEPLOY = NOW - 90 * DAY, NOW - DAY, NOW - 2 * DAY
 
 def date(earlier, declared=None, header=None, knows_site=True, digest=2):
     dater = Dater(NOW, 1, frozenset({DEPLOY // 60}), knows_site)
-    kind, dating = dater(earlier, digest, declared, header)
+    is_edited = bool(earlier and earlier.digest and earlier.recipe == 1)
+    kind, dating = dater(earlier, digest, declared, header, Judgement(is_edited))
     return kind, dating.lastmod
 
 

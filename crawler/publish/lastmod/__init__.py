@@ -1,0 +1,1 @@
+"""When each page last changed: telling its edits from what changes by itself."""
