@@ -34,6 +34,7 @@ _LEAST_UNPACKED_BYTES = 4 * 2**20
 _STARTS_LIKE_HTML = re.compile(
     rb"(?i)(\xef\xbb\xbf)?\s*<(!--|(!doctype html|html|head|body|title|script|div|h1|p|a)[\s>])"
 ).match
+_CODING_SUFFIXES = ('-gzip"', '-br"')
 
 
 class HttpFetcher:
@@ -74,7 +75,7 @@ class HttpFetcher:
     async def page(self, url: str, etag: str = "", last_modified: str = "") -> Response | Failure:
         headers = {}
         if etag:
-            headers["If-None-Match"] = etag
+            headers["If-None-Match"] = _etags_to_offer(etag)
         if last_modified:
             headers["If-Modified-Since"] = last_modified
         return await self._get(url, headers, None)
@@ -225,6 +226,13 @@ def secret_headers(network: Network) -> dict[str, str]:
     if network.auth:
         headers["Authorization"] = f"Basic {base64.b64encode(network.auth.encode()).decode()}"
     return headers
+
+
+def _etags_to_offer(etag: str) -> str:
+    """Apache adds the coding to an ETag when it compresses, but compares the ETag without it."""
+    if etag.endswith(_CODING_SUFFIXES):
+        return f'{etag}, {etag.rpartition("-")[0]}"'
+    return etag
 
 
 async def _read_up_to(response: aiohttp.ClientResponse, limit: int) -> bytes:

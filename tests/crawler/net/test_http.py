@@ -265,3 +265,23 @@ def test_the_environments_proxy_is_used_unless_it_is_bypassed(serve, sitecomb):
     assert (sitecomb.listed(), site.hits) == ({"/", "/a"}, {})
     sitecomb.crawl(site, env={"http_proxy": proxy.origin, "no_proxy": "127.0.0.1"})
     assert sitecomb.listed() == {"/"}
+
+
+@pytest.mark.parametrize(
+    ("stored", "offered"),
+    [
+        ('"5f2-61a-gzip"', '"5f2-61a-gzip", "5f2-61a"'),
+        ('W/"5f2-61a-br"', 'W/"5f2-61a-br", W/"5f2-61a"'),
+        ('"5f2-61a"', '"5f2-61a"'),
+        ('"a-gzip-b"', '"a-gzip-b"'),
+    ],
+)
+def test_an_etag_is_also_offered_without_the_suffix_that_apache_adds(serve, stored, offered):
+    site = serve({"/": page()})
+
+    async def get():
+        async with HttpFetcher(Site(site.url), Network()) as fetcher:
+            await fetcher.page(site.url, stored)
+
+    asyncio.run(get())
+    assert site.requests[0].headers["If-None-Match"] == offered
