@@ -6,8 +6,6 @@ from urllib.parse import quote
 
 from ada_url import join_url
 
-from sitemap_writer.hosts import starts_with_host
-
 TRACKING_PARAMETERS = (
     *("utm_*", "gclid", "gclsrc", "dclid", "gbraid", "wbraid", "gad_source", "gad_campaignid"),
     *("srsltid", "_ga", "_gl", "fbclid", "igshid", "msclkid", "twclid", "ttclid", "li_fat_id"),
@@ -115,7 +113,10 @@ def _respell(match: re.Match[str]) -> str:
 
 
 def typed_url(text: str, base: str | None = None) -> str | None:
-    """A URL as a person types it: whole, with no scheme, or as a path on the site at `base`."""
+    """A URL as a person types it: whole, with no scheme, or as a path on the site at `base`.
+
+    Only the site's own host may then go without a scheme: `page.do` and `john.doe/cv` are paths.
+    """
     text = text.strip()
     if _HAS_SCHEME.match(text):
         return join("https://invalid/", text)
@@ -124,7 +125,7 @@ def typed_url(text: str, base: str | None = None) -> str | None:
         is_local = re.fullmatch(r"(?i)(.*@)?(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", host)
         return join("https://invalid/", f"{'http' if is_local else 'https'}://{text}")
     as_host = join(base, f"//{text}") if host else None
-    if as_host and (starts_with_host(text) or bare_host(as_host) == bare_host(base)):
+    if as_host and bare_host(as_host) == bare_host(base):
         return as_host
     return join(base, text)
 
