@@ -47,3 +47,7 @@ class LockedError(SitecombError):
     """Another run holds the state file or the output folder."""
 
     exit_code = Exit.LOCKED
+
+
+class Terminated(KeyboardInterrupt):
+    """SIGTERM, which is handled as Ctrl-C is."""

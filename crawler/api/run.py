@@ -20,7 +20,6 @@ from crawler.publish.baseline import adopt_published_files
 from crawler.publish.changes import Change, of_kind
 from crawler.publish.layout import make_layout, with_news
 from crawler.publish.notify.announce import check_robots_path
-from crawler.publish.notify.metrics import write_metrics
 from crawler.publish.publisher import Publisher
 from crawler.publish.summary import Outcome, Summary
 from crawler.settings.all import Settings
@@ -82,6 +81,8 @@ def _accounted_for(run: Run, summary: Summary) -> Iterator[None]:
         summary.seconds = round(time.monotonic() - started, 3)
         # Behind a lock, the figures are the other run's to write.
         if run.metrics_file and not isinstance(failure, LockedError):
+            from crawler.publish.notify.metrics import write_metrics
+
             write_metrics(run.metrics_file, summary)
     if failure:
         raise failure

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 
 from crawler.cli import commands
 from crawler.cli.flags import Parser
-from crawler.cli.signals import Terminated, stopping_on_signals
 from crawler.cli.terminal import complain, prepare_streams, show_messages
-from crawler.errors import Exit, FileError, SitecombError, UsageError
+from crawler.errors import Exit, FileError, SitecombError, Terminated, UsageError
 from crawler.settings.kinds import did_you_mean
 from crawler.version import VERSION
 
@@ -33,8 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     prepare_streams()
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        with stopping_on_signals():
-            exit_code = _dispatch(arguments)
+        exit_code = _dispatch(arguments)
         sys.stdout.flush()
     except SitecombError as error:
         complain(str(error))
@@ -68,8 +66,11 @@ def _dispatch(arguments: list[str]) -> int:
     parser = Parser(prog=f"sitecomb {name}", description=command.__doc__)
     command.configure(parser)
     parsed: argparse.Namespace = parser.parse(arguments[1:])
+    from crawler.cli.signals import stopping_on_signals
+
     show_messages()
-    return int(command.run(parsed))
+    with stopping_on_signals():
+        return int(command.run(parsed))
 
 
 def _overview() -> str:

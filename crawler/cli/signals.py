@@ -4,11 +4,8 @@ import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from crawler.errors import Terminated
 from crawler.runtime import Stop
-
-
-class Terminated(KeyboardInterrupt):
-    """SIGTERM, which is handled as Ctrl-C is."""
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from crawler.publish.guard import Cause
 from crawler.publish.lastmod.judgement import TemplateChanges
 from crawler.publish.lastmod.queries import remember_template
 from crawler.publish.layout import with_news
-from crawler.publish.notify import announce, outbox
+from crawler.publish.notify import announce
 from crawler.publish.summary import Outcome, Summary, Template, Trap, files_in
 from crawler.settings.all import Settings
 from crawler.store import results
@@ -102,6 +102,8 @@ class Publisher:
             note.owned = sorted({*note.owned, *(file.name for file in staged.files)})
             store.save(note)
             if notify.indexnow_key:
+                from crawler.publish.notify import outbox
+
                 outbox.queue_changes(store, self._crawl.started_at)
             store.commit()
             publication = staged.commit()
@@ -149,6 +151,7 @@ class Publisher:
             self._store.save(note)
             self._store.commit()
         if notify.indexnow_key:
+            from crawler.publish.notify import outbox
             from crawler.publish.notify.indexnow import send_outbox
 
             if not summary.hook_failed:

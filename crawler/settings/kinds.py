@@ -1,6 +1,5 @@
 """The kinds of value that a setting takes, from a flag (text) or from TOML (typed)."""
 
-import difflib
 import math
 import re
 from collections.abc import Callable, Iterable
@@ -21,6 +20,8 @@ class Kind:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
+    import difflib
+
     nearest = difflib.get_close_matches(word, list(known), n=1, cutoff=0.0)
     return f"Did you mean '{nearest[0]}'?" if nearest else ""
 

@@ -1,0 +1,67 @@
+"""`sitecomb crawl`, once its arguments are parsed."""
+
+import argparse
+import sys
+from contextlib import nullcontext
+
+from crawler import runtime
+from crawler.api.journal import append_to_log
+from crawler.cli.commands.crawl_view import audit_lines, held_back_message, summary_lines
+from crawler.cli.flags import flags_in, settings_from
+from crawler.cli.progress import ProgressDisplay
+from crawler.cli.terminal import complain, note, print_json, show_messages, unstyled
+from crawler.engine.progress import Progress
+from crawler.errors import Exit, SitecombError
+from crawler.publish.changes import Change
+from crawler.publish.summary import Summary
+from crawler.settings.all import Settings
+from crawler.settings.nightly import Run
+
+
+def run(arguments: argparse.Namespace) -> int:
+    summary, as_json = Summary(), bool(flags_in(arguments).get("json"))
+    try:
+        settings = settings_from(arguments, **({"url": arguments.urls} if arguments.urls else {}))
+        as_json = settings.run.json
+        changes = _crawl(settings, summary)
+    except SitecombError as error:
+        summary.fail(error)
+        if as_json:
+            print_json(summary)
+        elif summary.audit:
+            print("\n".join(audit_lines(summary.audit)), flush=True)
+        raise
+    _report(settings.run, summary, changes)
+    return summary.exit_code
+
+
+def _crawl(settings: Settings, summary: Summary) -> list[Change]:
+    from crawler.net.tls import import_aiohttp_quickly
+
+    import_aiohttp_quickly()
+    from crawler.api.run import run_crawl
+
+    runtime.tune_process()
+    show_messages(only_errors=settings.run.quiet)
+    progress = Progress()
+    display = nullcontext() if settings.run.quiet else ProgressDisplay(progress)
+    return run_crawl(settings, summary, progress, display)
+
+
+def _report(run: Run, summary: Summary, changes: list[Change]) -> None:
+    lines = list(summary_lines(summary, changes))
+    for line in lines:
+        append_to_log(run.log_file, "INFO", unstyled(line))
+    if run.json:
+        print_json(summary)
+    elif summary.exit_code or not run.quiet:
+        print("\n".join(lines))
+    sys.stdout.flush()
+    if summary.reasons:
+        message = held_back_message(summary)
+        append_to_log(run.log_file, "ERROR", message)
+        note(message, "held back", "yellow")
+    elif summary.audit and summary.exit_code is Exit.FINDINGS:
+        message = f"--fail-on: the audit found {', '.join(summary.audit.failed_on)}."
+        append_to_log(run.log_file, "ERROR", message)
+        complain(message)
