@@ -69,7 +69,7 @@ def _images_table(store: Store, wanted: Selection) -> Table:
     return Table("images", _IMAGES, rows_of(_IMAGES, chosen))
 
 
-class _Edit(Struct, gc=False):
+class _FindingRow(Struct, gc=False):
     """A finding on one page to edit, as no cell could hold all the sources of a template's link."""
 
     check: Check
@@ -77,7 +77,7 @@ class _Edit(Struct, gc=False):
     source: str  # empty if the fix lies elsewhere
 
 
-_FINDINGS: tuple[Column[_Edit], ...] = (
+_FINDINGS: tuple[Column[_FindingRow], ...] = (
     Column("Subject", "subject", lambda edit: edit.finding.subject, wide=True),
     Column("Severity", "severity", lambda edit: str(edit.finding.severity)),
     Column("Check", "check_id", lambda edit: edit.check.id),
@@ -93,14 +93,14 @@ def _findings_table(store: Store, wanted: Selection) -> Table:
     return Table("findings", _FINDINGS, rows_of(_FINDINGS, _edits(store, wanted)))
 
 
-def _edits(store: Store, wanted: Selection) -> Iterator[_Edit]:
+def _edits(store: Store, wanted: Selection) -> Iterator[_FindingRow]:
     source_url = lru_cache(CACHED_URLS)(partial(url_of, store))
     for check in filter(wanted.wants_check, CHECKS.values()):
         for finding in findings(store, check.id):
             if wanted.wants(finding.subject):
                 sources = map(source_url, finding.source_ids) if finding.source_ids else [""]
                 for source in filter(wanted.wants_source, sources):
-                    yield _Edit(check, finding, source)
+                    yield _FindingRow(check, finding, source)
 
 
 _CHANGES: tuple[Column[stored_changes.Change], ...] = (

@@ -6,7 +6,7 @@ _FEW_LINKS = 3
 _LITTLE_TEXT = 100
 _SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
 _UNSEEN = ["script", "style", "noscript", "template", "svg"]
-_FURNITURE = ["header", "nav", "footer", "aside"]
+_BOILERPLATE = ["header", "nav", "footer", "aside"]
 # Where the common frameworks put an app.
 _MOUNTS = "#root,#app,#__next,#__nuxt,#___gatsby,#svelte,#q-app,app-root,[ng-view],[ui-view],main"
 
@@ -21,7 +21,7 @@ def lacks_content(tree: LexborHTMLParser) -> bool:
     if not _has_scripts(tree):
         return False
     has_empty_mount = any(not node.text(strip=True) for node in tree.css(_MOUNTS))
-    return has_empty_mount or _text(tree, _UNSEEN + _FURNITURE) < _LITTLE_TEXT
+    return has_empty_mount or _text(tree, _UNSEEN + _BOILERPLATE) < _LITTLE_TEXT
 
 
 def _has_scripts(tree: LexborHTMLParser) -> bool:

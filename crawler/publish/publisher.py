@@ -17,7 +17,7 @@ from crawler.publish.lastmod.judgement import TemplateChanges
 from crawler.publish.lastmod.queries import remember_template
 from crawler.publish.layout import with_news
 from crawler.publish.notify import announce
-from crawler.publish.summary import Outcome, Summary, Template, Trap, files_in
+from crawler.publish.summary import Outcome, Summary, TemplateSummary, TrapSummary, files_in
 from crawler.settings.all import Settings
 from crawler.store import results
 from crawler.store.database import Store
@@ -84,8 +84,8 @@ class Publisher:
         summary.removed = changes[ChangeKind.REMOVED]
         summary.removed_by_verdict = stored_changes.count_removed(store)
         commonest = [template.examples[key] for key, _ in template.blocks.most_common(3)]
-        summary.template = Template(len(template.blocks), template.pages, commonest)
-        summary.traps = [Trap(*trap) for trap in self._crawl.traps]
+        summary.template = TemplateSummary(len(template.blocks), template.pages, commonest)
+        summary.traps = [TrapSummary(*trap) for trap in self._crawl.traps]
 
     def _write(self, learnt: set[int]) -> Outcome:
         store, note, notify = self._store, self._published, self._settings.notify

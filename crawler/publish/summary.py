@@ -42,13 +42,13 @@ def files_in(folder: Path, files: Iterable[SitemapFile]) -> list[File]:
     return [File(str(folder / f.name), f.urls, f.bytes, f.changed, f.is_index) for f in files]
 
 
-class Trap(Frozen, frozen=True):
+class TrapSummary(Frozen, frozen=True):
     kind: str
     pattern: str
     advice: str
 
 
-class Template(Frozen, frozen=True):
+class TemplateSummary(Frozen, frozen=True):
     """The changes that were taken for the template's, and so moved no date."""
 
     blocks: int = 0
@@ -87,8 +87,8 @@ class _Fields(Struct, kw_only=True):
     removed: int = 0
     changed: int = 0
     removed_by_verdict: dict[Verdict, int] = {}
-    template: Template = field(default_factory=Template)
-    traps: list[Trap] = []
+    template: TemplateSummary = field(default_factory=TemplateSummary)
+    traps: list[TrapSummary] = []
     files: list[File] = []
     sitemap_url: str | None = None
     robots_line: str | None = None  # the line that robots.txt lacks

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from crawler.robots.lines import RULE_KINDS, Kind, Line, read_line
+from crawler.robots.lines import RULE_KINDS, Line, LineKind, read_line
 from crawler.robots.paths import pattern_of
 
 MAX_BYTES = 500 * 1024
@@ -17,7 +17,7 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class PathRule:
     """An Allow or Disallow with a path. Rules that do the same are equal, wherever they stand."""
 
     allow: bool
@@ -39,7 +39,7 @@ class Group:
     """A run of User-agent lines, and everything up to the next run."""
 
     agents: tuple[Agent, ...]
-    rules: tuple[Rule, ...]
+    rules: tuple[PathRule, ...]
     lines: tuple[Line, ...]
 
     @property
@@ -106,7 +106,7 @@ def from_lines(
     runs: list[list[Line]] = []
     naming = False
     for line in lines:
-        if line.kind is Kind.USER_AGENT and not naming:
+        if line.kind is LineKind.USER_AGENT and not naming:
             runs.append([])
             naming = True
         elif line.kind in RULE_KINDS:
@@ -114,7 +114,7 @@ def from_lines(
             naming = False
         if runs:
             runs[-1].append(line)
-    sitemaps = tuple(line.value for line in lines if line.kind is Kind.SITEMAP and line.value)
+    sitemaps = tuple(line.value for line in lines if line.kind is LineKind.SITEMAP and line.value)
     return RobotsFile(lines, tuple(map(_group, runs)), sitemaps, encoding, truncated)
 
 
@@ -122,10 +122,10 @@ def _group(lines: list[Line]) -> Group:
     agents = tuple(
         Agent(agent_token(line.value).lower(), line.number)
         for line in lines
-        if line.kind is Kind.USER_AGENT
+        if line.kind is LineKind.USER_AGENT
     )
     rules = tuple(
-        Rule(line.kind is Kind.ALLOW, pattern_of(line.value), line.number, line.text)
+        PathRule(line.kind is LineKind.ALLOW, pattern_of(line.value), line.number, line.text)
         for line in lines
         if line.kind in RULE_KINDS and line.value
     )

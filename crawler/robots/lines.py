@@ -9,7 +9,7 @@ from crawler.robots.paths import percent_encode
 BLANKS = " \t\v\f"
 
 
-class Kind(StrEnum):
+class LineKind(StrEnum):
     """What a line is. A directive's value is its name in lower case."""
 
     USER_AGENT = "user-agent"
@@ -30,7 +30,7 @@ class Line:
     """One line. Control characters and bytes that are not UTF-8 appear as `%XX`."""
 
     number: int
-    kind: Kind
+    kind: LineKind
     text: str  # without its trailing comment; a comment line keeps its `#`
     name: str = ""  # as written
     value: str = ""
@@ -42,18 +42,18 @@ class Line:
         return self.text[len(self.name) :].lstrip(BLANKS).startswith(":")
 
 
-RULE_KINDS = (Kind.ALLOW, Kind.DISALLOW)
+RULE_KINDS = (LineKind.ALLOW, LineKind.DISALLOW)
 
 # Google takes any name that begins with one of these.
-_STEMS: dict[Kind, tuple[str, ...]] = {
-    Kind.DISALLOW: ("disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw"),
-    Kind.ALLOW: ("allow",),
-    Kind.USER_AGENT: ("user-agent", "useragent", "user agent"),
-    Kind.SITEMAP: ("sitemap", "site-map"),
-    Kind.CRAWL_DELAY: ("crawl-delay", "crawldelay", "crawl delay"),
+_STEMS: dict[LineKind, tuple[str, ...]] = {
+    LineKind.DISALLOW: ("disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw"),
+    LineKind.ALLOW: ("allow",),
+    LineKind.USER_AGENT: ("user-agent", "useragent", "user agent"),
+    LineKind.SITEMAP: ("sitemap", "site-map"),
+    LineKind.CRAWL_DELAY: ("crawl-delay", "crawldelay", "crawl delay"),
 }
 _NAMES = {stem: kind for kind, stems in _STEMS.items() for stem in stems} | {
-    kind.value: kind for kind in (Kind.CONTENT_SIGNAL, Kind.LICENSE)
+    kind.value: kind for kind in (LineKind.CONTENT_SIGNAL, LineKind.LICENSE)
 }
 _WITHOUT_COLON = re.compile(r"([A-Za-z-]+)[ \t]+([^ \t:][^ \t]*)")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\udc80-\udcff]+")
@@ -69,9 +69,9 @@ def read_line(number: int, raw: str) -> Line:
     """Classify one line, given without its line end and decoded with `surrogateescape`."""
     raw = raw.strip(BLANKS)
     if not raw:
-        return Line(number, Kind.BLANK, "")
+        return Line(number, LineKind.BLANK, "")
     if raw.startswith("#"):
-        return Line(number, Kind.COMMENT, printable(raw))
+        return Line(number, LineKind.COMMENT, printable(raw))
     content, comment_sign, _ = raw.partition("#")
     text = printable(content.rstrip(BLANKS))
     kind, name, value = _split(text)
@@ -86,18 +86,18 @@ def read_line(number: int, raw: str) -> Line:
     )
 
 
-def _split(text: str) -> tuple[Kind, str, str]:
+def _split(text: str) -> tuple[LineKind, str, str]:
     words = _WITHOUT_COLON.fullmatch(text)
     if words and (kind := _NAMES.get(words[1].lower())):
         return kind, words[1], words[2]
     name, colon, value = text.partition(":")
     if not colon or not name:
-        return Kind.INVALID, "", ""
+        return LineKind.INVALID, "", ""
     name = name.rstrip(BLANKS)
     return _kind_of(name.lower()), name, value.lstrip(BLANKS)
 
 
-def _kind_of(name: str) -> Kind:
+def _kind_of(name: str) -> LineKind:
     if name in _NAMES:
         return _NAMES[name]
-    return next((kind for kind, stems in _STEMS.items() if name.startswith(stems)), Kind.OTHER)
+    return next((kind for kind, stems in _STEMS.items() if name.startswith(stems)), LineKind.OTHER)

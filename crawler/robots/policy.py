@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from crawler.robots.file import EVERY_AGENT, Agent, Group, RobotsFile, Rule
-from crawler.robots.lines import Kind, Line
+from crawler.robots.file import EVERY_AGENT, Agent, Group, PathRule, RobotsFile
+from crawler.robots.lines import Line, LineKind
 from crawler.robots.matcher import Matcher
 from crawler.robots.paths import ROBOTS_PATH, path_of
 
@@ -19,7 +19,7 @@ _SECONDS = re.compile(r"[0-9]+(?:\.[0-9]*)?|\.[0-9]+")
 @dataclass(frozen=True, slots=True)
 class Decision:
     allowed: bool
-    rule: Rule | None  # None when no rule matches
+    rule: PathRule | None  # None when no rule matches
     group: Agent | None  # the User-agent line above the rule, else the first that applies
 
 
@@ -37,17 +37,19 @@ class Policy:
         groups = _groups_obeyed(file, agent.lower())
         self.group = groups[0][0] if groups else None
         self.token = self.group.token if self.group else None
-        self._named_at: dict[Rule, Agent] = {}
+        self._named_at: dict[PathRule, Agent] = {}
         for name, group in groups:
             for rule in group.rules:
                 self._named_at.setdefault(rule, name)
-        self.rules: tuple[Rule, ...] = tuple(sorted(self._named_at, key=_precedence))
+        self.rules: tuple[PathRule, ...] = tuple(sorted(self._named_at, key=_precedence))
         self._matcher = Matcher([rule.pattern for rule in self.rules])
         # Lines that are not rules speak to the names above them, not to names further down.
         self.lines: tuple[Line, ...] = tuple(
             line for name, group in groups for line in group.lines if line.number > name.line
         )
-        delays = (read_delay(line.value) for line in self.lines if line.kind is Kind.CRAWL_DELAY)
+        delays = (
+            read_delay(line.value) for line in self.lines if line.kind is LineKind.CRAWL_DELAY
+        )
         self.crawl_delay: float | None = max(filter(None, delays), default=None)
 
     def allows(self, url: str) -> bool:
@@ -60,7 +62,7 @@ class Policy:
             return Decision(allowed=True, rule=None, group=self.group)
         return Decision(rule.allow, rule, self._named_at[rule])
 
-    def governing(self, pattern: str) -> Rule | None:
+    def governing(self, pattern: str) -> PathRule | None:
         """Return the strongest rule that matches every URL that a normalised pattern matches."""
         # No rule holds a plain `*`, so in this stand-in path only a wildcard can match one.
         path = pattern[:-1] if pattern.endswith("$") else pattern + "*"
@@ -68,14 +70,14 @@ class Policy:
             path = "/" + path
         return self._strongest(path)
 
-    def _deciding_rule(self, url: str) -> Rule | None:
+    def _deciding_rule(self, url: str) -> PathRule | None:
         if not self.rules:
             return None
         path = path_of(url)
         # The file itself is always allowed (RFC 9309, section 2.2.2).
         return None if path == ROBOTS_PATH else self._strongest(path)
 
-    def _strongest(self, path: str) -> Rule | None:
+    def _strongest(self, path: str) -> PathRule | None:
         position = self._matcher.first(path)
         return None if position is None else self.rules[position]
 
@@ -87,7 +89,7 @@ def read_delay(value: str) -> float | None:
     return None
 
 
-def _precedence(rule: Rule) -> tuple[int, bool, str]:
+def _precedence(rule: PathRule) -> tuple[int, bool, str]:
     """The most octets win, and Allow wins a tie."""
     return -len(rule.pattern), not rule.allow, rule.pattern
 

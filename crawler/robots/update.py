@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from crawler.robots.errors import RobotsError
 from crawler.robots.file import encoding_of, parse_robots
-from crawler.robots.lines import BLANKS, Kind, Line, read_line
+from crawler.robots.lines import BLANKS, Line, LineKind, read_line
 from crawler.robots.paths import is_absolute_url
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -43,7 +43,7 @@ def with_sitemap_line(data: bytes, sitemap_url: str, is_ours: Callable[[str], bo
 def _updated(text: str, sitemap_url: str, is_ours: Callable[[str], bool]) -> str:
     raws: list[str] = _LINE.findall(text)
     lines = (read_line(index, raw.rstrip("\r\n")) for index, raw in enumerate(raws))
-    sitemaps = [line for line in lines if line.kind is Kind.SITEMAP and line.value]
+    sitemaps = [line for line in lines if line.kind is LineKind.SITEMAP and line.value]
     present = any(line.value == sitemap_url for line in sitemaps)
     for line in sitemaps:
         if line.value != sitemap_url and is_ours(line.value):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
-from crawler.settings.kinds import Kind
+from crawler.settings.kinds import ValueKind
 
 T = TypeVar("T")
 
@@ -13,7 +13,7 @@ T = TypeVar("T")
 class Setting:
     attribute: str
     default: Any
-    kind: Kind
+    kind: ValueKind
     help: str
     example: str  # a TOML value, for settings whose default shows nothing
     secret: bool
@@ -24,7 +24,9 @@ class Setting:
         return self.attribute.replace("_", "-")
 
 
-def setting(default: T, kind: Kind, help: str, example: str = "", *, secret: bool = False) -> T:
+def setting(
+    default: T, kind: ValueKind, help: str, example: str = "", *, secret: bool = False
+) -> T:
     metadata = {"kind": kind, "help": help, "example": example, "secret": secret}
     return field(default=default, repr=not secret, metadata=metadata)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Kind:
+class ValueKind:
     """`convert` raises ValueError with a sentence that says what it expected."""
 
     metavar: str
@@ -26,7 +26,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f"Did you mean '{nearest[0]}'?" if nearest else ""
 
 
-def many(kind: Kind, *, commas: bool = False) -> Kind:
+def many(kind: ValueKind, *, commas: bool = False) -> ValueKind:
     return replace(kind, repeats=True, commas=commas)
 
 
@@ -38,17 +38,17 @@ def _text(raw: object) -> str:
     return raw.strip()
 
 
-def text(metavar: str, pattern: str = "(?s).*", expected: str = "") -> Kind:
+def text(metavar: str, pattern: str = "(?s).*", expected: str = "") -> ValueKind:
     def convert(raw: object) -> str:
         value = _text(raw)
         if not re.fullmatch(pattern, value):
             raise ValueError(f"expected {expected}")
         return value
 
-    return Kind(metavar, convert)
+    return ValueKind(metavar, convert)
 
 
-def path(metavar: str) -> Kind:
+def path(metavar: str) -> ValueKind:
     def convert(raw: object) -> Path:
         value = _text(raw)
         if not value:
@@ -58,22 +58,22 @@ def path(metavar: str) -> Kind:
         except RuntimeError:
             return Path(value)
 
-    return Kind(metavar, convert, is_path=True)
+    return ValueKind(metavar, convert, is_path=True)
 
 
-def source(metavar: str) -> Kind:
+def source(metavar: str) -> ValueKind:
     """A path, a URL or "-", kept as text."""
     return replace(text(metavar, ".+", "a path or a URL"), is_path=True)
 
 
-def choice(*options: str) -> Kind:
+def choice(*options: str) -> ValueKind:
     def convert(raw: object) -> str:
         value = _text(raw).lower()
         if value not in options:
             raise ValueError(f"expected {', '.join(options)}. {did_you_mean(value, options)}")
         return value
 
-    return Kind("|".join(options), convert)
+    return ValueKind("|".join(options), convert)
 
 
 def _measure(raw: object, units: dict[str, float]) -> float:
@@ -87,30 +87,30 @@ def _measure(raw: object, units: dict[str, float]) -> float:
 
 def _ranged(
     metavar: str, low: float, high: float, expected: str, units: dict[str, float], to: type = float
-) -> Kind:
+) -> ValueKind:
     def convert(raw: object) -> object:
         value = _measure(raw, {"": 1, **units})
         if not low <= value <= high or to(value) != value:
             raise ValueError(f"expected {expected}")
         return to(value)
 
-    return Kind(metavar, convert)
+    return ValueKind(metavar, convert)
 
 
-def whole(low: int, high: int = 10**12) -> Kind:
+def whole(low: int, high: int = 10**12) -> ValueKind:
     bounds = f"of {low:,} or more" if high == 10**12 else f"from {low:,} to {high:,}"
     return _ranged("N", low, high, f"a whole number {bounds}", {}, int)
 
 
-def number(low: float, high: float, metavar: str = "N") -> Kind:
+def number(low: float, high: float, metavar: str = "N") -> ValueKind:
     return _ranged(metavar, low, high, f"a number from {low:,g} to {high:,.0f}", {})
 
 
-def percent(high: int) -> Kind:
+def percent(high: int) -> ValueKind:
     return _ranged("PERCENT", 0, high, f"a percentage from 0 to {high:,}", {"%": 1})
 
 
-def size(low: int, high: int) -> Kind:
+def size(low: int, high: int) -> ValueKind:
     units: dict[str, float] = {"b": 1, "kb": 1e3, "mb": 1e6, "kib": 2**10, "mib": 2**20}
     expected = f"a size from {low:,} to {high:,} bytes, such as 10MB"
     return _ranged("SIZE", low, high, expected, units, int)
@@ -130,8 +130,8 @@ def _switch(raw: object) -> bool:
     return raw
 
 
-SWITCH = Kind("", _switch)
-ENCODING = Kind("NAME", _encoding)
+SWITCH = ValueKind("", _switch)
+ENCODING = ValueKind("NAME", _encoding)
 DURATION = _ranged(
     "TIME", 0.001, 1e9, "a time such as 30, 90s, 20m or 2h", {"s": 1, "m": 60, "h": 3600}
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crawler.settings import kinds
 from crawler.settings.declare import setting
-from crawler.settings.kinds import DURATION, SWITCH, Kind, many
+from crawler.settings.kinds import DURATION, SWITCH, ValueKind, many
 
 
 def _host(raw: object) -> str:
@@ -46,14 +46,14 @@ class Render:
     )
     render_block: tuple[str, ...] = setting(
         (),
-        many(Kind("HOST|/PATH", _host_or_path), commas=True),
+        many(ValueKind("HOST|/PATH", _host_or_path), commas=True),
         "Let pages load nothing from this host and its subdomains (* is every other host), or"
         " from this path on the site.",
         '["chat.example.net", "/api/track"]',
     )
     render_allow: tuple[str, ...] = setting(
         (),
-        many(Kind("HOST", _host), commas=True),
+        many(ValueKind("HOST", _host), commas=True),
         "Let pages load from this host, though it is blocked or an analytics host.",
         '["www.googletagmanager.com"]',
     )

@@ -88,7 +88,7 @@ class Checker:
                     continue
                 pages.expect(self._site or inspect_url(name)[0])
                 yield from self._walk(start, name, stream, context)
-            pages.settle()
+            pages.choose_site()
             for problem in alternates.one_way(pages.distinct):
                 log.add(*problem)
                 yield from log.take()

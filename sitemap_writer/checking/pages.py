@@ -25,7 +25,7 @@ class SeenPages:
 
     def expect(self, site_url: str | None) -> None:
         """Sets the site for the pages to come. With None, the first of them vote on it."""
-        self.settle()
+        self.choose_site()
         self._site = origin_of(site_url) if site_url else None
 
     def add(self, url: str, file: str, line: int, group: str) -> None:
@@ -40,9 +40,9 @@ class SeenPages:
         else:
             self._undecided.append((url, file, line))
             if len(self._undecided) == _VOTERS:
-                self.settle()
+                self.choose_site()
 
-    def settle(self) -> None:
+    def choose_site(self) -> None:
         """Takes the commonest origin as the site, so that a stray first URL gets the blame."""
         if self._undecided:
             votes = Counter(origin_of(url) for url, _, _ in self._undecided)

@@ -15,7 +15,7 @@ from crawler.settings.address import web_address
 from crawler.settings.all import Settings
 from crawler.settings.crawl import Network, Pace, Scope
 from crawler.settings.output import Output
-from crawler.tools.check.shares import Listed, weigh
+from crawler.tools.check.shares import SitemapUrls, weigh
 from crawler.tools.check.sitemaps import SitemapCheck, check_sitemaps
 from crawler.urls.identity import split_origin
 from crawler.urls.site import Site
@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
     site = None
     if arguments.site:
         site = Site(split_origin(web_address(arguments.site, "--site"))[0] + "/")
-    shown, listed = None if arguments.all else _SHOWN_PER_CODE, Listed()
+    shown, listed = None if arguments.all else _SHOWN_PER_CODE, SitemapUrls()
     result = check_sitemaps(source, site, settings, shown, listed.add if arguments.live else None)
     if arguments.live:
         named = site.base if site else source if is_url(source) else None
@@ -97,7 +97,7 @@ def _max_bad(arguments: argparse.Namespace) -> float:
 
 def _add_live(
     result: SitemapCheck,
-    listed: Listed,
+    listed: SitemapUrls,
     site: Site,
     settings: Settings,
     max_bad: float,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from crawler.cli.terminal import counted, styled
 from crawler.cli.text import closing_line, finding_head, heading, wrapped
-from crawler.tools.check.shares import Live, Share
+from crawler.tools.check.shares import Live, Portion
 from crawler.tools.check.sitemaps import SitemapCheck
 from sitemap_writer.checking import Finding
 
@@ -48,5 +48,5 @@ def _live_lines(live: Live) -> Iterator[str]:
         yield f"  {_percent(live.bad)} bad is {side} the limit of {live.max_bad:g}% (--max-bad)."
 
 
-def _percent(share: Share) -> str:
+def _percent(share: Portion) -> str:
     return "<0.01%" if share.count and share.percent < 0.01 else f"{share.percent:.2f}%"

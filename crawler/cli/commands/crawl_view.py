@@ -6,7 +6,7 @@ from crawler.cli.terminal import counted, plain, styled
 from crawler.model import VERDICT_LABELS, ChangeKind, Severity, Verdict
 from crawler.publish.changes import Change
 from crawler.publish.guard import PATIENCE_RUNS
-from crawler.publish.summary import AuditResult, Outcome, Summary, Template
+from crawler.publish.summary import AuditResult, Outcome, Summary, TemplateSummary
 
 _SHOWN_FILES = 6
 _MAY_PASS = {Verdict.CLIENT_ERROR, Verdict.REDIRECTED, Verdict.EXTERNAL}
@@ -109,7 +109,7 @@ def _changes(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:
         yield f"  and {total - len(changes):,} more: `sitecomb diff` lists them all"
 
 
-def _template(template: Template) -> Iterator[str]:
+def _template(template: TemplateSummary) -> Iterator[str]:
     if template.pages:
         changed = (
             f"{counted(template.blocks, 'block')} changed on {counted(template.pages, 'page')}"

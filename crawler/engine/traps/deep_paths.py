@@ -13,10 +13,10 @@ _LIMIT = 30_000
 
 
 @dataclass(slots=True)
-class _Node:
+class _Descent:
     """A page, and the relative link (`step`) that led down to it from `parent`."""
 
-    parent: "_Node | None"
+    parent: "_Descent | None"
     target: str
     step: str
     digest: int
@@ -66,7 +66,7 @@ class DeepPaths:
     """Follows each page's descent by relative links, and looks for a step taken again."""
 
     def __init__(self) -> None:
-        self._nodes: dict[str, _Node] = {}
+        self._nodes: dict[str, _Descent] = {}
         self._loops: dict[str, _Loop] = {}
         self._proven: list[_Loop] = []
         self._copies: dict[str, None] = {}
@@ -77,7 +77,7 @@ class DeepPaths:
         step = _step(page.found_on, page.target) if parent else ""
         if not step and not (page.new_links and _leads_down(page)):
             return False
-        node = _Node(parent if step else None, page.target, step, page.digest, page.wording_hash)
+        node = _Descent(parent if step else None, page.target, step, page.digest, page.wording_hash)
         remember(self._nodes, page.target, node, _LIMIT)
         if node.parent is None:
             return False
@@ -99,7 +99,7 @@ class DeepPaths:
     def traps(self) -> Iterable[Trap]:
         return [*(loop.trap() for loop in self._proven), *self._shafts.values()]
 
-    def _look_for_shaft(self, node: _Node) -> None:
+    def _look_for_shaft(self, node: _Descent) -> None:
         """One wording all the way down, though no step is taken twice."""
         copies = []
         while node.parent and node.parent.wording_hash == node.wording_hash:
@@ -109,7 +109,7 @@ class DeepPaths:
             top = _folder(copies[-1].target)
             self._shafts[top] = excluding("deep_path", top)
 
-    def _look_for_loop(self, page: ObservedPage, node: _Node) -> None:
+    def _look_for_loop(self, page: ObservedPage, node: _Descent) -> None:
         # Numbered steps (1/, part-2/) recur in real trees, whose pages may differ only in that.
         numbered = any(map(str.isdigit, node.step))
         repeats, is_copy, above = 1, False, node.parent

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from crawler.robots.agents.directory import Crawler, directory
-from crawler.robots.file import EVERY_AGENT, RobotsFile, Rule
+from crawler.robots.file import EVERY_AGENT, PathRule, RobotsFile
 from crawler.robots.policy import Policy
 
 
@@ -47,13 +47,13 @@ def access_of(policy: Policy) -> Access:
     return Access.PART if blocks else Access.ALL
 
 
-def blanket_rule(policy: Policy) -> Rule | None:
+def blanket_rule(policy: Policy) -> PathRule | None:
     """Return the `Disallow: /`, however spelt, that closes all but what is expressly allowed."""
     rule = policy.governing("/")
     return rule if rule and not rule.allow else None
 
 
-def takes_effect(policy: Policy, rule: Rule) -> bool:
+def takes_effect(policy: Policy, rule: PathRule) -> bool:
     """Tell whether the URLs that a rule matches get, by and large, the verdict it asks for."""
     if not rule.pattern.startswith(("/", "*")):
         return False

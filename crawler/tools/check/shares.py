@@ -26,13 +26,13 @@ _FAULT_OF = {
 }
 
 
-class Place(NamedTuple):
+class ListedAt(NamedTuple):
     url: str
     file: str
     line: int
 
 
-class Share(Struct):
+class Portion(Struct):
     count: int
     percent: float
 
@@ -41,24 +41,24 @@ class Live(Struct, kw_only=True):
     site: str
     checked: int
     elsewhere: int  # URLs on other sites, which are not fetched
-    good: Share
-    bad: Share
-    faults: dict[str, Share]
+    good: Portion
+    bad: Portion
+    faults: dict[str, Portion]
     max_bad: float
     passed: bool
 
 
-class Listed:
+class SitemapUrls:
     """The distinct URLs of the sitemaps, each with where it first stands."""
 
     def __init__(self) -> None:
-        self._places: dict[str, Place] = {}
+        self._places: dict[str, ListedAt] = {}
 
     def __len__(self) -> int:
         return len(self._places)
 
     def add(self, url: str, file: str, line: int) -> None:
-        self._places.setdefault(identity(url), Place(url, file, line))
+        self._places.setdefault(identity(url), ListedAt(url, file, line))
 
     def commonest_site(self, named: str | None) -> Site | None:
         """With an address that the user named, only its site counts, under any scheme or `www.`."""
@@ -66,7 +66,7 @@ class Listed:
         bases = (f"{origin}/" for origin, _ in origins.most_common() if "@" not in origin)
         return next((Site(base) for base in bases if not named or is_same_site(base, named)), None)
 
-    def on(self, site: Site) -> dict[str, Place]:
+    def on(self, site: Site) -> dict[str, ListedAt]:
         return {key: place for key, place in self._places.items() if site.owns(place.url)}
 
 
@@ -78,7 +78,7 @@ def _described(ruling: Ruling) -> str:
 
 def weigh(
     site: Site,
-    places: Mapping[str, Place],
+    places: Mapping[str, ListedAt],
     rulings: Iterable[tuple[str, Ruling]],
     *,
     elsewhere: int,
@@ -95,8 +95,8 @@ def weigh(
             message = f"{place.url}: {_described(ruling)}."
             findings.append(Finding("warning", f"live-{fault}", place.file, place.line, message))
 
-    def share(count: int) -> Share:
-        return Share(count, round(100 * count / len(places), 4))
+    def share(count: int) -> Portion:
+        return Portion(count, round(100 * count / len(places), 4))
 
     bad = counts.total()
     live = Live(

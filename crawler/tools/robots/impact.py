@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import quote, unquote
 
-from crawler.robots.file import RobotsFile, Rule
+from crawler.robots.file import PathRule, RobotsFile
 from crawler.robots.matcher import Matcher
 from crawler.robots.paths import ROBOTS_PATH, path_of
 from crawler.robots.policy import Policy
@@ -35,7 +35,7 @@ class UrlCount:
 
 @dataclass(frozen=True, slots=True)
 class RuleImpact:
-    rule: Rule
+    rule: PathRule
     decided: UrlCount  # the URLs that this rule blocks or, for an Allow, lets through
     assets: UrlCount  # the styles and scripts among them
     case_misses: UrlCount  # URLs whose verdict it would turn if letter case did not matter
@@ -86,7 +86,7 @@ def measure_impact(
     deployed = Policy(current, agent) if current else None
     caseless = Matcher([_fold_case(rule.pattern) for rule in policy.rules])
 
-    def counters() -> defaultdict[Rule | None, _Counter]:
+    def counters() -> defaultdict[PathRule | None, _Counter]:
         return defaultdict(lambda: _Counter(sample_size))
 
     decided, assets, case_misses, changed = counters(), counters(), counters(), counters()

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.robots.file import MAX_BYTES, parse_robots
-from crawler.robots.lines import Kind
+from crawler.robots.lines import LineKind
 from crawler.robots.policy import Policy
 
 TEXT = "User-agent: *\n\n# shop\nDisallow: /košík/ # cart\nSitemap: https://a.example/S.xml\n"
@@ -37,20 +37,20 @@ def test_however_it_was_saved_the_file_reads_the_same(mark, encoding, line_end):
 @pytest.mark.parametrize(
     ("text", "kind", "value"),
     [
-        (" \t", Kind.BLANK, ""),
-        ("  # Disallow: /", Kind.COMMENT, ""),
-        ("USER-AGENT : Bot", Kind.USER_AGENT, "Bot"),
-        ("user agent: Bot", Kind.USER_AGENT, "Bot"),
-        ("Dissallow:/a", Kind.DISALLOW, "/a"),
-        ("Disallow /*:a", Kind.DISALLOW, "/*:a"),
-        ("Disallow :/a", Kind.DISALLOW, "/a"),
-        ("Sitemap https://a.example/s.xml", Kind.SITEMAP, "https://a.example/s.xml"),
-        ("Crawl-delay: 1", Kind.CRAWL_DELAY, "1"),
-        ("Content-signal: search=yes", Kind.CONTENT_SIGNAL, "search=yes"),
-        ("License: /l.xml", Kind.LICENSE, "/l.xml"),
-        ("Noindex: /a", Kind.OTHER, "/a"),
-        ("Allow robots to rest", Kind.INVALID, ""),
-        ("Disallow: /\x1b[2J\x85", Kind.DISALLOW, "/%1B[2J%C2%85"),
+        (" \t", LineKind.BLANK, ""),
+        ("  # Disallow: /", LineKind.COMMENT, ""),
+        ("USER-AGENT : Bot", LineKind.USER_AGENT, "Bot"),
+        ("user agent: Bot", LineKind.USER_AGENT, "Bot"),
+        ("Dissallow:/a", LineKind.DISALLOW, "/a"),
+        ("Disallow /*:a", LineKind.DISALLOW, "/*:a"),
+        ("Disallow :/a", LineKind.DISALLOW, "/a"),
+        ("Sitemap https://a.example/s.xml", LineKind.SITEMAP, "https://a.example/s.xml"),
+        ("Crawl-delay: 1", LineKind.CRAWL_DELAY, "1"),
+        ("Content-signal: search=yes", LineKind.CONTENT_SIGNAL, "search=yes"),
+        ("License: /l.xml", LineKind.LICENSE, "/l.xml"),
+        ("Noindex: /a", LineKind.OTHER, "/a"),
+        ("Allow robots to rest", LineKind.INVALID, ""),
+        ("Disallow: /\x1b[2J\x85", LineKind.DISALLOW, "/%1B[2J%C2%85"),
     ],
 )
 def test_every_line_is_classified(text, kind, value):

@@ -35,7 +35,7 @@ _STAND_INS = {
 }
 
 
-class Answer(Struct):
+class UrlAccess(Struct):
     url: str
     allowed: bool | None  # None for a URL on another site, which this file does not govern
     rule: str | None = None
@@ -118,11 +118,11 @@ def _urls(arguments: argparse.Namespace, robots: NamedRobots, settings: Settings
         yield from listed(source)
 
 
-def _answer(url: str, robots: NamedRobots, policy: Policy) -> Answer:
+def _answer(url: str, robots: NamedRobots, policy: Policy) -> UrlAccess:
     if robots.site and not is_same_site(url, robots.site.base):
-        return Answer(url, None)
+        return UrlAccess(url, None)
     decision = policy.decide(url)
-    answer = Answer(url.removeprefix(_NO_SITE), decision.allowed)
+    answer = UrlAccess(url.removeprefix(_NO_SITE), decision.allowed)
     if availability(robots.context.status) is Availability.RULES:
         if rule := decision.rule:
             answer.rule, answer.line = rule.text, rule.line
@@ -131,7 +131,7 @@ def _answer(url: str, robots: NamedRobots, policy: Policy) -> Answer:
     return answer
 
 
-def _lines(robots: NamedRobots, agent: str, answers: list[Answer]) -> Iterator[str]:
+def _lines(robots: NamedRobots, agent: str, answers: list[UrlAccess]) -> Iterator[str]:
     yield heading(robots.name, f"for {agent}")
     status = robots.context.status
     if stand_in := _STAND_INS.get(availability(status)):
@@ -147,7 +147,7 @@ def _lines(robots: NamedRobots, agent: str, answers: list[Answer]) -> Iterator[s
         yield f"{verdicts.count(True):,} allowed, {verdicts.count(False):,} blocked."
 
 
-def _reason(answer: Answer) -> str:
+def _reason(answer: UrlAccess) -> str:
     if answer.allowed is None:
         return "on another site, which has a robots.txt of its own"
     if answer.group is None:

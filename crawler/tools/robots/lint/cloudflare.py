@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from crawler.robots.agents.access import Access, access_of, blanket_rule, takes_effect
-from crawler.robots.file import EVERY_AGENT, RobotsFile, Rule, agent_token, from_lines
-from crawler.robots.lines import Kind, Line
+from crawler.robots.file import EVERY_AGENT, PathRule, RobotsFile, agent_token, from_lines
+from crawler.robots.lines import Line, LineKind
 from crawler.robots.policy import Policy
 from crawler.tools.robots.lint.groups import MAX_COMPARISONS
 from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
@@ -28,7 +28,7 @@ class ManagedBlock:
 
 def find_managed_block(file: RobotsFile) -> ManagedBlock | None:
     """Return the lines from the BEGIN marker to the END marker, if the file has both."""
-    comments = (line for line in file.lines if line.kind is Kind.COMMENT)
+    comments = (line for line in file.lines if line.kind is LineKind.COMMENT)
     markers = [(m[1].upper(), line.number) for line in comments if (m := _MARKER.match(line.text))]
     first = next((number for word, number in markers if word == "BEGIN"), None)
     if first is None:
@@ -45,7 +45,7 @@ def find_managed_block(file: RobotsFile) -> ManagedBlock | None:
 def own_part(file: RobotsFile, block: ManagedBlock) -> RobotsFile:
     """Return the file as the site wrote it, with the block blanked so that no line moves."""
     lines = tuple(
-        Line(line.number, Kind.BLANK, "") if block.holds(line.number) else line
+        Line(line.number, LineKind.BLANK, "") if block.holds(line.number) else line
         for line in file.lines
     )
     return replace(file, lines=lines, groups=from_lines(lines).groups)
@@ -89,10 +89,10 @@ def _compare(who: str, own: Policy, managed: Policy, merged: Policy) -> Iterator
         yield Problem.CLOUDFLARE_OVERRIDES_SITE.at(own.group.line, message)
 
 
-def _cite(rule: Rule) -> str:
+def _cite(rule: PathRule) -> str:
     return f"{quoted(rule.text)} (line {rule.line})"
 
 
 def _names(lines: tuple[Line, ...]) -> list[str]:
-    tokens = (agent_token(line.value) for line in lines if line.kind is Kind.USER_AGENT)
+    tokens = (agent_token(line.value) for line in lines if line.kind is LineKind.USER_AGENT)
     return list({token.lower(): token for token in tokens if token}.values())[:_MAX_NAMES]

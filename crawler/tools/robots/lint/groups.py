@@ -7,8 +7,8 @@ from itertools import islice
 
 from crawler.robots.agents.access import CrawlerAccess, blanket_rule, takes_effect
 from crawler.robots.agents.directory import Purpose
-from crawler.robots.file import EVERY_AGENT, Group, RobotsFile, Rule, agent_token
-from crawler.robots.lines import Kind
+from crawler.robots.file import EVERY_AGENT, Group, PathRule, RobotsFile, agent_token
+from crawler.robots.lines import LineKind
 from crawler.robots.paths import ROBOTS_PATH
 from crawler.robots.policy import IGNORE_EVERY_AGENT, Policy
 from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
@@ -51,7 +51,7 @@ def check_layout(file: RobotsFile) -> Iterator[RobotsFinding]:
             if agent.token and first < group.line:
                 message = f"{_name_at(file, agent.line)} already has a group at line {first}."
                 yield Problem.GROUP_REPEATED.at(agent.line, message)
-        first_stated: dict[Rule, int] = {}
+        first_stated: dict[PathRule, int] = {}
         for rule in group.rules:
             if (first := first_stated.setdefault(rule, rule.line)) != rule.line:
                 message = f"{quoted(rule.text)} repeats line {first}."
@@ -116,7 +116,7 @@ def _check_overridden(policy: Policy, name: str) -> Iterator[RobotsFinding]:
 
 
 def _check_lost(
-    policy: Policy, common: list[Rule], name: str, line: int
+    policy: Policy, common: list[PathRule], name: str, line: int
 ) -> Iterator[RobotsFinding]:
     lost = list(islice((rule for rule in common if not takes_effect(policy, rule)), _EXAMPLES + 1))
     if lost:
@@ -128,7 +128,7 @@ def _check_lost(
 
 def _check_run_on(file: RobotsFile, group: Group) -> Iterator[RobotsFinding]:
     """Find names that look like a group of their own, since they have their own Crawl-delay."""
-    own_lines = (Kind.CRAWL_DELAY, Kind.CONTENT_SIGNAL, Kind.OTHER)
+    own_lines = (LineKind.CRAWL_DELAY, LineKind.CONTENT_SIGNAL, LineKind.OTHER)
     divider = next((line.number for line in group.lines if line.kind in own_lines), None)
     later = next((agent for agent in group.agents if divider and agent.line > divider), None)
     if later and group.rules:

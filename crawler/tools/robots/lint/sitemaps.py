@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from crawler.robots.agents.access import blanket_rule
 from crawler.robots.file import RobotsFile
-from crawler.robots.lines import Kind, Line
+from crawler.robots.lines import Line, LineKind
 from crawler.robots.paths import is_absolute_url
 from crawler.robots.policy import Policy
 from crawler.tools.robots.lint.context import Context
@@ -13,7 +13,7 @@ from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 
 
 def check_sitemaps(file: RobotsFile, context: Context) -> Iterator[RobotsFinding]:
-    lines = [line for line in file.lines if line.kind is Kind.SITEMAP]
+    lines = [line for line in file.lines if line.kind is LineKind.SITEMAP]
     if not lines:
         yield Problem.SITEMAP_MISSING.at(None, "The file names no sitemap.")
         return

@@ -7,14 +7,20 @@ from functools import lru_cache
 
 from crawler.robots.agents.directory import directory
 from crawler.robots.file import RobotsFile, agent_token
-from crawler.robots.lines import RULE_KINDS, Kind, Line
+from crawler.robots.lines import RULE_KINDS, Line, LineKind
 from crawler.robots.paths import path_of
 from crawler.robots.policy import read_delay
 from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 from crawler.tools.robots.lint.serving import html_start
 
-_GROUP_KINDS = (Kind.USER_AGENT, *RULE_KINDS)
-_DIRECTIVES = (*_GROUP_KINDS, Kind.SITEMAP, Kind.CRAWL_DELAY, Kind.CONTENT_SIGNAL, Kind.LICENSE)
+_GROUP_KINDS = (LineKind.USER_AGENT, *RULE_KINDS)
+_DIRECTIVES = (
+    *_GROUP_KINDS,
+    LineKind.SITEMAP,
+    LineKind.CRAWL_DELAY,
+    LineKind.CONTENT_SIGNAL,
+    LineKind.LICENSE,
+)
 _UNSUPPORTED = ("noindex", "no-index", "nofollow", "noarchive", "nosnippet")
 _NONSTANDARD = {
     "clean-param": "tells Yandex which query parameters to disregard",
@@ -38,11 +44,11 @@ def check_lines(file: RobotsFile) -> Iterator[RobotsFinding]:
         grouped = line.number > first_group
         if line.kind in _DIRECTIVES:
             yield from _check_spelling(line)
-        if line.kind in (Kind.OTHER, Kind.INVALID):
+        if line.kind in (LineKind.OTHER, LineKind.INVALID):
             yield from _check_skipped(line, in_markup=line.number >= markup_from)
-        elif line.kind is Kind.USER_AGENT:
+        elif line.kind is LineKind.USER_AGENT:
             yield from _check_agent(line)
-        elif line.kind is Kind.CRAWL_DELAY:
+        elif line.kind is LineKind.CRAWL_DELAY:
             yield _check_delay(line, grouped=grouped)
         elif line.kind in RULE_KINDS and line.value:
             if not grouped:

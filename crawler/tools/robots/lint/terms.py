@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from crawler.robots.file import RobotsFile
-from crawler.robots.lines import Kind, Line
+from crawler.robots.lines import Line, LineKind
 from crawler.robots.paths import is_absolute_url
 from crawler.tools.robots.lint.problems import Problem, RobotsFinding, quoted
 from crawler.tools.robots.signals import read_signals
@@ -33,7 +33,7 @@ def read_terms(file: RobotsFile) -> tuple[Term, ...]:
 
 def check_terms(file: RobotsFile) -> Iterator[RobotsFinding]:
     for line, agents in _addressed(file):
-        if line.kind is Kind.LICENSE:
+        if line.kind is LineKind.LICENSE:
             if not is_absolute_url(line.value):
                 message = f"{quoted(line.value)} is not an absolute URL."
                 yield Problem.LICENSE_INVALID.at(line.number, message)
@@ -52,7 +52,7 @@ def contradictions(terms: tuple[Term, ...]) -> Iterator[tuple[Term, Term]]:
     """Yield each signal that gainsays an earlier one for the same crawler, after that one."""
     stated: dict[tuple[str, str, str], Term] = {}
     for term in terms:
-        if term.key != Kind.LICENSE:
+        if term.key != LineKind.LICENSE:
             earlier = [stated.setdefault((name, term.path, term.key), term) for name in term.agents]
             if other := next((each for each in earlier if each.value != term.value), None):
                 yield other, term
@@ -60,10 +60,10 @@ def contradictions(terms: tuple[Term, ...]) -> Iterator[tuple[Term, Term]]:
 
 def _terms(file: RobotsFile) -> Iterator[Term]:
     for line, agents in _addressed(file):
-        if line.kind is Kind.LICENSE:
+        if line.kind is LineKind.LICENSE:
             if is_absolute_url(line.value):
                 meaning = "The terms for using the content are in this RSL file; it blocks nothing."
-                yield Term(line.number, Kind.LICENSE.value, line.value, agents, "", meaning)
+                yield Term(line.number, LineKind.LICENSE.value, line.value, agents, "", meaning)
         elif agents:
             for signal in read_signals(line.value)[0]:
                 if signal.meaning:
@@ -81,5 +81,5 @@ def _addressed(file: RobotsFile) -> Iterator[tuple[Line, tuple[str, ...]]]:
             agents = ()
         if tokens.get(line.number) and len(agents) < _MAX_AGENTS:
             agents += (tokens[line.number],)
-        elif line.kind in (Kind.CONTENT_SIGNAL, Kind.LICENSE):
+        elif line.kind in (LineKind.CONTENT_SIGNAL, LineKind.LICENSE):
             yield line, agents
