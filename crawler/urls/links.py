@@ -12,7 +12,9 @@ _LONGEST_CACHED = 300
 _IGNORES_PATH = re.compile(r"/|https?://|mailto:|tel:|javascript:").match
 _IGNORES_FILE_NAME = re.compile(r"[\w.%-]").match
 # Paths that resolving and cleaning would leave exactly as they are.
-_IS_PLAIN_PATH = re.compile(r"(?:/[\w~-][\w.~-]*+)++/?", re.ASCII).fullmatch
+_PLAIN_STEPS = r"[\w~-][\w.~-]*+(?:/[\w~-][\w.~-]*+)*+/?"
+_IS_PLAIN_PATH = re.compile(f"/{_PLAIN_STEPS}", re.ASCII).fullmatch
+_IS_PLAIN_RELATIVE = re.compile(rf"((?:\.\./)*+)({_PLAIN_STEPS})", re.ASCII).fullmatch
 
 
 class LinkResolver:
@@ -22,7 +24,9 @@ class LinkResolver:
         self._clean = Cleaner(strip_parameters)
         self._page = "", "", ""  # the base, folder and encoding of the page in hand
         self._site_wide = Memo(self._learn)
-        self._by_folder: dict[tuple[str, str], str] = {}
+        self._folders: dict[str, dict[str, str]] = {}  # the relative links of each
+        self._in_folder: dict[str, str] = {}
+        self._relative_count = 0
 
     def resolve(self, base: str, href: str, encoding: str = "utf-8") -> str:
         """Empty unless the link is a valid http or https one."""
@@ -34,7 +38,12 @@ class LinkResolver:
         """The distinct URLs, in the page's order."""
         if self._site.owns(base):
             origin, target = split_origin(base)
-            self._page = base, origin + target.partition("?")[0].rpartition("/")[0], encoding
+            folder = origin + target.partition("?")[0].rpartition("/")[0]
+            if self._relative_count + len(self._folders) >= _CACHE_ENTRIES:
+                self._folders.clear()
+                self._relative_count = 0
+            self._page = base, folder, encoding
+            self._in_folder = self._folders.setdefault(folder, {})
             urls = dict.fromkeys(map(self._site_wide.__getitem__, hrefs))
         else:
             urls = dict.fromkeys(self.resolve(base, href, encoding) for href in hrefs)
@@ -42,7 +51,10 @@ class LinkResolver:
         return tuple(urls)
 
     def _learn(self, href: str) -> str:
-        if href.startswith("#"):
+        path = href.partition("#")[0]
+        if url := self._in_folder.get(path):
+            return url
+        if href and not path:
             return ""  # a place on the page, not a way to it
         base, folder, encoding = self._page
         if not href.isascii() or len(href) > _LONGEST_CACHED:
@@ -52,12 +64,14 @@ class LinkResolver:
                 self._site_wide.clear()
             url = self._site_wide[href] = self.resolve(base, href)
             return url
-        path, mark, _ = href.partition("#")
-        if not _IGNORES_FILE_NAME(path) or ":" in path:
-            return self.resolve(base, href)
-        key = (folder, path + mark)
-        if key not in self._by_folder:
-            if len(self._by_folder) >= _CACHE_ENTRIES:
-                self._by_folder.clear()
-            self._by_folder[key] = self.resolve(base, href)
-        return self._by_folder[key]
+        if (plain := _IS_PLAIN_RELATIVE(path)) and ";" not in folder:
+            ups = min(len(plain[1]) // 3, folder.count("/") - 2)
+            url = f"{folder.rsplit('/', ups)[0]}/{plain[2]}"
+        else:
+            url = self.resolve(base, href)
+            # A last space counts only in front of a fragment.
+            if not _IGNORES_FILE_NAME(path) or ":" in path or path[-1] <= " ":
+                return url
+        self._in_folder[path] = url
+        self._relative_count += 1
+        return url

@@ -120,3 +120,11 @@ def test_typed_addresses(typed, base, expected):
 )
 def test_same_site(other, same):
     assert is_same_site("https://example.com/", other) is same
+
+
+@pytest.mark.parametrize("base", ["/", "/a/b/c.html?x=/y/", "/a//b/", "/a;jsessionid=1/b/c"])
+def test_relative_links_lead_where_a_browser_goes(base):
+    resolver, base = LinkResolver(Site("https://example.com/")), f"https://example.com{base}"
+    for href in ("x", "../x/", "../../../../x.html#y", "x #y", "x ", "./x", "x/../y", "..", "x?#"):
+        for _ in range(2):
+            assert resolver.resolve_all(base, [href], "utf-8") == (clean(join(base, href)),)
