@@ -25,6 +25,7 @@ from crawler.store.fingerprints import Labelled, setting_hash
 from crawler.urls.identity import Cleaner
 from crawler.urls.patterns import Patterns
 from crawler.urls.site import Site
+from crawler.version import VERSION
 from sitemap_writer.errors import SitemapError
 
 log = logging.getLogger(__name__)
@@ -181,7 +182,9 @@ def _shape(settings: Settings, contents: dict[str, object]) -> dict[str, str]:
     }
     values |= contents
     del values["encoding"]  # it shows in the URLs that were read
-    values |= {"user-agent": network.user_agent, "max-page-bytes": network.max_page_bytes}
+    # A new release's number in it is no change of the user's.
+    agent = network.user_agent.replace(f"sitecomb/{VERSION}", "sitecomb/0.1.0")
+    values |= {"user-agent": agent, "max-page-bytes": network.max_page_bytes}
     values["credentials"] = (
         bool(network.auth),
         [each.partition(":")[0] for each in network.header],
