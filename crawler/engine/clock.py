@@ -12,4 +12,4 @@ def is_confirmed(now: int, last_runs: Sequence[int]) -> bool:
 
 def trusted_time(now: int, last_runs: Sequence[int]) -> int:
     """`last_runs` holds when the last two ended. A clock that is behind both is the wrong one."""
-    return now if len(last_runs) < 2 or is_confirmed(now, last_runs) else min(last_runs)
+    return now if len(last_runs) < 2 or is_confirmed(now, last_runs) else max(last_runs)

@@ -125,7 +125,8 @@ class CrawlState:
         if needs_full_fetch(pending.id, pending.fetched_at, now):
             validators = "", ""
         # What a page's scripts fetch may change while its HTML does not.
-        answer = None if facts.rendering else (facts.body_hash, facts.headers_hash)
+        is_fixed = facts.body_hash and not facts.rendering
+        answer = (facts.body_hash, facts.headers_hash) if is_fixed else None
         return Job(pending.id, pending.url, *validators, answer, pending.digest, wants_outline)
 
     def complete(self, pending: Pending, record: Record) -> None:

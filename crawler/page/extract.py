@@ -81,10 +81,7 @@ class Extractor:
         facts = Facts(response.media_type)
         hrefs = self._read_headers(job.url, response, facts)
         if response.media_type in header_values.HTML_TYPES:
-            facts.body_hash = xxh3_64_intdigest(response.body) >> 1
-            facts.headers_hash = _headers_hash(response)
-            if job.answer == (facts.body_hash, facts.headers_hash):
-                return Record(job.ticket, 200, response.seconds, facts, is_unchanged=True)
+            facts.body_hash, facts.headers_hash = _answer_hashes(response)
             return self._read_html(job, response, facts, hrefs)
         # The body stays unread, so only its length can tell of a change.
         length = headers.get("Content-Length", "")
@@ -94,6 +91,14 @@ class Extractor:
         pack_audit = self._gather(page, facts, links, ())
         audit = pack_audit(None) if pack_audit else None
         return Record(job.ticket, status, response.seconds, facts, facts.size, links, (), audit)
+
+    def recognise(self, job: Job, response: Response) -> Record | None:
+        """The record of an answer that the store already holds, which needs no parse."""
+        if response.status != 200 or job.answer != _answer_hashes(response):
+            return None
+        facts = Facts()
+        self._read_headers(job.url, response, facts)
+        return Record(job.ticket, 200, response.seconds, facts, is_unchanged=True)
 
     def _gather(
         self, page: ParsedPage, facts: Facts, links: tuple[str, ...], nofollow: tuple[str, ...]
@@ -223,10 +228,12 @@ class Extractor:
         return Pointer(target, source) if target and identity(target) != identity(url) else None
 
 
-def _headers_hash(response: Response) -> int:
+def _answer_hashes(response: Response) -> tuple[int, int]:
+    """Of the body, and of the headers that bear on a page's facts."""
     headers = response.headers
     lines = [f"{name}: {value}" for name in _TELLING_HEADERS for value in headers.getall(name, ())]
-    return xxh32_intdigest("\n".join(lines).encode(errors="replace"))
+    telling = "\n".join(lines).encode(errors="replace")
+    return xxh3_64_intdigest(response.body) >> 1, xxh32_intdigest(telling)
 
 
 def _failed(job: Job, response: Response, rule: Rule, detail: str) -> Record:

@@ -29,6 +29,8 @@ class GuardedParser:
         self._process: ParserProcess | None = None
 
     async def extract(self, job: Job, response: Response) -> Record:
+        if job.answer and (unchanged := self._extractor.recognise(job, response)):
+            return unchanged
         record = await self.run(Extractor.__call__, job, response)
         if isinstance(record, Failure):
             return Record(job.ticket, response.status, response.seconds, failure=record)

@@ -109,9 +109,8 @@ class Worker:
 
     async def _extract_in_turn(self, job: Job, response: Response) -> Record:
         if response.seconds > _QUICK_SITE_SECONDS:
-            return await self._parser.extract(
-                job, response
-            )  # the site is the limit: ask again at once
+            # The site is the limit, so it is asked again at once.
+            return await self._parser.extract(job, response)
         # Yielding on both sides puts all waiting pages through the parser in a row, and then all
         # requests through aiohttp. With the processor's caches warm, each is a tenth quicker.
         await asyncio.sleep(0)

@@ -1,4 +1,6 @@
+import sqlite3
 import time
+from contextlib import closing
 from datetime import datetime
 from email.utils import formatdate
 
@@ -97,3 +99,88 @@ def test_304s_reuse_facts_and_links_yet_rules_and_new_headers_take_effect(serve,
     assert asked["If-Modified-Since"] == stamp(1.6e9)["Last-Modified"]
     sitecomb.crawl(site, "--exclude", "/c", days_later=7)
     assert "/d" not in sitecomb.listed()
+
+
+def shop(night=0, prices=None, **reply):
+    def product(n):
+        html = (
+            f"<title>Kolo {'ABCDEFGH'[n]}</title><a href=/>Domů</a><h1>Kolo {'ABCDEFGH'[n]}</h1>"
+            f"<div>{(prices or {}).get(n, 1200 + n)} Kč</div><p>{ESSAY[n:]}</p>"
+            f"<div>Zobrazeno: {n + night}</div>"
+        )
+        return Reply(html, **reply)
+
+    return linked({f"/p{n}": product(n) for n in range(8)})
+
+
+def dated(sitecomb):
+    return {path: days_from_now(day) for path, day in sitecomb.dates().items() if day}
+
+
+def stored_texts(sitecomb):
+    with closing(sqlite3.connect(sitecomb.state)) as sql:
+        return sql.execute("SELECT count(*) FROM texts").fetchone()[0]
+
+
+def test_the_template_is_named_and_remembered_and_why_shows_the_edit(serve, sitecomb):
+    sitecomb.crawl(site := serve(shop()))
+    site.routes = shop(1, {2: 990})
+    assert "1 block changed on 8 pages" in sitecomb.crawl(site, days_later=1).out
+    said = sitecomb("why", "/p2", "--state", "state.db").out
+    assert "the run that saw the page change" in said
+    assert "- 1202 Kč" in said
+    assert "+ 990 Kč" in said
+
+    # One counter alone would be an edit, had the night before not shown what it is.
+    site.routes["/p5"] = shop(7)["/p5"]
+    template = sitecomb.crawl(site, "--json", days_later=2).json["template"]
+    assert template == {"blocks": 1, "pages": 1, "examples": ["Zobrazeno: 12"]}
+    assert dated(sitecomb) == {"/p2": 1}
+    why = sitecomb.why("/p2")
+    assert why["lastmod_source"] == "edit"
+    assert why["last_edit"] == [{"old": "1202 Kč", "new": "990 Kč"}]
+    assert stored_texts(sitecomb) == 9
+
+
+def test_a_vanished_page_keeps_its_text_as_long_as_its_history(serve, sitecomb):
+    sitecomb.crawl(site := serve(shop()))
+    for path in ("/p1", "/p2", "/p3"):
+        del site.routes[path]
+    sitecomb.crawl(site, days_later=1)
+    site.routes |= {"/p1": shop()["/p1"], "/p2": shop(0, {2: 990})["/p2"]}
+    sitecomb.crawl(site, days_later=30)
+    assert dated(sitecomb) == {"/p2": 30}
+    assert stored_texts(sitecomb) == 9
+    sitecomb.crawl(site, days_later=100)
+    assert stored_texts(sitecomb) == 8
+
+
+def test_the_same_body_again_still_brings_its_new_headers(serve, sitecomb):
+    sitecomb.crawl(site := serve(shop(headers={"ETag": '"1"'})))
+    site.routes = shop(headers={"ETag": '"2"'})
+    site.routes["/p0"] = shop(headers={"X-Robots-Tag": "noindex"})["/p0"]
+    assert sitecomb.crawl(site, "--json").json["not_modified"] == 0
+    assert sitecomb.listed() == set(site.routes) - {"/p0"}
+    assert sitecomb.crawl(site, "--json").json["not_modified"] == 7
+    assert dated(sitecomb) == {}
+
+
+def test_a_wrong_clock_leaves_no_date_in_the_future_or_far_past(serve, sitecomb):
+    sitecomb.crawl(site := serve(shop()))
+    site.routes = shop(0, {2: 990}) | {"/p3": Reply(status=403)}
+    sitecomb.crawl(site, days_later=400)
+    sitecomb.crawl(site, days_later=2)
+    assert dated(sitecomb) == {"/p2": 2}
+    assert "/p3" in sitecomb.listed()
+    sitecomb.crawl(site, days_later=10)
+    assert "/p3" not in sitecomb.listed()
+
+    site.routes["/p4"] = shop(0, {4: 990})["/p4"]
+    assert "The clock is behind" in sitecomb.crawl(site, days_later=-4000).err
+    assert dated(sitecomb) == {"/p2": 2, "/p4": 10}
+
+
+def test_one_builds_stamp_is_no_date(serve, sitecomb):
+    routes = {f"/{n}": article(head=modified(f"2024-01-01T10:0{n}:00Z")) for n in range(6)}
+    sitecomb.crawl(serve(linked(routes | {"/own": article(head=modified("2021-01-01"))})))
+    assert set(dated(sitecomb)) == {"/own"}
