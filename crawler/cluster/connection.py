@@ -2,7 +2,10 @@
 
 import logging
 import ssl
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import distributed
@@ -11,13 +14,36 @@ from distributed.versions import VersionMismatchWarning
 from crawler.errors import SitecombError, UsageError
 
 _dask: Any = distributed  # it is only partly annotated
+_IGNORE_VERSIONS = ("ignore", None, VersionMismatchWarning, None, 0)
 _TLS_SETTINGS = "Dask's settings distributed.comm.tls.ca-file, .client.cert and .client.key"
 
 
+@contextmanager
+def quiet_dask() -> Iterator[None]:
+    """Dask prints tracebacks and warnings for events that the runner explains in a line.
+
+    Its log goes on for the program's other threads, and all is as before once the block ends.
+    """
+    ours = threading.get_ident()
+
+    def is_foreign(record: logging.LogRecord) -> bool:
+        return record.thread != ours
+
+    with ExitStack() as undo:
+        for handler in logging.getLogger("distributed").handlers:
+            handler.addFilter(is_foreign)
+            undo.callback(handler.removeFilter, is_foreign)
+        # `catch_warnings` would also undo what other threads set meanwhile.
+        filters: Any = warnings.filters
+        filters.insert(0, _IGNORE_VERSIONS)
+        try:
+            yield
+        finally:
+            with suppress(ValueError):  # the program has reset its filters
+                filters.remove(_IGNORE_VERSIONS)
+
+
 async def connect(address: str) -> Any:
-    # Dask prints tracebacks for events that the runner explains in a line.
-    logging.getLogger("distributed").handlers.clear()
-    warnings.simplefilter("ignore", VersionMismatchWarning)
     security = _security(address)
     try:
         return await _dask.Client(

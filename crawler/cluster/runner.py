@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import time
+from contextlib import ExitStack
 from typing import Any, Self
 
 from crawler.cluster.checks import is_exposed, scheduler_address
-from crawler.cluster.connection import connect
+from crawler.cluster.connection import connect, quiet_dask
 from crawler.cluster.executor import DaskExecutor, LostError, UnusableError
 from crawler.cluster.pool import ClusterPool
 from crawler.cluster.wire import LEASE_SECONDS
@@ -38,11 +39,16 @@ class ClusterRunner:
         self._unusable: dict[str, str] = {}
         self._no_workers_since: float | None = None
         self._has_advised = self._is_ending = False
+        self._undo = ExitStack()
         self._watcher = asyncio.create_task(self._watch())
 
     @classmethod
     async def start(cls, settings: Cluster, config: WorkerConfig, concurrency: int) -> Self:
-        return cls(await connect(scheduler_address(settings)), settings, config, concurrency)
+        with ExitStack() as undo:
+            undo.enter_context(quiet_dask())
+            runner = cls(await connect(scheduler_address(settings)), settings, config, concurrency)
+            runner._undo = undo.pop_all()
+        return runner
 
     def expect(self, queued: int) -> None:
         """The size of the cluster is its owner's business."""
@@ -54,9 +60,10 @@ class ClusterRunner:
         tasks = [self._watcher, *self._supervisors.values()]
         for task in tasks:
             task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        await _briefly(asyncio.gather(*(executor.close() for executor in executors)))
-        await _briefly(asyncio.ensure_future(self._client.close()))
+        with self._undo:
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await _briefly(asyncio.gather(*(executor.close() for executor in executors)))
+            await _briefly(asyncio.ensure_future(self._client.close()))
 
     async def _watch(self) -> None:
         try:

@@ -1,5 +1,6 @@
 """The command against a real scheduler and real worker processes."""
 
+import os
 import shutil
 import ssl
 import subprocess
@@ -283,3 +284,20 @@ def test_a_costly_page_costs_one_url(pair, sitecomb, serve):
     finish(start_on(pair, sitecomb, site))
     assert sitecomb.listed() == {"/", "/large", "/behind"}
     assert sitecomb.why(f"{site.url}swelling")["rule"] == "too_large"
+
+
+def test_the_library_leaves_dasks_log_and_warnings_as_they_were(pair, serve, tmp_path):
+    code = """if True:
+        import logging, sys, warnings, crawler, distributed
+        def process():
+            handlers = logging.getLogger("distributed").handlers
+            return [(each, each.filters[:]) for each in handlers], warnings.filters[:]
+        before = process()
+        result = crawler.crawl(sys.argv[1], out="out", state="state.db", cluster=sys.argv[2])
+        assert result.listed == 4
+        assert before[0] and process() == before
+    """
+    command = [sys.executable, "-c", code, serve(star(3)).url, pair.address]
+    env = os.environ | pair.env | {"no_proxy": "127.0.0.1"}
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert (done.stdout, done.stderr, done.returncode) == ("", "", 0)
