@@ -12,6 +12,7 @@ _ROBOTS_META = re.compile(r"robots|[\w-]*bot[\w-]*|yandex\w*|sitecomb").fullmatc
 _SELF_CLOSED = re.compile(rb"(?i)<(script|style|title|textarea|iframe)(\s[^<>]*?)?/>")
 _FOLLOWED_RELATIONS = frozenset({"canonical", "next", "prev", "previous"})
 _VOIDS_A_CANONICAL = ("hreflang", "lang", "media", "type")
+SVG_HREF = "xlink:href"  # as drawing programs write an inline SVG's links
 
 Attributes = Mapping[str, str | None]
 
@@ -64,11 +65,32 @@ def _is_in_head(node: LexborNode) -> bool:
     return parent is not None and parent.tag == "head"
 
 
+def shadow_roots(tree: LexborHTMLParser) -> list[LexborNode]:
+    """The contents of those templates that a browser shows without any script."""
+    roots = []
+    templates = tree.tags("template")
+    for template in templates:  # grows by those inside a root
+        if (template.attributes.get("shadowrootmode") or "").lower() in ("open", "closed"):
+            roots.append(root := template.template_fragments()[0])
+            templates += root.css("template")
+    return roots
+
+
+def shown_tags(tree: LexborHTMLParser, roots: list[LexborNode], tag: str) -> list[LexborNode]:
+    """The elements of one name, in the page and in its shadow `roots`."""
+    nodes = tree.tags(tag)
+    for root in roots:
+        nodes += root.css(tag)
+    return nodes
+
+
 def read_markup(tree: LexborHTMLParser, html: bytes) -> Markup:
     # One search for each tag's name is several times quicker than one for a list of selectors.
     markup = Markup()
-    _read_anchors(tree.tags("a") + tree.tags("area"), markup)
-    for node in tree.tags("iframe") + (tree.tags("frame") if tree.body is None else []):
+    roots = shadow_roots(tree)
+    _read_anchors(shown_tags(tree, roots, "a") + shown_tags(tree, roots, "area"), markup)
+    frames = tree.tags("frame") if tree.body is None else []
+    for node in shown_tags(tree, roots, "iframe") + frames:
         if source := node.attributes.get("src"):
             markup.hrefs.append(source)
     bases = (node.attributes for node in tree.tags("base"))
@@ -87,7 +109,7 @@ def read_markup(tree: LexborHTMLParser, html: bytes) -> Markup:
 def _read_anchors(nodes: list[LexborNode], markup: Markup) -> None:
     for node in nodes:
         attributes = node.attributes
-        if href := attributes.get("href"):
+        if href := attributes.get("href") or attributes.get(SVG_HREF):
             if "rel" in attributes and "nofollow" in relations(attributes):
                 markup.nofollow_hrefs.append(href)
             else:

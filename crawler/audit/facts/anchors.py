@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.audit.facts.model import Anchors, PageFacts
-from crawler.page.markup import Attributes, relations
+from crawler.page.markup import SVG_HREF, Attributes, relations
 from crawler.page.parsed import ParsedPage
 
 _MAX_TEXT = 300
@@ -24,18 +24,18 @@ WrittenLink = tuple[Attributes, str]  # a link's href and rel, and its text
 def read_anchors(
     page: ParsedPage,
     tree: LexborHTMLParser,
+    nodes: list[LexborNode],
     other_links: list[WrittenLink],
     targets: tuple[str, ...],
     facts: PageFacts,
 ) -> None:
-    """Fills in `facts`. `targets` are the page's links as its record lists them."""
-    nodes = tree.tags("a")
+    """Fills in `facts` from the anchors `nodes`. `targets` are the links in the page's record."""
     links: list[Attributes] = [node.attributes for node in nodes]
     places = [link["name"] or "" for link in links if "name" in link]
     places += [node.id or "" for node in tree.css("[id]")]
     links += [link for link, _ in other_links]
     texts = _texts(nodes) + [text for _, text in other_links]
-    hrefs = [link.get("href") or "" for link in links]
+    hrefs = [link.get("href") or link.get(SVG_HREF) or "" for link in links]
     position_of = _positions(page, hrefs, targets)
     fragments, own_fragments = [], []
     for href in dict.fromkeys([href for href in hrefs if "#" in href]):

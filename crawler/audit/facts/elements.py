@@ -10,13 +10,21 @@ from crawler.audit.facts.model import AssetKind, Embed, PageFacts
 from crawler.page.content.nodes import ancestors
 from crawler.page.headers import parse_links
 from crawler.page.images import image_address
-from crawler.page.markup import Attributes, is_canonical, leads_to_page, relations
+from crawler.page.markup import (
+    Attributes,
+    is_canonical,
+    leads_to_page,
+    relations,
+    shadow_roots,
+    shown_tags,
+)
 from crawler.page.parsed import ParsedPage
 
 _PERMALINK_SIGNS = "¶🔗\u200b \t\r\n"
 _MAX_TEXT = 1_001  # just past the longest length that a threshold can be set to
 _MAX_OF_A_KIND = 20
 _MAX_EMBEDS = 5_000
+_LINK_TAGS = ("a", "area", "iframe")
 _PAGING = frozenset({"next", "prev", "previous"})
 _RUNS = re.compile(r"(?i)\s*(|module|(text|application)/(x-)?(java|ecma)script.*)\s*").fullmatch
 _SRCSET_ADDRESS = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*+)")
@@ -27,9 +35,11 @@ class Elements(dict[str, list[LexborNode]]):
 
     def __init__(self, tree: LexborHTMLParser) -> None:
         self.tree = tree
+        self._roots = shadow_roots(tree)
 
     def __missing__(self, tag: str) -> list[LexborNode]:
-        return self.setdefault(tag, self.tree.tags(tag))
+        roots = self._roots if tag in _LINK_TAGS else []
+        return self.setdefault(tag, shown_tags(self.tree, roots, tag))
 
 
 def first_texts(texts: Iterable[str | None]) -> tuple[str, ...]:

@@ -47,7 +47,7 @@ class PageAudit:
         other_links = ElementReader(page, facts).read(elements)
         for field, read in FACT_READERS.items():
             setattr(facts.details, field, read(page, elements))
-        read_anchors(page, page.tree, other_links, links + nofollow, facts)
+        read_anchors(page, page.tree, elements["a"], other_links, links + nofollow, facts)
         if wanted.extract:
             facts.details.extracted = extract_columns(page.tree, wanted.extract)
 

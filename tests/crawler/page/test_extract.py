@@ -58,6 +58,21 @@ def test_canonicals(html, counts):
     assert paths(c.url for c in extract(html).facts.canonicals) == (["/main"] if counts else [])
 
 
+def test_links_in_shadow_roots_and_svg_are_found():
+    html = """<x-menu><template shadowrootmode=open><a href=/a></a><iframe src=/e></iframe>
+        <x-item><TEMPLATE shadowRootMode=Closed><a href=/b></a><area href=/d>
+        <a rel=nofollow href=/not-followed></a></TEMPLATE></x-item>
+        <template><a href=/no></a></template><meta name=robots content=noindex></template></x-menu>
+        <template><p><template shadowrootmode=open><a href=/no></a></template></template>
+        <p><template shadowrootmode=none><a href=/no></a></template>
+        <p><template shadowrootmode=open></template>
+        <svg><a xlink:href=/c></a><a href=/f xlink:href=/no></a><use xlink:href=/no /></svg>"""
+    record = extract(html)
+    assert sorted(paths(record.links)) == ["/a", "/b", "/c", "/d", "/e", "/f"]
+    assert paths(record.nofollow_links) == ["/not-followed"]
+    assert not record.facts.directives
+
+
 def test_only_real_links_are_found():
     html = """<link rel=stylesheet href=/no><link rel=alternate type=application/rss+xml href=/no>
         <a href>x</a><a name=x></a><template><a href=/no></a></template><!-- <a href=/no> -->

@@ -35,6 +35,15 @@ def test_each_link_keeps_its_own_target_text_and_rel():
     assert anchors.fragments == [(targets.index(f"{HOME}a"), "p")]
 
 
+def test_links_in_shadow_roots_and_svg_keep_their_text():
+    record, facts = read(
+        '<p><template shadowrootmode="open"><a href="/b">2</a><area href="/c" alt="3"></template>'
+        '<svg><a xlink:href="/a"><text>1</text></a></svg>'
+    )
+    assert [record.links[at].removeprefix(HOME) for at in facts.anchors.positions] == [*"abc"]
+    assert facts.anchors.texts.split("\0") == [*"123"]
+
+
 @pytest.mark.parametrize(
     ("html", "paths"),
     [
