@@ -12,7 +12,7 @@ from crawler.engine.final_passes import FinalPasses
 from crawler.engine.loop import CrawlLoop, SiteDownError
 from crawler.engine.plan import Plan
 from crawler.engine.progress import Progress
-from crawler.engine.resume import changed_settings, why_not_resume
+from crawler.engine.resume import changed_settings, spoiling_answers, why_not_resume
 from crawler.engine.seeding import OwnFiles, Seeder
 from crawler.engine.session import SiteSession, open_site, probe_missing_pages, start_session
 from crawler.engine.state import CrawlState, Rulebook
@@ -22,10 +22,11 @@ from crawler.errors import SitecombError
 from crawler.model import Seed
 from crawler.page.content.text import DIGEST_VERSION
 from crawler.page.extract import ExtractOptions
-from crawler.store import crawls
+from crawler.store import crawls, kept
 from crawler.store.database import Store
 from crawler.store.fingerprints import number_hash, rules_hash
 from crawler.store.notes import CrawlNote
+from crawler.urls.identity import Cleaner
 from crawler.version import VERSION
 
 log = logging.getLogger(__name__)
@@ -111,7 +112,7 @@ async def _visit_all(
             await Seeder(plan, session, state, own).seed()
             note.is_seeded = True
         runner.pool.share_cookies(session.worker.fetcher.new_cookies())
-        loop = CrawlLoop(state, runner, session, plan.settings, progress)
+        loop = CrawlLoop(state, runner, session, plan.settings, progress, store)
         final_passes = FinalPasses(store, state, session.site, plan.settings)
         await loop.drain()
         while final_passes.find_more_work():
@@ -146,19 +147,25 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
     selectors = reading.content_selector, reading.ignore_selector
     content_recipe = number_hash(DIGEST_VERSION, *selectors, plan.settings.render.is_on)
     robots_hash = rules_hash(session.robots.essence)
+    takes_over = None
     if earlier and earlier.phase != "closed":
+        changed = changed_settings(earlier.settings, plan.shape)
         reason = "--fresh was given" if plan.settings.run.fresh else None
         reason = reason or why_not_resume(
-            changed_settings(earlier.settings, plan.shape),
+            spoiling_answers(changed, earlier.stripped, reading.strip_param),
             now - earlier.progressed_at,
             site_moved=earlier.site != session.site.base,
             robots_changed=earlier.robots_hash != robots_hash,
         )
-        if reason is None:
+        if reason is None and not changed:
             log.info("Resuming the unfinished crawl.")
             earlier.content_recipe = content_recipe  # another release may have begun it
             return earlier
-        log.warning("Starting afresh instead of resuming the unfinished crawl: %s.", reason)
+        if reason is None:
+            log.info("Resuming the unfinished crawl with other settings (%s).", ", ".join(changed))
+            takes_over = earlier
+        else:
+            log.warning("Starting afresh instead of resuming the unfinished crawl: %s.", reason)
     note = CrawlNote(
         number=earlier.number + 1 if earlier else 1,
         site=session.site.base,
@@ -173,6 +180,13 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         content_recipe=content_recipe,
         not_found=await probe_missing_pages(plan, session, earlier.not_found if earlier else None),
     )
+    # It walks the site from the start again, so that it finds just what a fresh crawl would.
+    if takes_over:
+        kept.keep_answers(store, takes_over.number)
+        if takes_over.stripped != note.stripped:
+            kept.clean_answers(store, Cleaner(note.stripped))
+    else:
+        kept.forget_answers(store)
     crawls.clear_visits(store)
     store.save(note)
     return note

@@ -15,7 +15,9 @@ from crawler.engine.workers.pool import Runner
 from crawler.model import Job, Record, Rule
 from crawler.net.retry import REFUSALS, is_unreachable, retry_delay
 from crawler.settings.all import Settings
+from crawler.store.database import Store
 from crawler.store.frontier import Pending
+from crawler.store.kept import KeptAnswers
 
 _CHECKPOINT_SECONDS = 1.0
 _TICK_SECONDS = 0.05
@@ -47,6 +49,7 @@ class CrawlLoop:
         session: SiteSession,
         settings: Settings,
         progress: Progress,
+        store: Store,
     ) -> None:
         self._state = state
         self._frontier = state.frontier
@@ -60,6 +63,7 @@ class CrawlLoop:
         self._loans: dict[int, _Loan] = {}
         self._awaiting_retry: list[tuple[float, int]] = []
         self._streak = Streak()
+        self._kept = KeptAnswers(store)
         self._last_good_url = session.landing
 
     async def drain(self) -> None:
@@ -94,19 +98,25 @@ class CrawlLoop:
         waiting, now = self._awaiting_retry, time.monotonic()
         while waiting and len(jobs) < count and waiting[0][0] <= now:
             jobs.append(self._loans[heapq.heappop(waiting)[1]].job)
-        date = time.time()
+        date, replayed = time.time(), 0
         while len(jobs) < count and len(waiting) < _MAX_AWAITING_RETRY:
             if not self._ready:
                 self._ready.extend(self._frontier.lend(_READ_AHEAD))
                 if not self._ready:
                     break
+            if replayed == _READ_AHEAD:  # answers and signals must get their turn
+                break
             pending = self._ready.popleft()
             if record := self._session.records.pop(pending.url, None):
                 self._progress.requests += 1
                 self._complete(pending, record)
             elif job := self._state.job_for(pending, date):
-                self._loans[job.ticket] = _Loan(pending, job)
-                jobs.append(job)
+                if record := self._kept.record_for(pending):
+                    replayed += 1
+                    self._complete(pending, record)
+                else:
+                    self._loans[job.ticket] = _Loan(pending, job)
+                    jobs.append(job)
         return jobs
 
     def _receive(self, record: Record, now: float) -> None:

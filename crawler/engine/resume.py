@@ -1,17 +1,30 @@
 """Whether an unfinished crawl can be carried on, and a stored response still be trusted."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from crawler.model import CLOCK_SKEW, DAY
 
 # Stands among the settings, and says whether a file of seeds held none.
 EMPTY_SEEDS = "empty seeds"
 STALE_DAYS = 3
+# These choose among URLs, and change nothing in how one is fetched or read.
+_CHOOSING = frozenset({"exclude", "include", "allow", "max-urls", "max-depth", "seeds"})
 
 
 def changed_settings(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
     """A setting that only one of the two releases knew has not been changed by the user."""
     return [key for key, value in now.items() if before.get(key, value) != value]
+
+
+def spoiling_answers(
+    changed: list[str], stripped_before: Collection[str], stripped_now: Collection[str]
+) -> list[str]:
+    """The changed settings under which a stored answer is of no use.
+
+    A parameter can be taken out of stored links, but not put back.
+    """
+    harmless = _CHOOSING | ({"strip-param"} if {*stripped_before} <= {*stripped_now} else set())
+    return [key for key in changed if key not in harmless]
 
 
 def why_not_resume(

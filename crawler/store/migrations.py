@@ -20,6 +20,7 @@ STEPS: tuple[Step, ...] = (
         packed BLOB NOT NULL,
         UNIQUE (id, digest)
     );
+    CREATE TABLE kept (id INTEGER PRIMARY KEY, seconds REAL NOT NULL);
     CREATE TABLE template (key INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL);
     ALTER TABLE history ADD COLUMN source TEXT;
     ALTER TABLE history ADD COLUMN edit TEXT;

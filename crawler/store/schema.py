@@ -59,6 +59,9 @@ CREATE TABLE texts (
 -- Hashes of the words, numbers and places that were seen to change by themselves.
 CREATE TABLE template (key INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL);
 
+-- Responses that an unfinished crawl got, and that the one in its place does not ask for again.
+CREATE TABLE kept (id INTEGER PRIMARY KEY, seconds REAL NOT NULL);
+
 -- Pages that have been unreachable since a time, as of a crawl.
 CREATE TABLE failing (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawl INTEGER NOT NULL);
 

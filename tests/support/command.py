@@ -3,9 +3,11 @@
 import gzip
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
@@ -44,6 +46,12 @@ def read_sitemap(path):
         else:
             listed[loc] = entry.findtext(f"{_NS}lastmod")
     return listed
+
+
+def queued(state):
+    """The URLs without a verdict, as of a crawl's last checkpoint."""
+    with closing(sqlite3.connect(state)) as sql:
+        return [url for (url,) in sql.execute("SELECT url FROM v_pages WHERE verdict IS NULL")]
 
 
 def wait_until(condition, seconds=60):

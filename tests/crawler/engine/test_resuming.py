@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from tests.support.command import read_sitemap, wait_until
-from tests.support.site import Reply, page
+from tests.support.command import queued, read_sitemap, wait_until
+from tests.support.site import Reply, page, redirect
 
 PAGES = 150
 
@@ -78,7 +78,7 @@ def test_max_time_publishes_nothing_until_the_crawl_is_whole(serve, sitecomb):
     ("flags", "days", "reason"),
     [
         (["--fresh"], 0, "--fresh was given"),
-        (["--exclude", "/x"], 0, "it had other settings (exclude)"),
+        (["--follow-nofollow"], 0, "it had other settings (follow-nofollow)"),
         ([], 5, "no progress for 5 days"),
     ],
 )
@@ -90,6 +90,47 @@ def test_a_partial_crawl_that_cannot_be_trusted_starts_afresh(serve, sitecomb, f
     process.wait()
     assert reason in sitecomb.crawl(site, *flags, days_later=days).err
     assert site.hits["/a"] == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "asked_again"),
+    [
+        (["--exclude", "/a$", "--include", "/b"], set()),
+        (["--max-urls", "4", "--max-depth", "1"], set()),
+        (["--strip-param", "ref", "--audit"], {"/old"}),
+    ],
+)
+def test_other_limits_resume_to_what_a_fresh_crawl_gives(serve, sitecomb, flags, asked_again):
+    audit = [flag for flag in flags if flag == "--audit"]
+    leaves = {path: page(title=path) for path in ("/behind", "/c", "/c?ref=1", "/d", "/d?ref=1")}
+    site = serve(
+        {
+            "/": page("/a", "/b", "/old", "/gone", "/c?ref=1"),
+            "/a": page("/behind", title="A"),
+            "/b": page("/b2", "/c?ref=1", title="B"),
+            "/b2": page("/slow", title="B2"),
+            "/old": redirect("/d?ref=1"),
+            "/slow": page(delay=20),
+            **leaves,
+        }
+    )
+    # The second break comes after the answers have been taken over once.
+    for more in ([], ["--exclude", "/nothing"]):
+        process = sitecomb.start(*sitecomb.crawl_line(site, *audit, *more))
+        wait_until(lambda: site.hits["/slow"] == 1 + bool(more))  # noqa: B023
+        wait_until(lambda: queued(sitecomb.state) == [f"{site.origin}/slow"])
+        process.terminate()
+        process.wait()
+    answered = site.hits.keys() & {*site.routes, "/gone"} - {"/", "/slow"}
+    assert {site.hits[path] for path in answered} == {1}
+    site.routes["/slow"] = page(title="Slow")
+    site.forget()
+    assert "Resuming" in sitecomb.crawl(site, *flags).err
+    assert answered & site.hits.keys() == asked_again
+    assert files(sitecomb.out) == unbroken(sitecomb, site, *flags)
+    links = ("export", "links", "--state")
+    resumed, fresh = (sitecomb(*links, state).out for state in ("state.db", "unbroken.db"))
+    assert sorted(resumed.splitlines()) == sorted(fresh.splitlines())
 
 
 # At 8 the links run out first, and the outage shows while published URLs are asked after.
