@@ -51,3 +51,7 @@ class LockedError(SitecombError):
 
 class Terminated(KeyboardInterrupt):
     """SIGTERM, which is handled as Ctrl-C is."""
+
+
+class RobotsError(UsageError):
+    """A robots.txt cannot be written as asked."""

@@ -118,6 +118,9 @@ class ChangeKind(StrEnum):
     LEARNED = "learned"  # no change, but the first comparable look at a published page
 
 
+CHANGES = (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
+
+
 class DateSource(StrEnum):
     DECLARED = "declared"  # in the page's structured data
     HEADER = "header"

@@ -58,7 +58,7 @@ def run(main: Coroutine[Any, Any, T]) -> T:
 
     stop = _stop.get(Stop())
     try:
-        with asyncio.Runner(loop_factory=_new_loop) as runner:
+        with asyncio.Runner(loop_factory=new_loop) as runner:
             loop = runner.get_loop()
             task = loop.create_task(main)
             stop.cancel = lambda: loop.call_soon_threadsafe(task.cancel)
@@ -70,7 +70,7 @@ def run(main: Coroutine[Any, Any, T]) -> T:
         raise_if_stopped()
 
 
-def _new_loop() -> "asyncio.AbstractEventLoop":
+def new_loop() -> "asyncio.AbstractEventLoop":
     import asyncio
 
     # To start a browser, uvloop takes over SIGCHLD, and never gives a program's handler back.

@@ -44,3 +44,12 @@ def staged_file(path: Path, target: Path, *, public: bool) -> Iterator[BinaryIO]
 def sync(file: BinaryIO) -> None:
     file.flush()
     os.fsync(file.fileno())
+
+
+def replace_file(path: Path, content: bytes) -> bool:
+    """Returns whether anything changed. Keeps a symbolic link, and the file's mode and owner."""
+    if path.exists() and path.read_bytes() == content:
+        return False
+    with replacing(path, public=True) as file:
+        file.write(content)
+    return True

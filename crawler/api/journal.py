@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from crawler.errors import UsageError
-from crawler.text import plain
+from crawler.text import plain, timestamp
 
 
 def check_log_file(path: Path) -> None:
@@ -24,7 +24,7 @@ def check_log_file(path: Path) -> None:
 
 def append_to_log(path: Path | None, level: str, text: str) -> None:
     if path and text:
-        stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        stamp = timestamp(time.time())
         # A full disk is reported by whatever needs the space more.
         with suppress(OSError), path.open("ab") as file:
             file.write(f"{stamp} {level} {plain(text)}\n".encode(errors="replace"))

@@ -14,7 +14,7 @@ from crawler.engine.plan import Plan, make_plan
 from crawler.engine.progress import Progress
 from crawler.engine.seeding import OwnFiles
 from crawler.errors import Exit, FileError, LockedError, SitecombError
-from crawler.model import ChangeKind
+from crawler.model import CHANGES
 from crawler.publish import history
 from crawler.publish.baseline import adopt_published_files
 from crawler.publish.changes import Change, of_kind
@@ -58,8 +58,7 @@ def run_crawl(
                     audit(store, note, summary)  # it may well show why nothing can be listed
                     raise
                 audit(store, note, summary)
-            kinds = (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
-            return [each for kind in kinds for each in of_kind(store, kind, SAMPLED_CHANGES)]
+            return [each for kind in CHANGES for each in of_kind(store, kind, SAMPLED_CHANGES)]
 
 
 @contextmanager

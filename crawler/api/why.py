@@ -1,7 +1,6 @@
 """One URL's verdict in a stored crawl, and the links that led to it."""
 
 import json
-import time
 
 from crawler.model import Verdict
 from crawler.publish.history import latest_date
@@ -11,6 +10,7 @@ from crawler.store import results
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.store.results import Visit
+from crawler.text import timestamp
 from crawler.urls.identity import Cleaner, split_origin
 from crawler.urls.site import Site, is_same_site
 
@@ -59,7 +59,7 @@ def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, li
         status=visit.status or None if visit else None,
         depth=visit.depth if visit else None,
         path=[step.url for step in path],
-        lastmod=(lastmod and time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(lastmod))) or None,
+        lastmod=timestamp(lastmod or None),
         lastmod_source=source or ("earlier" if lastmod else None),
         last_edit=[Edit(*pair) for pair in json.loads(edit or "[]")],
     )

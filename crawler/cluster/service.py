@@ -23,6 +23,7 @@ from crawler.engine.workers.messages import Order, Report
 from crawler.engine.workers.worker import Worker, WorkerConfig
 from crawler.errors import SitecombError
 from crawler.net.retry import REFUSALS
+from crawler.runtime import new_loop
 
 _BATCH_SECONDS = 0.4
 _SHORT_BATCH_SECONDS = 0.15  # with nothing left to begin, it asks for more this often
@@ -89,7 +90,7 @@ class _CrawlService:
         try:
             with (
                 TemporaryDirectory(prefix="sitecomb-") as folder,
-                asyncio.Runner(loop_factory=_new_loop) as runner,
+                asyncio.Runner(loop_factory=new_loop) as runner,
             ):
                 runner.run(self._serve(self._config(Path(folder))))
         except Exception as error:
@@ -171,14 +172,6 @@ async def _ready_worker(config: WorkerConfig) -> Worker:
         await worker.close()
         raise
     return worker
-
-
-def _new_loop() -> asyncio.AbstractEventLoop:
-    try:
-        import uvloop
-    except ImportError:
-        return asyncio.new_event_loop()
-    return uvloop.new_event_loop()
 
 
 async def _wait(event: asyncio.Event, until: float) -> None:

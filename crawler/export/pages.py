@@ -7,9 +7,10 @@ from crawler.audit.tables.note import current_note
 from crawler.audit.tables.pages import Page, pages
 from crawler.export import terms
 from crawler.export.selection import Selection
-from crawler.export.table import Column, Table, rows_of, timestamp
+from crawler.export.table import Column, Table, rows_of
 from crawler.model import Verdict
 from crawler.store.database import Store
+from crawler.text import timestamp
 
 _INTERNAL = [verdict for verdict in Verdict if verdict is not Verdict.EXTERNAL]
 

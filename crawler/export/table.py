@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
 Cell = str | int | float | bool | None
@@ -46,8 +45,3 @@ class Table:
                 name += " (extracted)"
             headings.append(name)
         return headings
-
-
-def timestamp(seconds: int | None) -> str | None:
-    """Excel takes this form for text, so it comes back from any locale as it went in."""
-    return None if seconds is None else f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -17,11 +17,12 @@ from crawler.export import terms
 from crawler.export.links import links_table
 from crawler.export.pages import pages_table
 from crawler.export.selection import Selection
-from crawler.export.table import CACHED_URLS, Cell, Column, Table, rows_of, timestamp
-from crawler.model import ChangeKind, Verdict
+from crawler.export.table import CACHED_URLS, Cell, Column, Table, rows_of
+from crawler.model import CHANGES, Verdict
 from crawler.publish import changes as stored_changes
 from crawler.publish import upkeep
 from crawler.store.database import Store
+from crawler.text import timestamp
 
 
 def _at_end(value: Callable[[Page], Cell]) -> Callable[[Redirect], Cell]:
@@ -115,7 +116,7 @@ _CHANGES: tuple[Column[stored_changes.Change], ...] = (
 def _changes_table(store: Store, wanted: Selection) -> Table:
     chosen = (
         change
-        for kind in (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
+        for kind in CHANGES
         for change in stored_changes.of_kind(store, kind)
         if wanted.wants(change.url, verdict=change.verdict or Verdict.LISTED)
     )

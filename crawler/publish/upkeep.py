@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from crawler.model import ChangeKind, Verdict
+from crawler.model import CHANGES, Verdict
 from crawler.publish.changes import count_changes
 from crawler.store.database import Store
 
@@ -16,7 +16,7 @@ def log_run(
 ) -> None:
     changed = count_changes(store)
     left_out = {verdict: n for verdict, n in counts.items() if verdict is not Verdict.LISTED}
-    figures = [changed[kind] for kind in (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)]
+    figures = [changed[kind] for kind in CHANGES]
     store.sql.execute(
         "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (crawl, now, outcome, counts.get(Verdict.LISTED, 0), *figures, json.dumps(left_out)),

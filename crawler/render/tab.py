@@ -9,7 +9,7 @@ import base64
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from http import HTTPStatus
+from http.client import responses
 from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page
@@ -23,7 +23,6 @@ _WATCH = "window[Symbol.for('sitecomb')]"
 _GRACE_SECONDS = 2.0
 _CLEARING_SECONDS = 5.0
 _MAX_NAVIGATIONS = 3
-_PHRASES = {status.value: status.phrase for status in HTTPStatus}
 # The body is handed over whole and decoded; the rest would have the browser act on its own.
 _WITHHELD = frozenset(
     {"content-encoding", "content-length", "transfer-encoding", "content-disposition", "link"}
@@ -177,7 +176,7 @@ def _fulfilment(request: Request, response: Response, *, is_own: bool) -> dict[s
     kept = [pair for pair in response.headers.items() if pair[0].lower() not in withheld]
     return {
         "responseCode": response.status,
-        "responsePhrase": _PHRASES.get(response.status, "Status"),  # apps show it on error pages
+        "responsePhrase": responses.get(response.status, "Status"),  # apps show it on error pages
         "responseHeaders": [
             {"name": name, "value": value.encode(errors="replace").decode()}
             for name, value in (*kept, *added.items())

@@ -13,7 +13,7 @@ EVERY_AGENT = "*"
 _TOKEN = re.compile(r"\*(?![^ \t])|[A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]+)*")
 _WIDE_START = re.compile(rb"\xff\xfe|\xfe\xff|.?\0", re.DOTALL)
 _UTF8_MARK = re.compile(rb"\xef(?:\xbb\xbf?)?")  # Google skips one that is cut short, too
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +89,7 @@ def parse_robots(data: bytes) -> RobotsFile:
     """
     encoding, start = encoding_of(data)
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    texts = _LINE_END.split(data[start:MAX_BYTES].decode(encoding, errors))
+    texts = LINE_END.split(data[start:MAX_BYTES].decode(encoding, errors))
     truncated = len(data) > MAX_BYTES
     cut_short = truncated and data[MAX_BYTES] not in b"\r\n"
     # Half of "Disallow: /private/" could be "Disallow: /".

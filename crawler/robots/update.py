@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 
-from crawler.robots.errors import RobotsError
-from crawler.robots.file import encoding_of, parse_robots
+from crawler.errors import RobotsError
+from crawler.robots.file import LINE_END, encoding_of, parse_robots
 from crawler.robots.lines import BLANKS, Line, LineKind, read_line
 from crawler.robots.paths import is_absolute_url
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 def with_sitemap_line(data: bytes, sitemap_url: str, is_ours: Callable[[str], bool]) -> bytes:
@@ -51,7 +50,7 @@ def _updated(text: str, sitemap_url: str, is_ours: Callable[[str], bool]) -> str
             present = True
     if present:
         return "".join(raws)
-    line_end = (_LINE_END.findall(text) or ["\n"])[-1]
+    line_end = (LINE_END.findall(text) or ["\n"])[-1]
     if text and not text.endswith(("\r", "\n")):
         return f"{text}{line_end}Sitemap: {sitemap_url}"
     return f"{text}Sitemap: {sitemap_url}{line_end}"

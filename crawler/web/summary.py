@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.tables.note import AuditNote
 from crawler.audit.tables.runs import runs
-from crawler.model import VERDICT_LABELS, ChangeKind, Verdict
+from crawler.model import CHANGES, VERDICT_LABELS, ChangeKind, Verdict
 from crawler.publish import changes as stored_changes
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
@@ -17,7 +17,6 @@ from crawler.web.findings import found_checks
 _TIME_STEPS = (0, 50, 100, 250, 500, 1000, 2000)  # milliseconds
 _DEPTH_STEPS = tuple(range(8))
 _NAMED_CHANGES = 4
-_CHANGE_KINDS = (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
 
 
 def summary(
@@ -38,7 +37,7 @@ def summary(
         "times": bands(times, _TIME_STEPS),
         "median_time": median(times),
         "runs": [run._asdict() for run in runs(store)],
-        "changes": {kind: _first_changes(store, kind) for kind in _CHANGE_KINDS},
+        "changes": {kind: _first_changes(store, kind) for kind in CHANGES},
         "checks": [_check(name, audit) for name in found],
         "passed": [CHECKS[name].title for name in audit.tallies if name in CHECKS.keys() - found],
     }

@@ -6,15 +6,16 @@ from datetime import datetime
 
 from sitemap_writer.checking.findings import Located
 from sitemap_writer.checking.values import date_problem
+from sitemap_writer.formats.markup import SITEMAP_NAMESPACE
+from sitemap_writer.formats.urlset import CHANGE_FREQUENCIES
 from sitemap_writer.reading.decoding import declared_encoding
 from sitemap_writer.reading.rows import quote
 from sitemap_writer.reading.source import Source
 from sitemap_writer.reading.xml.document import Document, Node
 
-_SITEMAP = "http://www.sitemaps.org/schemas/sitemap/0.9"
 _ROOT_NAMESPACES = {
-    "urlset": _SITEMAP,
-    "sitemapindex": _SITEMAP,
+    "urlset": SITEMAP_NAMESPACE,
+    "sitemapindex": SITEMAP_NAMESPACE,
     "feed": "http://www.w3.org/2005/Atom",
 }
 _NAMESPACES = {
@@ -26,7 +27,6 @@ _NAMESPACES = {
 }
 _CHILDREN = {"url": ("loc", "lastmod", "changefreq", "priority"), "sitemap": ("loc", "lastmod")}
 _DATES = ("lastmod", "pubDate", "updated", "published")
-_FREQUENCIES = ("always", "hourly", "daily", "weekly", "monthly", "yearly", "never")
 _PRIORITY = re.compile(r"0(\.\d*)?|\.\d+|1(\.0*)?")
 
 
@@ -84,8 +84,8 @@ def element_problems(entry: Node, now: datetime) -> Iterator[Located]:
                 yield node.line, *problem
         elif tag == "priority" and not _PRIORITY.fullmatch(node.text):
             yield node.line, "bad-priority", f"{quote(node.text)} should be from 0.0 to 1.0."
-        elif tag == "changefreq" and node.text not in _FREQUENCIES:
-            message = f"{quote(node.text)} should be one of {', '.join(_FREQUENCIES)}."
+        elif tag == "changefreq" and node.text not in CHANGE_FREQUENCIES:
+            message = f"{quote(node.text)} should be one of {', '.join(CHANGE_FREQUENCIES)}."
             yield node.line, "bad-changefreq", message
         seen.add(tag)
     if entry.tag == "entry" and "updated" not in seen:

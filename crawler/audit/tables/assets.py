@@ -29,7 +29,6 @@ class Asset(NamedTuple):
 class Image(NamedTuple):
     """An image as one page uses it."""
 
-    page_id: int
     page: str
     url: str
     alt: str | None  # None where the attribute is absent
@@ -70,4 +69,4 @@ def images(store: Store) -> Iterator[Image]:
             if embed.kind is AssetKind.IMAGE:
                 page = page or url_of(store, stored.id)
                 answer = store.sql.execute(query, (embed.url,)).fetchone() or _NOT_REQUESTED
-                yield Image(stored.id, page, embed.url, embed.alt, *answer)
+                yield Image(page, embed.url, embed.alt, *answer)

@@ -13,8 +13,7 @@ from crawler.cli.flags import add_json, add_settings, settings_from
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import counted, note, plain, styled
 from crawler.errors import Exit, UsageError
-from crawler.export.table import timestamp
-from crawler.model import ChangeKind
+from crawler.model import CHANGES, ChangeKind
 from crawler.publish import changes as stored_changes
 from crawler.publish import upkeep
 from crawler.publish.changes import Change
@@ -22,8 +21,8 @@ from crawler.publish.summary import Outcome
 from crawler.settings.crawl import Network, Start
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
+from crawler.text import timestamp
 
-_KINDS = (ChangeKind.ADDED, ChangeKind.REMOVED, ChangeKind.CHANGED)
 _WAS_PUBLISHED = (Outcome.PUBLISHED, Outcome.UNCHANGED)
 
 
@@ -54,14 +53,14 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.json:
             about = {"site": crawl.site, "finished": finished, "outcome": outcome}
             _print_json(
-                about, {kind: map(_item, stored_changes.of_kind(store, kind)) for kind in _KINDS}
+                about, {kind: map(_item, stored_changes.of_kind(store, kind)) for kind in CHANGES}
             )
             return Exit.DONE
         counts = stored_changes.count_changes(store)
-        totals = ", ".join(f"{counts[kind]:,} {kind}" for kind in _KINDS)
+        totals = ", ".join(f"{counts[kind]:,} {kind}" for kind in CHANGES)
         unpublished = "" if outcome in _WAS_PUBLISHED else f" (not published: {outcome})"
         note(f"{crawl.site} at {finished}: {totals}{unpublished.replace('_', ' ')}")
-        for kind in _KINDS:
+        for kind in CHANGES:
             for change in stored_changes.of_kind(store, kind):
                 print(change_line(change))
     return Exit.DONE

@@ -3,12 +3,11 @@
 import logging
 from pathlib import Path
 
-from crawler.errors import UsageError
-from crawler.publish.files import replace_file
-from crawler.robots.errors import RobotsError
+from crawler.errors import RobotsError, UsageError
 from crawler.robots.file import parse_robots
 from crawler.urls.identity import identity, join
 from crawler.urls.site import is_same_site
+from sitemap_writer.atomic import replace_file
 from sitemap_writer.layout import Layout
 from sitemap_writer.published import is_own_name
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from crawler.model import Failure
 from crawler.net.client import with_retries
 from crawler.net.http import HttpFetcher
-from crawler.publish.files import replace_file
 from crawler.publish.notify import outbox
 from crawler.settings.crawl import Network
 from crawler.store.database import Store
 from crawler.urls.identity import join, split_origin
+from sitemap_writer.atomic import replace_file
 from sitemap_writer.escaping import escape_url
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 from crawler.model import Verdict
-from crawler.publish.files import replace_file
 from crawler.publish.summary import Outcome, Summary
+from sitemap_writer.atomic import replace_file
 
 log = logging.getLogger(__name__)
 

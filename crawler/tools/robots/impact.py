@@ -27,10 +27,10 @@ class KnownUrl:
     kind: UrlKind = UrlKind.PAGE
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class UrlCount:
-    count: int
-    samples: tuple[str, ...]  # the first few URLs counted
+    count: int = 0
+    samples: tuple[str, ...] = ()  # the first few URLs counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,21 +55,6 @@ class Impact:
     newly_freed: UrlCount | None
 
 
-class _Counter:
-    def __init__(self, sample_size: int) -> None:
-        self._sample_size = sample_size
-        self._count = 0
-        self._samples: list[str] = []
-
-    def add(self, url: str) -> None:
-        self._count += 1
-        if self._count <= self._sample_size:
-            self._samples.append(url)
-
-    def tally(self) -> UrlCount:
-        return UrlCount(self._count, tuple(self._samples))
-
-
 def measure_impact(
     file: RobotsFile,
     urls: Iterable[KnownUrl],
@@ -86,41 +71,43 @@ def measure_impact(
     deployed = Policy(current, agent) if current else None
     caseless = Matcher([_fold_case(rule.pattern) for rule in policy.rules])
 
-    def counters() -> defaultdict[PathRule | None, _Counter]:
-        return defaultdict(lambda: _Counter(sample_size))
+    def add(tally: UrlCount, url: str) -> None:
+        tally.count += 1
+        if tally.count <= sample_size:
+            tally.samples += (url,)
 
-    decided, assets, case_misses, changed = counters(), counters(), counters(), counters()
-    blocked_pages, blocked_assets, newly_blocked, newly_freed = (
-        _Counter(sample_size) for _ in range(4)
+    decided, assets, case_misses, changed = (
+        defaultdict[PathRule | None, UrlCount](UrlCount) for _ in range(4)
     )
+    blocked_pages, blocked_assets, newly_blocked, newly_freed = (UrlCount() for _ in range(4))
     known = 0
     for item in urls:
         known += 1
         url, is_page = item.url, item.kind == UrlKind.PAGE
         decision = policy.decide(url)
-        decided[decision.rule].add(url)
+        add(decided[decision.rule], url)
         if not is_page:
-            assets[decision.rule].add(url)
+            add(assets[decision.rule], url)
         if not decision.allowed:
-            (blocked_pages if is_page else blocked_assets).add(url)
+            add(blocked_pages if is_page else blocked_assets, url)
         path = path_of(url)
         position = None if path == ROBOTS_PATH else caseless.first(_fold_case(path))
         if position is not None and policy.rules[position].allow != decision.allowed:
-            case_misses[policy.rules[position]].add(url)
+            add(case_misses[policy.rules[position]], url)
         if deployed and deployed.allows(url) != decision.allowed:
-            (newly_freed if decision.allowed else newly_blocked).add(url)
-            changed[decision.rule].add(url)
+            add(newly_freed if decision.allowed else newly_blocked, url)
+            add(changed[decision.rule], url)
     return Impact(
         agent,
         known,
-        blocked_pages.tally(),
-        blocked_assets.tally(),
+        blocked_pages,
+        blocked_assets,
         tuple(
-            RuleImpact(rule, *(of[rule].tally() for of in (decided, assets, case_misses, changed)))
+            RuleImpact(rule, *(of[rule] for of in (decided, assets, case_misses, changed)))
             for rule in sorted(policy.rules, key=lambda rule: rule.line)
         ),
-        newly_blocked.tally() if deployed else None,
-        newly_freed.tally() if deployed else None,
+        newly_blocked if deployed else None,
+        newly_freed if deployed else None,
     )
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
+from crawler.errors import RobotsError
 from crawler.model import Severity
 from crawler.robots.agents.directory import Purpose, directory
-from crawler.robots.errors import RobotsError
 from crawler.robots.paths import is_absolute_url
 from crawler.tools.robots.lint.problems import Problem
 from crawler.tools.robots.lint.report import check_robots

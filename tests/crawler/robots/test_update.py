@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.robots.errors import RobotsError
+from crawler.errors import RobotsError
 from crawler.robots.file import MAX_BYTES, parse_robots
 from crawler.robots.update import with_sitemap_line
 

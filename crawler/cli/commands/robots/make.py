@@ -7,9 +7,8 @@ from pathlib import Path
 from crawler.cli.flags import add_json
 from crawler.cli.terminal import plain, print_json
 from crawler.errors import Exit, UsageError
-from crawler.publish.files import replace_file
-from crawler.robots.errors import RobotsError
 from crawler.tools.robots.make import Preset, make_robots
+from sitemap_writer.atomic import replace_file
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,16 +42,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        text = make_robots(
-            Preset(arguments.preset),
-            disallow=arguments.disallow,
-            allow=arguments.allow,
-            content_signal=arguments.content_signal,
-            sitemaps=arguments.sitemap,
-        )
-    except RobotsError as error:
-        raise UsageError(str(error)) from None
+    text = make_robots(
+        Preset(arguments.preset),
+        disallow=arguments.disallow,
+        allow=arguments.allow,
+        content_signal=arguments.content_signal,
+        sitemaps=arguments.sitemap,
+    )
     path, changed = arguments.out, False
     if path:
         path = path / "robots.txt" if path.is_dir() else path

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crawler.errors import RobotsError
 from crawler.robots.agents.access import who_may_crawl
-from crawler.robots.errors import RobotsError
 from crawler.robots.file import parse_robots
 from crawler.robots.policy import Policy
 from crawler.tools.robots.lint.report import check_robots
