@@ -9,8 +9,9 @@ from sitemap_writer.errors import SitemapError
 from sitemap_writer.escaping import escape_url, sitemap_url
 from sitemap_writer.limits import MAX_BYTES_PER_FILE, MAX_URLS_PER_FILE
 
+FEED_FORMATS = ("rss", "atom", "mrss")
 # In the order in which they are preferred as the address to announce.
-FORMATS = ("xml", "txt", "rss", "atom", "mrss", "html")
+FORMATS = ("xml", "txt", *FEED_FORMATS, "html")
 MIN_BYTES_PER_FILE = 1_024
 NEWS_SECTION = "news"
 

@@ -13,7 +13,6 @@ from sitemap_writer.formats.markup import XML_START, as_utc, site_title, site_ur
 from sitemap_writer.formats.urlset import check_video
 from sitemap_writer.layout import Layout
 
-FEED_FORMATS = ("rss", "atom", "mrss")
 MAX_FEED_PAGES = 1_000
 
 _ATOM = "http://www.w3.org/2005/Atom"

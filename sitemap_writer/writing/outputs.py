@@ -9,10 +9,9 @@ from sitemap_writer.entries import Entry
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.escaping import sitemap_url
 from sitemap_writer.formats import urlset
-from sitemap_writer.formats.feeds import FEED_FORMATS, Feed
 from sitemap_writer.formats.index import render_index
 from sitemap_writer.formats.markup import as_utc, w3c_date
-from sitemap_writer.layout import Layout
+from sitemap_writer.layout import FEED_FORMATS, Layout
 from sitemap_writer.names import Series, news_series, page_series, root_name
 from sitemap_writer.writing.chunking import Frame
 from sitemap_writer.writing.existing import ExistingFiles
@@ -20,6 +19,7 @@ from sitemap_writer.writing.series import SeriesWriter
 from sitemap_writer.writing.workspace import SitemapFile, Workspace, explain
 
 if TYPE_CHECKING:
+    from sitemap_writer.formats.feeds import Feed
     from sitemap_writer.writing.html_pages import HtmlPages
 
 Dated = list[tuple[SitemapFile, str]]
@@ -44,9 +44,12 @@ class Outputs:
             most = min(layout.max_urls, limits.MAX_NEWS_PER_FILE)
             frame = xml._replace(max_urls=most, head=urlset.NEWS_HEAD)
             self._news = self._writer(news_series(layout), frame)
-        self._feeds = [Feed(kind, layout) for kind in FEED_FORMATS if kind in layout.formats]
-        for feed in self._feeds:
-            existing.refuse_foreign(feed.name)
+        self._feeds: list[Feed] = []
+        for kind in filter(layout.formats.__contains__, FEED_FORMATS):
+            from sitemap_writer.formats import feeds
+
+            self._feeds.append(feeds.Feed(kind, layout))
+            existing.refuse_foreign(self._feeds[-1].name)
         self._html: HtmlPages | None = None
         if "html" in layout.formats:
             from sitemap_writer.writing import html_pages
@@ -128,7 +131,7 @@ class Outputs:
         content = writer.chunker.content(chunks[0])
         return [(self._workspace.add(root_name(layout), content, chunks[0].urls), "")]
 
-    def _stage_feed(self, feed: Feed) -> SitemapFile:
+    def _stage_feed(self, feed: "Feed") -> SitemapFile:
         document, pages = feed.render()
         return self._workspace.add(feed.name, [document], pages)
 
