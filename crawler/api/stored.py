@@ -1,5 +1,6 @@
 """Reading the latest crawl in a state file."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -53,14 +54,24 @@ class StoredCrawl:
 
     def why(self, url: str) -> Explanation:
         """Takes a URL, or a path on the site."""
-        with naming_errors(self._store.path):
+        with self._reading():
             return explain(self._store, self._note, url)[0]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with naming_errors(self._store.path):
+            try:
+                yield
+            except sqlite3.ProgrammingError as error:
+                raise UsageError(
+                    "Read a crawl inside its `with open_crawl(...)` block, and in that thread."
+                ) from error
 
     def _rows(self, name: str, class_name: str) -> Iterator[Any]:
         from crawler.export.selection import Selection
         from crawler.export.tables import open_table
 
-        with naming_errors(self._store.path):
+        with self._reading():
             table = open_table(self._store, name, Selection())
             keys = [column.key for column in table.columns]
             more = ["extracted"] if name == "pages" else []

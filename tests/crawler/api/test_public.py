@@ -84,6 +84,8 @@ def test_the_library_gives_what_the_command_does(shop, sitecomb):
         assert crawl.why("/b").as_dict() == sitecomb.why("/b")
         assert crawl.why("/b").path == [shop.url, f"{shop.url}a", f"{shop.url}b"]
         assert (crawl.why("/never").met, crawl.why("/never").verdict) == (False, None)
+    with pytest.raises(crawler.UsageError, match="inside its `with"):
+        next(crawl.pages())
     with pytest.raises(sqlite3.IntegrityError, match="own"), crawler.open_crawl(result.state):
         raise sqlite3.IntegrityError("the caller's own")
 
