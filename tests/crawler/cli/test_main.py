@@ -94,3 +94,19 @@ def test_a_terminal_gets_live_progress(serve, sitecomb, no_color):
     os.close(terminal)
     assert b"1 done, 1 queued" in shown
     assert (b"\x1b[36m" in shown) is not bool(no_color)
+
+
+def test_nothing_is_imported_for_a_feature_that_is_off(serve, sitecomb):
+    def imported(*arguments):
+        log = sitecomb(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+        return {line.rpartition(" ")[2] for line in log.splitlines()}
+
+    for_help = imported("crawl", "--help")
+    assert "crawler.settings" in for_help
+    assert for_help.isdisjoint({"asyncio", "msgspec", "sqlite3", "sitemap_writer"})
+    for_crawl = imported(*sitecomb.crawl_line(serve(star(2))))
+    assert "crawler.engine" in for_crawl
+    features = "audit cluster compare export render tools web net.folder publish.extensions"
+    features += " publish.notify.hook publish.notify.indexnow publish.notify.metrics"
+    assert for_crawl.isdisjoint(f"crawler.{name}" for name in features.split())
+    assert for_crawl.isdisjoint({"chardet", "jinja2", "sitemap_writer.formats.feeds"})
