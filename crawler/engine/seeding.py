@@ -29,6 +29,8 @@ class OwnFiles(NamedTuple):
 
 
 class Seeder:
+    """Queues where a crawl starts. Our own sitemaps seed nothing, or no page could leave them."""
+
     def __init__(self, plan: Plan, session: SiteSession, state: CrawlState, own: OwnFiles) -> None:
         self._plan = plan
         self._session = session

@@ -25,6 +25,8 @@ class Budget(NamedTuple):
 
 
 class Throttle:
+    """Learns a budget from the site's answers, never above the user's concurrency or rate."""
+
     def __init__(self, concurrency: int, interval: float) -> None:
         self._max_window = concurrency
         self._min_interval = interval

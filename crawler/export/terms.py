@@ -1,9 +1,11 @@
 """What we know of a URL, in Screaming Frog's words."""
 
-from http.client import responses
+from http import HTTPStatus
 
 from crawler.audit.tables.pages import Page
 from crawler.model import VERDICT_LABELS, Verdict
+
+_PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
 def status_code(page: Page) -> int | None:
@@ -14,7 +16,7 @@ def status_code(page: Page) -> int | None:
 def status_text(page: Page) -> str | None:
     if page.status is None:
         return VERDICT_LABELS[page.verdict] if page.verdict is Verdict.BLOCKED else None
-    return responses.get(page.status) if page.status else VERDICT_LABELS[Verdict.NO_RESPONSE]
+    return _PHRASES.get(page.status) if page.status else VERDICT_LABELS[Verdict.NO_RESPONSE]
 
 
 def indexability(page: Page) -> str:

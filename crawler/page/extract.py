@@ -67,6 +67,8 @@ class ExtractOptions:
 
 
 class Extractor:
+    """Reads a response into a record. It does no I/O, and passes no judgement on the page."""
+
     def __init__(self, site: Site, options: ExtractOptions) -> None:
         self._site = site
         self._options = options

@@ -21,6 +21,8 @@ _TEMPORARY = frozenset({302, 303, 307})
 
 
 class Comparison:
+    """Sets a crawl against what is published. It writes `changes`, and never the history."""
+
     def __init__(self, store: Store, crawl: CrawlNote, published: PublishNote) -> None:
         self._store = store
         self._crawl = crawl

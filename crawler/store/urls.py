@@ -11,6 +11,8 @@ _ENTRY_OVERHEAD = 130
 
 
 class UrlIds:
+    """Gives all spellings of a URL one number, which is stored when it is first asked for."""
+
     def __init__(self, store: Store) -> None:
         self._cursor = store.sql.cursor()
         self._cache = Memo(self._look_up)

@@ -18,6 +18,8 @@ _IS_PLAIN_RELATIVE = re.compile(rf"((?:\.\./)*+)({_PLAIN_STEPS})", re.ASCII).ful
 
 
 class LinkResolver:
+    """Resolves hrefs as a browser does. Its bounded caches change the speed, never the URL."""
+
     def __init__(self, site: Site, strip_parameters: Collection[str] = ()) -> None:
         self._site = site
         self._origin = site.origin
