@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from crawler.engine.state import UNLINKED, CrawlState
 from crawler.model import Rule, Ruling, Seed, Verdict
-from crawler.net.folder import Folder, html_files, is_redirect_stub
 from crawler.settings.all import Settings
 from crawler.store import crawls, results
 from crawler.store.database import Store
@@ -14,6 +14,9 @@ from crawler.store.frontier import Discovery
 from crawler.store.notes import CrawlNote
 from crawler.urls.identity import Cleaner
 from crawler.urls.site import Site
+
+if TYPE_CHECKING:
+    from crawler.net.folder import Folder
 
 _UNLINKED_FILE = Ruling(Verdict.EXCLUDED, "a file that no link leads to", Rule.UNLINKED)
 _NOT_IN_LIST = Ruling(Verdict.EXCLUDED, "not in the list", Rule.UNLINKED)
@@ -82,6 +85,8 @@ class FinalPasses:
         base, folder = self._site.base, self._site.folder
         if folder is None or self._settings.start.list:
             return
+        from crawler.net.folder import Folder, html_files, is_redirect_stub
+
         files = Folder(base, folder)
         reached = {_file_behind(files, url) for url in crawls.met_urls(self._store, base)}
         own = self._state.own_pages
@@ -125,7 +130,7 @@ def _circles_past_cookie(url_id: int, redirects: Mapping[int, tuple[int, bool]])
     return has_cookie and url_id in seen
 
 
-def _file_behind(folder: Folder, url: str) -> Path | str | None:
+def _file_behind(folder: "Folder", url: str) -> Path | str | None:
     try:
         return folder.locate(url)
     except (OSError, ValueError):
