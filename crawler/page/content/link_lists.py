@@ -54,8 +54,10 @@ def _entries(nodes: list[LexborNode], first_links: dict[int, LexborNode]) -> lis
 
 def _is_entry(node: LexborNode, link: LexborNode) -> bool:
     size = len(node.text(strip=True))
-    if size > _MAX_CARD or node.css_first("h1") is not None:
+    if node.css_first("h1") is not None:
         return False
+    if size > _MAX_CARD:  # a blog may list its posts in full, each under a link to it
+        return link.parent is not None and link.parent.tag in ("h2", "h3")
     return size <= len(link.text(strip=True)) + _MAX_SEPARATOR or _has_face(node)
 
 

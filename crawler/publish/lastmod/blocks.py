@@ -1,5 +1,6 @@
 """A stored text as a row of blocks, each with where it stands."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from crawler.page.content.text import BREAK, IMAGE, PageText
 from crawler.page.images import image_identity
 
 TITLE_PATH = -1
+_IMAGE_SIZE = re.compile(r"[-_/]\d{2,4}x\d{2,4}(?=[./])|(?<=[?&])(?:[swh]|size|width|height)=\d+&?")
 
 
 class Place(NamedTuple):
@@ -21,13 +23,13 @@ class Place(NamedTuple):
 
 
 class Blocks:
-    """The title comes first. Whitespace and the build marks in images' addresses are gone."""
+    """The title comes first. Whitespace is gone, and so are images' build marks and sizes."""
 
     def __init__(self, page: PageText) -> None:
         self.page = page
         written = page.body.split(BREAK) if page.body else []
         self._all = [
-            IMAGE + image_identity(text.strip(IMAGE))
+            IMAGE + _IMAGE_SIZE.sub("", image_identity(text.strip(IMAGE)))
             if text[:1] == IMAGE
             else " ".join(text.split())
             for text in written

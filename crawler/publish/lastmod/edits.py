@@ -3,18 +3,17 @@
 from collections.abc import Container, Sequence
 
 from crawler.page.content.text import IMAGE
-from crawler.publish.lastmod.blocks import TITLE_PATH, size_of
+from crawler.publish.lastmod.blocks import size_of
 from crawler.publish.lastmod.judgement import Judgement, TemplateChanges
 from crawler.publish.lastmod.link_lists import LinkLists
-from crawler.publish.lastmod.phrases import is_selling_out
 from crawler.publish.lastmod.pieces import Piece
+from crawler.publish.lastmod.redesign import Redesign
 from crawler.publish.lastmod.site import SiteSample
+from crawler.publish.lastmod.tally import Tally
 from crawler.publish.lastmod.template import Template
 from crawler.publish.lastmod.versions import Versions
 
 _REMAINDER = 0.2  # of a page's own text; with less, it has collapsed
-_REDESIGN_BLOCKS = 6
-_SENTENCE = 30  # characters
 _SHOWN_PIECES, _SHOWN_LENGTH = 3, 160
 
 
@@ -25,8 +24,10 @@ class Editions:
         self, pages: Sequence[Versions], site: SiteSample, peers: float, known: Container[int]
     ) -> None:
         self._pages, self._site = pages, site
-        self._template = Template(pages, site, peers, known)
-        self._lists = LinkLists(pages, site, self._template)
+        self._tally = Tally(pages, site, peers)
+        self._redesign = Redesign(pages, self._tally)
+        self._template = Template(pages, self._tally, known, self._redesign.pages)
+        self._lists = LinkLists(pages, self._tally, self._template)
 
     def judge(self, changes: TemplateChanges) -> list[Judgement]:
         collapsed = [self._has_collapsed(page) for page in self._pages]
@@ -42,7 +43,7 @@ class Editions:
 
         # A part that fails to load leaves most pages with less, and none with anything new.
         reduced = [bool(edits and not any(piece.gained for piece in edits)) for edits in found]
-        is_part_down = self._template.is_most(sum(reduced))
+        is_part_down = self._tally.is_most(sum(reduced))
         return [
             Judgement(is_error_page=True)
             if edits is None or (is_reduced and is_part_down)
@@ -53,50 +54,31 @@ class Editions:
     def _edits(self, page: Versions, changes: TemplateChanges) -> list[Piece]:
         edits, noise = [], {f"part {piece.place.path}": piece for piece in page.boilerplate}
         for piece in page.pieces:
-            is_chosen = page.is_selected and piece.place.path != TITLE_PATH
+            is_chosen = page.is_selected and not piece.is_title
             if not is_chosen and (key := self._template.explain(piece)):
                 noise[key] = piece
             else:
                 edits.append(piece)
-        is_redesigned = not page.is_selected and self._is_redesigned(page)
+        is_redesigned = not page.is_selected and page in self._redesign.pages
         for changed in page.lists.values():
             if not is_redesigned and (own := self._lists.edits(changed)):
                 edits += own
             else:
                 noise[f"list {changed.path}"] = changed.pieces[0]
         changes.add_page({key: _shown(p.new_block or p.old_block) for key, p in noise.items()})
-        return list(filter(self._outlasts_redesign, edits)) if is_redesigned else edits
-
-    def _is_redesigned(self, page: Versions) -> bool:
-        words = {text for piece in page.every_piece() for text in (piece.lost, piece.gained)}
-        return sum(map(self._template.is_one_off, words - {""})) >= _REDESIGN_BLOCKS
-
-    def _outlasts_redesign(self, piece: Piece) -> bool:
-        """A new theme shows and hides a page's dates, tags and labels, in words of its own."""
-        if is_selling_out(piece) or piece.place.path == TITLE_PATH or piece.is_number:
-            return True
-        sides = [text for text in (piece.lost, piece.gained) if text]
-        if any(map(self._template.is_shared, sides)):
-            return False
-        if piece.is_image:
-            return len(sides) == 2
-        is_in_text = min(len(piece.old_block), len(piece.new_block)) >= _SENTENCE
-        return is_in_text or (len(piece.gained) >= _SENTENCE and not self._is_borrowed(piece))
-
-    def _is_borrowed(self, piece: Piece) -> bool:
-        return self._site.counts[piece.new_block] > 1
+        return [each for each in edits if not is_redesigned or self._redesign.is_edit(page, each)]
 
     def _has_collapsed(self, page: Versions) -> bool:
         lost, gained = self._own_sizes(page)
         return page.kept_size + gained < _REMAINDER * (page.kept_size + lost)
 
     def _says_nothing_own(self, page: Versions) -> bool:
-        is_retitled = any(piece.place.path == TITLE_PATH for piece in page.pieces)
+        is_retitled = any(piece.is_title for piece in page.pieces)
         return is_retitled and not self._own_sizes(page)[1]
 
     def _own_sizes(self, page: Versions) -> list[int]:
         """Of the blocks that it lost, and of those that it gained."""
-        shared, pieces = self._template.is_shared, list(page.every_piece())
+        shared, pieces = self._tally.is_shared, list(page.every_piece())
         return [
             sum(map(size_of, {p.old_block for p in pieces if not (p.is_whole and shared(p.lost))})),
             sum(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from crawler.page.content.landmarks import Role
 from crawler.publish.lastmod.pieces import Piece
-from crawler.publish.lastmod.site import SiteSample
+from crawler.publish.lastmod.tally import Tally
 from crawler.publish.lastmod.template import Template
 from crawler.publish.lastmod.versions import LinkList, Versions
 
@@ -26,15 +26,17 @@ class _Turnover(NamedTuple):
 class LinkLists:
     """The evidence on the lists of one batch of changed pages."""
 
-    def __init__(self, pages: Sequence[Versions], site: SiteSample, template: Template) -> None:
-        self._many, self._template = site.many, template
+    def __init__(self, pages: Sequence[Versions], tally: Tally, template: Template) -> None:
+        self._many, self._tally, self._template = tally.site.many, tally, template
         self._counts: Counter[tuple[object, ...]] = Counter()
         for page in pages:
             keys: set[tuple[object, ...]] = set()
             for changed in page.lists.values():
                 turnover, path = self._turnover(changed), changed.path
                 if turnover.pieces:
-                    keys |= {("changed", path), ("same", path, *changed.blocks)}
+                    keys.add(("changed", path))
+                    # A listing may have several addresses, as when a filter keeps all of it.
+                    keys |= set() if changed.is_listing else {("same", path, *changed.blocks)}
                     keys |= {("link", path, each.gained or each.lost) for each in turnover.pieces}
                     keys |= set() if turnover.is_replaced else {("extended", path)}
                     keys |= set() if changed.is_main else {("beside", path, turnover.is_replaced)}
@@ -46,16 +48,15 @@ class LinkLists:
         if turnover.pieces:
             return turnover.pieces if self._is_own(changed, turnover) else []
         # A card beside the text only repeats what changed on the page that it leads to.
-        template = self._template
         return [
             piece
             for piece in changed.pieces
-            if not template.explain(piece)
-            and (changed.is_main or (template.is_unique(piece) and not piece.is_image))
+            if not self._template.explain(piece)
+            and (changed.is_main or (self._tally.is_unique(piece) and not piece.is_image))
         ]
 
     def _is_own(self, changed: LinkList, turnover: _Turnover) -> bool:
-        counts, path, is_most = self._counts, changed.path, self._template.is_most
+        counts, path, is_most = self._counts, changed.path, self._tally.is_most
         spread = min(counts["link", path, each.gained or each.lost] for each in turnover.pieces)
         if counts[("same", path, *changed.blocks)] >= self._many or is_most(spread):
             return False  # a menu, or the latest posts

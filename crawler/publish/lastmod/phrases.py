@@ -39,6 +39,10 @@ def is_selling_out(piece: Piece) -> bool:
     return bool(_SOLD_OUT.search(piece.old_block)) != bool(_SOLD_OUT.search(piece.new_block))
 
 
+def is_offer(piece: Piece) -> bool:
+    return is_price(piece) or is_selling_out(piece)
+
+
 def is_clock(piece: Piece) -> bool:
     """An age or a stamp, which changes with the time."""
     old, new = piece.old_block, piece.new_block

@@ -34,6 +34,10 @@ class Piece(NamedTuple):
         return (self.lost, self.gained) == (self.old_block, self.new_block)
 
     @property
+    def is_title(self) -> bool:
+        return self.place.path == TITLE_PATH
+
+    @property
     def is_image(self) -> bool:
         return is_image(self.gained or self.lost)
 
@@ -56,9 +60,9 @@ def pieces(old: Blocks, new: Blocks) -> Iterator[Piece]:
                 yield Piece(text, "", _former_place(old, before, new, hunk), text, "")
                 continue
             place = new.places[after] if new.places else Place(0 if after else TITLE_PATH)
-            neighbours = new.texts[after - 1] if after else "", "".join(new.texts[after + 1 :][:1])
+            left, right = new.texts[after - 1 : after], new.texts[after + 1 : after + 2]
             was = "" if before is None else old.texts[before]
-            yield from _within(was, new.texts[after], place, *neighbours)
+            yield from _within(was, new.texts[after], place, "".join(left), "".join(right))
 
 
 def _pairs(old: list[str], new: list[str], hunk: Hunk) -> Iterator[tuple[int | None, int | None]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 
 from crawler.page.content.landmarks import Role
 from crawler.page.content.text import PageText
@@ -12,7 +12,8 @@ from crawler.publish.lastmod.phrases import has_price
 from crawler.publish.lastmod.pieces import Piece, pieces
 from crawler.publish.lastmod.site import SiteSample
 
-_CAPTION = 60
+_CAPTION, _TITLE = 60, 300  # characters
+_MOST_PIECES = 5_000  # by which one page is judged
 
 
 @dataclass
@@ -25,6 +26,11 @@ class LinkList:
     pieces: list[Piece] = field(default_factory=list)
     is_main: bool = False  # there is little else on the page
 
+    @property
+    def is_listing(self) -> bool:
+        """Whether it is the page's matter, and more than the bare links that a menu has."""
+        return self.is_main and len(self.blocks) > self.links[False]
+
 
 class Versions:
     """The differences between a page's published text and its new one."""
@@ -36,6 +42,7 @@ class Versions:
         self.offers = offers if all(offers) and offers[0] != offers[1] else None
         self.old_size, self.new_size = (sum(map(size_of, each.texts)) for each in (old, new))
         shared = set(old.texts).intersection(new.texts) - {""}
+        self.name = _name(new)
         self.has_kept_nothing = not shared
         self.kept_size = sum(size_of(text) for text in shared if not site.is_common(text))
         self.boilerplate: list[Piece] = []
@@ -43,7 +50,7 @@ class Versions:
         self.lists: dict[int, LinkList] = {}
 
         ignored = int(site.ignored_roles)
-        for piece in pieces(old, new):
+        for piece in islice(pieces(old, new), _MOST_PIECES):
             number = piece.place.list_number
             if piece.place.role & ignored:
                 self.boilerplate.append(piece)
@@ -73,6 +80,12 @@ class Versions:
             # A page with a price of its own is about that product, however little it says.
             size = sum(map(size_of, changed.blocks))
             changed.is_main = not sells and (own <= _CAPTION or size > own)
+
+
+def _name(page: Blocks) -> str:
+    """The page's heading, as the longest block that its title repeats."""
+    title = page.texts[0][:_TITLE]
+    return max((text for text in page.texts[1:] if text in title), key=len, default=title)
 
 
 def _is_echo(piece: Piece, kept: set[str], site: SiteSample) -> bool:

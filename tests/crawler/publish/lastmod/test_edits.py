@@ -223,3 +223,27 @@ def test_the_selectors_decide(edited):
     assert edited(shop(), shop(with_edits=True), ignore_selector=".a, img") == [
         EDITED - {"/p3", "/p11"}
     ]
+
+
+def test_edits_that_show_at_two_addresses_each_are_no_pool(edited):
+    def night(count):
+        pages = shop(lambda n: product(n).replace(f"/{n}.jpg", f"/{n}{'b' * (n < count)}.jpg"))
+        return pages | {f"{path}/reviews": f"{html}<p>{path}" for path, html in pages.items()}
+
+    assert edited(night(0), night(3)) == [{f"/p{n}{r}" for n in range(3) for r in ("", "/reviews")}]
+
+
+def test_a_text_that_is_new_again_on_the_same_pages_of_a_section_is_no_edit(edited):
+    def night(k):
+        return shop(lambda n: product(n, NOISE["endless pool"](n, k) * (n < 8)))
+
+    assert edited(*map(night, range(4)))[1:] == [set(), set()]
+
+
+def test_an_editor_who_works_through_a_section_is_no_template(edited):
+    def night(k):
+        return shop(lambda n: product(n, NOISE["endless pool"](n, n < 6 * k)))
+
+    assert edited(*map(night, range(4))) == [
+        {f"/p{n}" for n in range(k, k + 6)} for k in (0, 6, 12)
+    ]
