@@ -29,6 +29,7 @@ from crawler.page.offers import read_offer
 from crawler.page.parsed import ParsedPage
 from crawler.page.response import Response
 from crawler.page.shell import is_app_shell
+from crawler.page.tags import Tags
 from crawler.page.wording_hash import hash_wording
 from crawler.settings.crawl import Reading
 from crawler.urls.identity import identity, join
@@ -151,7 +152,7 @@ class Extractor:
         if response.media_type != "text/html":
             html = close_empty_elements(html)
         tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-        markup = read_markup(tree, html)
+        markup = read_markup(tags := Tags(tree), html)
         if len(markup.hrefs) + len(markup.nofollow_hrefs) > MAX_LINKS:
             return _failed(job, response, Rule.TOO_LARGE, f"the page has over {MAX_LINKS:,} links")
 
@@ -173,7 +174,7 @@ class Extractor:
             page = ParsedPage(url, response, self._links, base, tree, html, encoding)
             pack_audit = self._gather(page, facts, links, nofollow)
         facts.declared_date = declared_modified(tree, html)
-        text, roots = self._read_text(tree, html)
+        text, roots = self._read_text(tags, html)
         digest, packed = text.digest(), None
         if digest != job.digest:
             if job.wants_outline and roots and not text.is_selected:
@@ -203,11 +204,11 @@ class Extractor:
             return resolve(base, markup.hrefs + markup.nofollow_hrefs, encoding), ()
         return resolve(base, markup.hrefs, encoding), resolve(base, markup.nofollow_hrefs, encoding)
 
-    def _read_text(self, tree: LexborHTMLParser, html: bytes) -> tuple[PageText, list[LexborNode]]:
+    def _read_text(self, tags: Tags, html: bytes) -> tuple[PageText, list[LexborNode]]:
         reading = self._options.reading
         keep, ignore = reading.content_selector, reading.ignore_selector
-        offer = "" if keep or ignore else read_offer(tree, html)  # the user's word decides
-        text, roots = read_text(tree, keep=keep, ignore=ignore)
+        offer = "" if keep or ignore else read_offer(tags.tree, html)  # the user's word decides
+        text, roots = read_text(tags, keep=keep, ignore=ignore)
         text.offer = offer
         return text, roots
 

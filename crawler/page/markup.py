@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.model import Directive
+from crawler.page.tags import Tags
 
 _ROBOTS_META = re.compile(r"robots|[\w-]*bot[\w-]*|yandex\w*|sitecomb").fullmatch
 _SELF_CLOSED = re.compile(rb"(?i)<(script|style|title|textarea|iframe)(\s[^<>]*?)?/>")
@@ -65,10 +66,10 @@ def _is_in_head(node: LexborNode) -> bool:
     return parent is not None and parent.tag == "head"
 
 
-def shadow_roots(tree: LexborHTMLParser) -> list[LexborNode]:
+def shadow_roots(tags: Tags) -> list[LexborNode]:
     """The contents of those templates that a browser shows without any script."""
     roots = []
-    templates = tree.tags("template")
+    templates = tags["template"].copy()
     for template in templates:  # grows by those inside a root
         if (template.attributes.get("shadowrootmode") or "").lower() in ("open", "closed"):
             roots.append(root := template.template_fragments()[0])
@@ -76,29 +77,25 @@ def shadow_roots(tree: LexborHTMLParser) -> list[LexborNode]:
     return roots
 
 
-def shown_tags(tree: LexborHTMLParser, roots: list[LexborNode], tag: str) -> list[LexborNode]:
+def shown_tags(tags: Tags, roots: list[LexborNode], tag: str) -> list[LexborNode]:
     """The elements of one name, in the page and in its shadow `roots`."""
-    nodes = tree.tags(tag)
-    for root in roots:
-        nodes += root.css(tag)
-    return nodes
+    return tags[tag] + [node for root in roots for node in root.css(tag)]
 
 
-def read_markup(tree: LexborHTMLParser, html: bytes) -> Markup:
-    # One search for each tag's name is several times quicker than one for a list of selectors.
+def read_markup(tags: Tags, html: bytes) -> Markup:
     markup = Markup()
-    roots = shadow_roots(tree)
-    _read_anchors(shown_tags(tree, roots, "a") + shown_tags(tree, roots, "area"), markup)
-    frames = tree.tags("frame") if tree.body is None else []
-    for node in shown_tags(tree, roots, "iframe") + frames:
+    roots = shadow_roots(tags)
+    _read_anchors(shown_tags(tags, roots, "a") + shown_tags(tags, roots, "area"), markup)
+    frames = tags["frame"] if tags.tree.body is None else []
+    for node in shown_tags(tags, roots, "iframe") + frames:
         if source := node.attributes.get("src"):
             markup.hrefs.append(source)
-    bases = (node.attributes for node in tree.tags("base"))
+    bases = (node.attributes for node in tags["base"])
     markup.base = next((base["href"] or "" for base in bases if "href" in base), None)
-    _read_link_elements(tree, html, markup)
-    for node in tree.tags("meta"):
+    _read_link_elements(tags, html, markup)
+    for node in tags["meta"]:
         _read_meta(node.attributes, markup)
-    if markup.refreshes and tree.tags("noscript"):
+    if markup.refreshes and tags["noscript"]:
         scripted = Markup()
         for node in LexborHTMLParser(html, scripting=True).tags("meta"):
             _read_meta(node.attributes, scripted)
@@ -116,16 +113,16 @@ def _read_anchors(nodes: list[LexborNode], markup: Markup) -> None:
                 markup.hrefs.append(href)
 
 
-def _read_link_elements(tree: LexborHTMLParser, html: bytes, markup: Markup) -> None:
+def _read_link_elements(tags: Tags, html: bytes, markup: Markup) -> None:
     canonicals = []
-    for node in tree.tags("link"):
+    for node in tags["link"]:
         attributes = node.attributes
         if (href := attributes.get("href")) and leads_to_page(attributes):
             markup.hrefs.append(href)
             if is_canonical(attributes):
                 canonicals.append(node)
     if canonicals:
-        markup.canonicals = [link["href"] or "" for link in head_links(tree, html, canonicals)]
+        markup.canonicals = [link["href"] or "" for link in head_links(tags.tree, html, canonicals)]
 
 
 def _read_meta(attributes: Attributes, markup: Markup) -> None:

@@ -19,6 +19,7 @@ from crawler.page.markup import (
     shown_tags,
 )
 from crawler.page.parsed import ParsedPage
+from crawler.page.tags import Tags
 
 _PERMALINK_SIGNS = "¶🔗\u200b \t\r\n"
 _MAX_TEXT = 1_001  # just past the longest length that a threshold can be set to
@@ -35,11 +36,12 @@ class Elements(dict[str, list[LexborNode]]):
 
     def __init__(self, tree: LexborHTMLParser) -> None:
         self.tree = tree
-        self._roots = shadow_roots(tree)
+        self._tags = Tags(tree)
+        self._roots = shadow_roots(self._tags)
 
     def __missing__(self, tag: str) -> list[LexborNode]:
         roots = self._roots if tag in _LINK_TAGS else []
-        return self.setdefault(tag, shown_tags(self.tree, roots, tag))
+        return self.setdefault(tag, shown_tags(self._tags, roots, tag))
 
 
 def first_texts(texts: Iterable[str | None]) -> tuple[str, ...]:

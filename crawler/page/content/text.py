@@ -3,11 +3,12 @@
 import sys
 
 import msgspec
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 from xxhash import xxh3_64
 
 from crawler.page.content.nodes import ancestors, outermost
 from crawler.page.images import image_address
+from crawler.page.tags import Tags
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -61,36 +62,33 @@ def unpack_text(packed: bytes) -> PageText:
         raise msgspec.DecodeError(str(error)) from None
 
 
-def read_text(
-    tree: LexborHTMLParser, *, keep: str = "", ignore: str = ""
-) -> tuple[PageText, list[LexborNode]]:
+def read_text(tags: Tags, *, keep: str = "", ignore: str = "") -> tuple[PageText, list[LexborNode]]:
     """The text, and the elements that hold it. This changes the tree.
 
     What the selector `ignore` matches is left out. Where `keep` matches, exactly that is read.
     """
-    title = _title(tree)
+    tree, title = tags.tree, _title(tags)
     for node in tree.css(ignore) if ignore else ():
         if node.tag != "html":
-            node.decompose()
+            node.decompose(recursive=False)
     kept = outermost(tree.css(keep)) if keep else []
     roots = kept or ([tree.body] if tree.body else [])
-    for root in roots:
-        for node in root.css("script,style,img"):
-            if node.tag != "img":
-                if node.mem_id != root.mem_id:
-                    node.decompose()
-            elif address := image_address(node):
-                node.insert_child(f"{IMAGE}{address}{IMAGE}")
+    chosen = {node.mem_id for node in kept}
+    for node in tags["script"] + tags["style"]:
+        if node.mem_id not in chosen:
+            node.decompose(recursive=False)
+    for node in tags["img"]:
+        if address := image_address(node):
+            node.insert_child(f"{IMAGE}{address}{IMAGE}")
     body = BREAK.join(filter(None, (root.text(separator=BREAK, skip_empty=True) for root in roots)))
     return PageText(title, body, is_selected=bool(kept)), roots
 
 
-def _title(tree: LexborHTMLParser) -> str:
-    title = tree.css_first("title")
-    if title is not None and title.parent is not None and title.parent.tag != "head":
-        titles = tree.tags("title")
-        title = next((t for t in titles if not _is_foreign(t)), None)
-    return "" if title is None else " ".join(title.text_lexbor().split())
+def _title(tags: Tags) -> str:
+    for title in tags["title"]:
+        if (title.parent and title.parent.tag == "head") or not _is_foreign(title):
+            return " ".join(title.text_lexbor().split())
+    return ""
 
 
 def _is_foreign(node: LexborNode) -> bool:

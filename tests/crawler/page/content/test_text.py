@@ -8,16 +8,17 @@ from crawler.page.content.nodes import check_selector
 from crawler.page.content.outline import read_outline
 from crawler.page.content.text import BREAK, IMAGE, read_text, unpack_text
 from crawler.page.offers import read_offer
+from crawler.page.tags import Tags
 from tests.support.layouts import PROSE, layouts, links, page
 
 
 def read(html, **selectors):
-    return read_text(LexborHTMLParser(html), **selectors)[0]
+    return read_text(Tags(LexborHTMLParser(html)), **selectors)[0]
 
 
 def main_text(html):
     tree = LexborHTMLParser(html)
-    return without_images(read_main_text(tree, *read_text(tree)))
+    return without_images(read_main_text(tree, *read_text(Tags(tree))))
 
 
 def test_the_parts_of_the_text():
@@ -69,7 +70,7 @@ PIECES += " <frameset> <svg> <title> <noscript> </a> words ©2024 Related <h2> <
 @given(st.lists(st.sampled_from([*PIECES.split(), "<a href=/x>", "<div class=ad>"]), max_size=60))
 def test_any_markup_has_an_outline_of_each_block(pieces):
     tree = LexborHTMLParser("".join(pieces))
-    text, roots = read_text(tree)
+    text, roots = read_text(Tags(tree))
     for root in roots:
         assert len(read_outline(tree, root).paths) == len(text.body.split(BREAK)) * bool(text.body)
     assert IMAGE not in without_images(read_main_text(tree, text, roots))
