@@ -43,7 +43,7 @@ class Admission:
         if pattern and not is_one_page(pattern) and seed is not Seed.START:
             return excluded_by(pattern)
         if (pattern := self.patterns.actions.match(url)) and not self.is_vouched_for(url, seed):
-            return Ruling(Verdict.EXCLUDED, f"a link that acts: {pattern}", Rule.ACTION)
+            return Ruling(Verdict.EXCLUDED, f"an action link: {pattern}", Rule.ACTION)
         return None
 
     def out_of_reach(self, depth: int, hops: int) -> Ruling | None:

@@ -1,36 +1,36 @@
 """Checking the settings and reading the files they name, so that bad input fails before a crawl."""
 
-import io
 import logging
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
 from crawler.engine.admission import UserPatterns
+from crawler.engine.exclusions import read_exclusions
 from crawler.engine.features import Features
 from crawler.engine.resume import EMPTY_SEEDS
 from crawler.errors import UsageError
-from crawler.net.lists import STANDARD_INPUT, is_url, read_list, report_skips
+from crawler.net.lists import STANDARD_INPUT, is_url, read_list
 from crawler.net.logins import user_info
 from crawler.page.content.nodes import check_selector
 from crawler.settings.address import first_address, seed_url
 from crawler.settings.all import Settings
-from crawler.settings.crawl import Start
+from crawler.settings.crawl import ACTION_LINKS
 from crawler.settings.declare import settings_of
-from crawler.settings.files import read_bytes, read_text
+from crawler.settings.files import read_bytes
 from crawler.store.database import require_sqlite
 from crawler.store.fingerprints import Labelled, setting_hash
 from crawler.urls.identity import Cleaner
 from crawler.urls.patterns import Patterns
 from crawler.urls.site import Site
 from crawler.version import VERSION
-from sitemap_writer.errors import SitemapError
 
 log = logging.getLogger(__name__)
 
 _LIST_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".xml", ".gz")
+# Stands for the built-in list of any release: one that grows is no change of the user's.
+_BUILT_IN_ACTIONS_HASH = "6317d6c82649"
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def make_plan(settings: Settings, features: Features) -> Plan:
     seeds = list(dict.fromkeys(filter(None, map(clean, chain(typed, *files.values())))))
     excluded = [*scope.exclude]
     for path in scope.exclude_from:
-        excluded += _read_exclusions(path, site, start)
+        excluded += read_exclusions(path, site, start)
     for flag, selector in (
         ("content", reading.content_selector),
         ("ignore", reading.ignore_selector),
@@ -132,47 +132,6 @@ def _read_seeds(
     return seeds
 
 
-def _read_exclusions(path: Path, site: Site, start: Start) -> list[str]:
-    """Lines of URLs and patterns; or, from a table or a sitemap, exactly the pages in it."""
-    from sitemap_writer.reading import read_urls
-
-    data = read_bytes(path, "--exclude-from")
-    if not data.startswith((b"PK", b"\x1f\x8b")):
-        lines = [
-            line.strip() for line in read_text(path, "--exclude-from", start.encoding).split("\n")
-        ]
-        lines = [re.sub(r"\s+#.*", "", line) for line in lines if line and not line.startswith("#")]
-        lines = [line.rstrip(";,").strip("\"'") if line[:3] != "re:" else line for line in lines]
-        if all(_is_one_pattern(line) for line in lines):
-            return [_exclusion(line, site) for line in lines if line]
-    try:
-        listing = read_urls(
-            io.BytesIO(data),
-            name=str(path),
-            base=site.base,
-            column=start.column,
-            encoding=start.encoding,
-        )
-        urls = [row.url.replace("*", "%2A") for row in listing]
-    except SitemapError as error:
-        raise UsageError(f"--exclude-from: {error}") from None
-    report_skips(listing)
-    return urls
-
-
-def _is_one_pattern(line: str) -> bool:
-    """A table gives itself away by its header or its separators."""
-    if not line or line.startswith("re:"):
-        return True
-    has_cells = re.search(r'\t|"|[,;](\s|https?://|[,;])|[,;].*[,;]\d{3}\b', line)
-    return not has_cells and re.match(r"(?i)[/*?^.]|https?://|[\w.:-]+/", line) is not None
-
-
-def _exclusion(line: str, site: Site) -> str:
-    host = site.origin.partition("//")[2].removeprefix("www.")
-    return seed_url(line, site) if line.lower().removeprefix("www.").startswith(host) else line
-
-
 def _shape(settings: Settings, contents: dict[str, object]) -> dict[str, str]:
     network = settings.network
     values = {
@@ -192,4 +151,7 @@ def _shape(settings: Settings, contents: dict[str, object]) -> dict[str, str]:
     audit = settings.audit.fact_options
     values["audit"] = audit and Labelled("Gathering", extract=audit.extract, layout=audit.layout)
     values["grace-days"] = settings.guard.grace_days
-    return {key: setting_hash(value) for key, value in values.items()}
+    hashes = {key: setting_hash(value) for key, value in values.items()}
+    if settings.scope.action_link == ACTION_LINKS:
+        hashes["action-link"] = _BUILT_IN_ACTIONS_HASH
+    return hashes

@@ -21,6 +21,23 @@ ACTION_LINKS = (
     "*?logout=",
     r"re:/(cart/add|add-to-cart|currency/switch)(/|\?|$)",
     r"re:/(?i:log[-_]?out|sign[-_]?out)(\.php|\.aspx)?/?(\?|$)",
+    # WooCommerce and its plugins
+    "*?undo_item=",
+    "*?add-to-wishlist=",
+    "*?remove_from_wishlist=",
+    "*?action=yith-woocompare-",
+    # PrestaShop translates the cart's path, so only the query tells.
+    r"re:\?(?=(.*&)?id_product=)(.*&)?(action=)?(add|delete|remove|update)(=|&|$)",
+    "re:module[/=]blockwishlist(/|&|$)",
+    # Magento
+    r"re:/(checkout/cart/(addgroup|delete)|catalog/product_compare|wishlist/index/\w+)(/|\?|$)",
+    # Bitrix lets a site rename the parameter.
+    "re:=(ADD2BASKET|BUY(?=&(id|ID)=)|SUBSCRIBE_PRODUCT|(ADD_TO|DELETE_FROM)_COMPARE_[A-Z]+)(&|$)",
+    "*?basketAction=",
+    # Shoptet: /action/Cart/addCartItem/
+    r"re:/action/(Cart/|[A-Z][A-Za-z]+/(add|change|delete|remove|set|toggle)([A-Z/?]|$))",
+    # OpenCart
+    r"re:route=(checkout(/|%2F)cart|product(/|%2F)compare|account(/|%2F)wishlist)([/.|%]|&remove=)",
 )
 
 _PATTERNS = many(kinds.text("PATTERN", ".+", "a pattern such as /private/"))
@@ -104,13 +121,13 @@ class Scope:
     allow: tuple[str, ...] = setting(
         (),
         _PATTERNS,
-        "Never take URLs that match for a trap, a soft 404 or a link that acts.",
+        "Never take URLs that match for a trap, a soft 404 or an action link.",
         '["/events/"]',
     )
     action_link: tuple[str, ...] = setting(
         ACTION_LINKS,
         _PATTERNS,
-        "Links that act, such as add to cart and log out, and so are never fetched. Replaces the"
+        "Action links, such as add to cart and log out, which are never fetched. Replaces the"
         " built-in list.",
     )
     types: tuple[str, ...] = setting(
