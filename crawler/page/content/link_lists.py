@@ -2,11 +2,12 @@
 
 from selectolax.lexbor import LexborNode
 
+from crawler.page.content.nodes import without_whitespace
 from crawler.page.images import is_image_file
 
 _MAX_CLIMB = 6
 _MAX_SEPARATOR = 3
-_MAX_CARD = 600  # characters
+_MAX_CARD = 450  # characters
 
 
 def link_lists(root: LexborNode) -> list[list[LexborNode]]:
@@ -46,10 +47,17 @@ def _entries(nodes: list[LexborNode], first_links: dict[int, LexborNode]) -> lis
         is_sentence = parent is not None and any(map(str.isalpha, parent.text(deep=False)))
         if is_sentence:
             return []
-    elif tag != "li":
+    elif tag != "li" or not _is_mostly_links(nodes[0].parent):
         nodes = [node for node in nodes if _is_entry(node, first_links[node.mem_id])]
     has_faces = len(nodes) == 2 and all(map(_has_face, nodes)) and _are_alike(*nodes)
     return nodes if len(nodes) > 2 or has_faces else []
+
+
+def _is_mostly_links(box: LexborNode | None) -> bool:
+    if box is None:
+        return False
+    linked = "".join(map(LexborNode.text_lexbor, box.css("a")))
+    return 2 * len(without_whitespace(linked)) >= len(without_whitespace(box.text_lexbor()))
 
 
 def _is_entry(node: LexborNode, link: LexborNode) -> bool:

@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.page.content.landmarks import MARKED, main_landmark, page_heading, role_of
 from crawler.page.content.link_lists import link_lists
-from crawler.page.content.nodes import ancestors, outermost, without_whitespace
+from crawler.page.content.nodes import ancestors, without_whitespace
 from crawler.page.content.text import IMAGE, PageText
 
 _MAX_CAPTION = 60
@@ -25,11 +25,12 @@ def read_main_text(tree: LexborHTMLParser, text: PageText, roots: list[LexborNod
             node.decompose(recursive=False)
 
     lists = link_lists(root)
-    listed = "\n".join(node.text_lexbor() for node in _candidates(lists, trunk, root, main))
+    candidates = _candidates(lists, trunk, main)
     for entries in lists:
         for entry in entries:
             entry.decompose(recursive=False)
     own = root.text_lexbor()
+    listed = "\n".join(entry.text_lexbor() for entries in candidates for entry in entries)
     if trunk and root.mem_id not in trunk:
         own = f"{headline}\n{own}"
     introduction = _size(own) - _size(headline)
@@ -42,9 +43,9 @@ def without_images(text: str) -> str:
 
 
 def _candidates(
-    lists: list[list[LexborNode]], trunk: list[int], root: LexborNode, main: LexborNode | None
-) -> list[LexborNode]:
-    """The entries that may be the page's own: in `main`, or else those nearest to the heading."""
+    lists: list[list[LexborNode]], trunk: list[int], main: LexborNode | None
+) -> list[list[LexborNode]]:
+    """The lists that may be the page's own: in `main`, or else those nearest to the heading."""
     if main is None and trunk:
         steps = {key: step for step, key in enumerate(trunk)}
 
@@ -53,7 +54,7 @@ def _candidates(
 
         nearest = min(map(distance, lists), default=0)
         lists = [entries for entries in lists if distance(entries) == nearest]
-    return outermost([entry for entries in reversed(lists) for entry in entries])
+    return lists
 
 
 def _size(text: str) -> int:

@@ -43,6 +43,13 @@ def test_the_main_text_of_a_listing_is_its_list(layout):
     assert "pan number 3" in main_text(page(layout, f"<div><h1>Pans</h1>{links('pan')}</div>"))
 
 
+def test_items_of_prose_and_nested_lists_count_once():
+    items = "".join(f"<li><p><a href=/{n}>Note</a></p><p>{PROSE}</p>" for n in range(3))
+    assert main_text(f"<h1>News</h1><p>{PROSE * 9}</p><ul>{items}</ul>").count(PROSE) == 12
+    nested = "".join(f"<li><a href=/{n}>Part</a>{links(f'of{n}')}" for n in range(3))
+    assert main_text(f"<main><h1>Index</h1><ul>{nested}</ul>").count("of1 number 2") == 1
+
+
 def test_an_svg_title_is_not_the_title():
     assert read("<body><svg><title>Icon</title></svg>").title == ""
     assert read("<body><svg><title>Icon</title></svg><title>Late</title>").title == "Late"
