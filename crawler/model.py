@@ -204,6 +204,7 @@ class Job(Struct, frozen=True, array_like=True, gc=False):
     answer: tuple[int, int] | None = None  # the hashes of that copy's body and headers
     digest: int = 0  # of its text
     wants_outline: bool = True  # if the text differs
+    via: str = ""  # where the redirects begin that lead here, and whose cookies it may need
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):
@@ -222,3 +223,4 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     respelled: str = ""  # the spelling of the same URL that the server insisted on
     text: bytes | None = None  # packed; None if the store has it
     is_unchanged: bool = False  # the stored answer came again, so `facts` has only its validators
+    needed_start_cookies: bool = False

@@ -99,6 +99,8 @@ async def _visit_all(
         replace(_extract_options(plan), sign_pages=note.not_found is not None),
         session.robots_txt,
         plan.features.rendering,
+        session.worker.admission,
+        session.worker.start_cookies,
     )
     state = CrawlState(store, note, _rulebook(plan, session, config, note, own), plan.settings)
     runner = await plan.features.start_runner(config, plan.settings.pace, session.worker.fetcher)
@@ -214,6 +216,7 @@ def _rulebook(
         astuple(config.options),
         astuple(plan.settings.render),
         config.network.user_agent,
+        config.network.keep_cookies or config.start_cookies.for_all,
     )
     own_pages = frozenset(session.site.origin + path for path in own.html_paths)
     return Rulebook(admission, judge, options_hash, own_pages)

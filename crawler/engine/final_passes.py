@@ -34,7 +34,6 @@ class FinalPasses:
         self._frontier = state.frontier
         self._site = site
         self._settings = settings
-        self._had_second_try: set[int] = set()
 
     def find_more_work(self) -> bool:
         """Takes the steps in order, up to the first one that queues something."""
@@ -54,16 +53,19 @@ class FinalPasses:
         note.phase = "crawled"
 
     def _retry_with_cookies(self) -> None:
-        """A redirect that sets a cookie and leads back to a known URL earns it one more try."""
-        redirects = crawls.redirects(self._store)
-        again = {url_id for url_id in redirects if _circles_past_cookie(url_id, redirects)}
-        again.update(
-            target
-            for target, sets_cookie in redirects.values()
-            if sets_cookie and crawls.was_denied(self._store, target)
-        )
-        if again := again - self._had_second_try:
-            self._had_second_try |= again
+        """A URL that fails alone is tried at the end of redirects that set a cookie on the way."""
+        redirects, detours = crawls.redirects(self._store), self._state.detours
+        setters = [url_id for url_id, (_, sets_cookie) in redirects.items() if sets_cookie]
+        url, again = self._frontier.urls.url, dict[int, str]()
+        for setter in sorted(setters, key=url):
+            *hops, end = _chain(setter, redirects)
+            if end != setter and not crawls.was_denied(self._store, end):
+                continue
+            for url_id in hops if end == setter else [end]:  # the cookie may break a circle
+                if url_id not in detours:
+                    again.setdefault(url_id, url(setter))
+        if again:
+            detours |= again
             self._state.try_again(sorted(again))
 
     def _sweep_traps(self) -> None:
@@ -121,13 +123,12 @@ class FinalPasses:
         return UNLINKED if self._settings.scope.max_urls else None
 
 
-def _circles_past_cookie(url_id: int, redirects: Mapping[int, tuple[int, bool]]) -> bool:
-    seen, has_cookie = set(), False
-    while url_id in redirects and url_id not in seen:
-        seen.add(url_id)
-        url_id, sets_cookie = redirects[url_id]
-        has_cookie |= sets_cookie
-    return has_cookie and url_id in seen
+def _chain(url_id: int, redirects: Mapping[int, tuple[int, bool]]) -> list[int]:
+    """A URL and those that it leads to, up to one that is no redirect or closes a circle."""
+    chain = [url_id]
+    while chain[-1] in redirects and chain[-1] not in chain[:-1]:
+        chain.append(redirects[chain[-1]][0])
+    return chain
 
 
 def _file_behind(folder: "Folder", url: str) -> Path | str | None:

@@ -148,6 +148,8 @@ class CrawlLoop:
     def _complete(self, pending: Pending, record: Record) -> None:
         self._state.complete(pending, record)
         self._progress.done += 1
+        if record.needed_start_cookies:
+            self._session.tell_of_cookies(pending.url)
         if record.status == 304:
             self._progress.not_modified += 1
         elif record.status >= 400 or record.failure:

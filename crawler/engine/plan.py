@@ -144,6 +144,7 @@ def _shape(settings: Settings, contents: dict[str, object]) -> dict[str, str]:
     # A new release's number in it is no change of the user's.
     agent = network.user_agent.replace(f"sitecomb/{VERSION}", "sitecomb/0.1.0")
     values |= {"user-agent": agent, "max-page-bytes": network.max_page_bytes}
+    values["keep-cookies"] = network.keep_cookies
     values["credentials"] = (
         bool(network.auth),
         [each.partition(":")[0] for each in network.header],

@@ -4,12 +4,16 @@ import asyncio
 import logging
 from dataclasses import dataclass, field, replace
 
+from crawler.engine.admission import Admission
+from crawler.engine.gate import find_gated, spread_sample
 from crawler.engine.plan import Plan
+from crawler.engine.workers.cookies import StartCookies, redirect_target, sets_cookie
 from crawler.engine.workers.worker import Worker, WorkerConfig
 from crawler.errors import SitecombError
-from crawler.model import MAX_REDIRECTS, Job, Record
+from crawler.model import MAX_REDIRECTS, Job, Record, Seed
 from crawler.net.client import follow_redirects, with_retries
-from crawler.net.fetcher import Cookie, Fetcher
+from crawler.net.cookies import Cookie, Jar, RecordingJar
+from crawler.net.fetcher import Fetcher
 from crawler.net.files import site_robots
 from crawler.net.retry import is_unreachable
 from crawler.page import soft404
@@ -38,10 +42,26 @@ class SiteSession:
     worker: Worker
     # Answers that the crawl takes over rather than ask again.
     records: dict[str, Record] = field(default_factory=dict)
+    _has_told_of_cookies: bool = False
+
+    def tell_of_cookies(self, url: str) -> None:
+        """Once a run."""
+        if not self._has_told_of_cookies:
+            self._has_told_of_cookies = True
+            log.info(
+                "The site refuses pages such as %s without the cookies that the start URL set, so"
+                " those are sent. Search engines send none.",
+                url,
+            )
 
 
 async def visit_patiently(worker: Worker, url: str, retries: int) -> Record:
     return await with_retries(lambda: worker.visit(Job(0, url)), retries)
+
+
+async def _ask_patiently(plan: Plan, session: SiteSession, url: str, jar: Jar) -> Record:
+    job = Job(0, url)
+    return await with_retries(lambda: session.worker.ask(job, jar), plan.settings.pace.retries)
 
 
 async def open_site(plan: Plan, options: ExtractOptions) -> SiteSession:
@@ -53,24 +73,26 @@ async def open_site(plan: Plan, options: ExtractOptions) -> SiteSession:
     if rendering:
         rendering.check()
     site, start = plan.site, plan.start
-    cookies: list[Cookie] = []
+    jar, kept = RecordingJar(), list[Cookie]()
     for _ in range(MAX_REDIRECTS // 4):
         fetcher = WorkerConfig(site, plan.settings.network, options, b"", rendering).open_fetcher()
         session = None
         try:
-            fetcher.accept_cookies(cookies)
+            fetcher.accept_cookies(kept)
             session = await start_session(
                 plan, site, start, fetcher, replace(options, sign_pages=True)
             )
             if session.worker.renderer:
                 await session.worker.renderer.start()  # or say now why it cannot
-            elsewhere = await _follow_start(plan, session)
+            elsewhere = await _follow_start(plan, session, jar)
+            if elsewhere is None and jar.received:
+                await _look_for_gate(plan, session, tuple(jar.received))
         except BaseException:
             await (session.worker if session else fetcher).close()
             raise
         if elsewhere is None:
             return session
-        cookies += fetcher.new_cookies()
+        kept += fetcher.new_cookies()
         await session.worker.close()
         await asyncio.sleep(session.interval)
         site, start = _moved(site, elsewhere)
@@ -97,6 +119,7 @@ async def start_session(
         WorkerConfig(site, plan.settings.network, options, robots_txt, plan.features.rendering),
         fetcher,
     )
+    worker.admission = Admission(site, robots, plan.patterns, None)
     return SiteSession(site, start, start, robots_txt, robots, interval, worker)
 
 
@@ -111,17 +134,16 @@ async def _fetch_robots(plan: Plan, site: Site, fetcher: Fetcher) -> bytes:
     return rules
 
 
-async def _follow_start(plan: Plan, session: SiteSession) -> str | None:
+async def _follow_start(plan: Plan, session: SiteSession, jar: Jar) -> str | None:
     """Returns the URL at which the site goes on under another scheme or `www.`, if it does."""
     site, records = session.site, session.records
     has_had_second_try = False
 
     async def visit(url: str) -> str:
         """Where it redirects to, if it does."""
-        record = await visit_patiently(session.worker, url, plan.settings.pace.retries)
+        record = await _ask_patiently(plan, session, url, jar)
         records[url], session.landing = record, url
-        redirect = record.facts.redirect if record.facts and record.status != 200 else None
-        return redirect.url if redirect else ""
+        return redirect_target(record)
 
     def next_url(_: str, target: str) -> str:
         nonlocal has_had_second_try
@@ -130,7 +152,7 @@ async def _follow_start(plan: Plan, session: SiteSession) -> str | None:
         if target != session.start and plan.patterns.exclude.match(target):
             return ""
         if target in records:  # a circle, which a cookie may break
-            if has_had_second_try or not any(map(_set_cookie, records.values())):
+            if has_had_second_try or not any(map(sets_cookie, records.values())):
                 return ""
             has_had_second_try = True
         return target
@@ -143,8 +165,39 @@ async def _follow_start(plan: Plan, session: SiteSession) -> str | None:
     return url if _moved(site, url)[0] != site else None
 
 
-def _set_cookie(record: Record) -> bool:
-    return record.facts is not None and record.facts.sets_cookie
+async def _look_for_gate(plan: Plan, session: SiteSession, cookies: tuple[Cookie, ...]) -> None:
+    """Asks for a few pages as a search engine would. The crawl takes over the answers that hold."""
+    records, worker, landing = session.records, session.worker, session.landing
+    linked = () if plan.settings.scope.max_depth == 0 else records[landing].links
+    admission = Admission(session.site, session.robots, plan.patterns, None)
+    candidates = [
+        url
+        for url in dict.fromkeys((*linked, *plan.seeds))
+        if url not in records and not admission.refusal(url, Seed.NONE)
+    ]
+    sample = spread_sample(candidates)
+    is_redirected = len(records) > 1  # and so the landing page was asked for with cookies
+    without = {
+        url: await _ask_patiently(plan, session, url, Jar())
+        for url in ([landing] if is_redirected else []) + sample
+    }
+    within = {landing: records[landing]}
+
+    async def with_cookies(url: str) -> Record:
+        if url not in within:
+            within[url] = await _ask_patiently(plan, session, url, Jar(cookies))
+        return within[url]
+
+    gated = await find_gated(without, with_cookies)
+    worker.start_cookies = StartCookies(cookies, for_all=bool(gated))
+    if gated:
+        session.tell_of_cookies(gated)
+        worker.fetcher.accept_cookies([*cookies])  # for the site's sitemaps
+        records |= within
+        return
+    records |= {url: record for url, record in without.items() if record.status == 200}
+    if is_redirected and without[landing].status != 200:
+        records[landing] = await visit_patiently(worker, landing, plan.settings.pace.retries)
 
 
 def _moved(site: Site, url: str) -> tuple[Site, str]:

@@ -64,6 +64,7 @@ class CrawlState:
         self._follows_links = not settings.start.list
         self._follows_nofollow = settings.reading.follow_nofollow
         self._grace_days = settings.guard.grace_days
+        self.detours: dict[int, str] = {}  # for a second try: see `Job.via`
         self.is_limited = (settings.scope.max_depth, settings.scope.max_urls) != (None, None)
 
     def seed(self, url: str, seed: Seed) -> None:
@@ -118,8 +119,10 @@ class CrawlState:
             return None
         # A first crawl has nothing to compare with. Only a small site needs both versions outlined.
         wants_outline = self._note.number > 1 or pending.id <= _SMALL_SITE
-        if pending.options_hash != self._options_hash:
-            return Job(pending.id, pending.url, "", "", None, pending.digest or 0, wants_outline)
+        via = self.detours.get(pending.id, "")
+        if via or pending.options_hash != self._options_hash:
+            digest = pending.digest or 0
+            return Job(pending.id, pending.url, "", "", None, digest, wants_outline, via)
         facts = decode_facts(pending.facts)
         validators = facts.etag, facts.last_modified
         if needs_full_fetch(pending.id, pending.fetched_at, now):

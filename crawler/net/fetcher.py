@@ -5,9 +5,8 @@ import time
 from typing import Protocol
 
 from crawler.model import Failure
+from crawler.net.cookies import Cookie, Jar
 from crawler.page.response import Response
-
-Cookie = tuple[str, str]  # the URL that answered, and its Set-Cookie header
 
 
 class Pacer:
@@ -39,16 +38,18 @@ class Fetcher(Protocol):
 
     pacer: Pacer
 
-    async def page(self, url: str, etag: str = "", last_modified: str = "") -> Response | Failure:
-        """Reads the body only if it is HTML."""
+    async def page(
+        self, url: str, etag: str = "", last_modified: str = "", jar: Jar | None = None
+    ) -> Response | Failure:
+        """Reads the body only if it is HTML. Cookies come from `jar`, and go into it."""
 
     async def file(self, url: str, limit: int) -> Response | Failure:
         """Reads a body of any type, and cuts it off after `limit` bytes."""
 
     def new_cookies(self) -> list[Cookie]:
-        """The cookies that the site has set since the last call."""
+        """Under --keep-cookies, those that the site has set since the last call."""
 
     def accept_cookies(self, cookies: list[Cookie]) -> None:
-        """Takes over cookies that the site gave to another fetcher."""
+        """Sends these with every request that brings no jar."""
 
     async def close(self) -> None: ...

@@ -15,7 +15,8 @@ from multidict import CIMultiDict
 
 from crawler.model import Failure
 from crawler.net.codings import too_large
-from crawler.net.fetcher import Cookie, Pacer
+from crawler.net.cookies import Cookie, Jar
+from crawler.net.fetcher import Pacer
 from crawler.page.headers import HTML_TYPES
 from crawler.page.response import Response
 
@@ -34,7 +35,9 @@ class FolderFetcher:
         self._folder = Folder(base, folder)
         self._max_page_bytes = max_page_bytes
 
-    async def page(self, url: str, etag: str = "", last_modified: str = "") -> Response | Failure:
+    async def page(
+        self, url: str, etag: str = "", last_modified: str = "", jar: Jar | None = None
+    ) -> Response | Failure:
         await asyncio.sleep(0)  # nothing here waits, and the loop has other work
         response = self._answer(url, etag, self._max_page_bytes + 1, html_only=True)
         is_too_large = len(response.body) > self._max_page_bytes

@@ -9,12 +9,14 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Self
 
 import aiohttp
+from multidict import CIMultiDict
 from yarl import URL
 
 from crawler.model import Failure, Rule
 from crawler.net.codings import ACCEPT_ENCODING, decode_body, too_large
+from crawler.net.cookies import Cookie, Jar, cookie_header, cookies_in
 from crawler.net.failures import describe
-from crawler.net.fetcher import Cookie, Pacer
+from crawler.net.fetcher import Pacer
 from crawler.net.private import PrivateAddressError, PublicOnlyConnector, is_private_host
 from crawler.net.proxies import UnusableProxyError, proxy_for
 from crawler.net.tls import tls_context
@@ -42,6 +44,8 @@ class HttpFetcher:
 
     Credentials go to the origin of `site` alone; with no site, which is for other hosts, to nobody.
     With `public_only` it reaches no private or loopback address, directly or through a proxy.
+    Requests that bring no jar share one, which takes the cookies of redirects alone, so that a
+    file behind a cookie check can be had. Under --keep-cookies that one serves all, and takes all.
     """
 
     _refuses_unknown_names = True  # those that only the proxy can look up, under `public_only`
@@ -59,9 +63,9 @@ class HttpFetcher:
             self._proxy(self._own_origin)  # one that cannot be used is refused before any request
         # Made at the first need, so that an http site never waits for the certificates.
         self._tls = tls_context(network) if network.ca_file else None
-        self._cookies: list[Cookie] = []
-        # Sites on an IP address set cookies too, and get them back exactly as they were set.
-        self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+        self._jar = Jar()
+        self._keeps_cookies = network.keep_cookies and site is not None
+        self._new_cookies: list[Cookie] = []
         self._direct = self._proxied = self._open_session(aiohttp.TCPConnector)
         if public_only:  # a proxy is often private itself, so its connector cannot be the guard
             self._direct = self._open_session(PublicOnlyConnector)
@@ -72,24 +76,25 @@ class HttpFetcher:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def page(self, url: str, etag: str = "", last_modified: str = "") -> Response | Failure:
+    async def page(
+        self, url: str, etag: str = "", last_modified: str = "", jar: Jar | None = None
+    ) -> Response | Failure:
         headers = {}
         if etag:
             headers["If-None-Match"] = _etags_to_offer(etag)
         if last_modified:
             headers["If-Modified-Since"] = last_modified
-        return await self._get(url, headers, None)
+        return await self._get(url, headers, None, jar)
 
     async def file(self, url: str, limit: int) -> Response | Failure:
-        return await self._get(url, {}, limit)
+        return await self._get(url, {}, limit, None)
 
     def new_cookies(self) -> list[Cookie]:
-        cookies, self._cookies = self._cookies, []
+        cookies, self._new_cookies = self._new_cookies, []
         return cookies
 
     def accept_cookies(self, cookies: list[Cookie]) -> None:
-        for url, header in cookies:
-            self._jar.update_cookies_from_headers([header], URL(url, encoded=True))
+        self._jar.add(cookies)
 
     async def post(self, url: str, body: bytes, content_type: str) -> Response | Failure:
         """The answer's body is not read."""
@@ -106,7 +111,7 @@ class HttpFetcher:
     def _open_session(self, connector: type[aiohttp.TCPConnector]) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(
             connector=connector(limit=0, ttl_dns_cache=300),
-            cookie_jar=self._jar,
+            cookie_jar=aiohttp.DummyCookieJar(),
             headers={
                 "User-Agent": self._network.user_agent,
                 "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
@@ -123,7 +128,7 @@ class HttpFetcher:
         return split_origin(source)[0] == self._own_origin
 
     async def _get(
-        self, url: str, headers: dict[str, str], file_limit: int | None
+        self, url: str, headers: dict[str, str], file_limit: int | None, jar: Jar | None
     ) -> Response | Failure:
         source = self._site.to_source(url) if self._site else url
         if self._secrets and self._is_own(source):
@@ -131,7 +136,11 @@ class HttpFetcher:
         await self.pacer.wait()
         started = time.monotonic()
         return await self._send(
-            "GET", source, headers, lambda response: self._read(response, file_limit, started)
+            "GET",
+            source,
+            headers,
+            lambda response: self._read(response, file_limit, started),
+            jar=jar,
         )
 
     async def _send(
@@ -141,9 +150,14 @@ class HttpFetcher:
         headers: Mapping[str, str],
         read: Callable[[aiohttp.ClientResponse], Awaitable[Response | Failure]],
         body: bytes | None = None,
+        jar: Jar | None = None,
     ) -> Response | Failure:
+        if jar is None or self._keeps_cookies:
+            jar = self._jar
         try:
             url = URL(source, encoded=True)  # or aiohttp would respell it
+            if jar:
+                headers = self._with_cookies(headers, jar.pairs(url))
             proxy = self._proxy(split_origin(source)[0]) if self._proxies else None
             if proxy and self._public_only and (doubt := await self._doubt(url.raw_host or "")):
                 return Failure(Rule.PRIVATE, doubt)
@@ -159,9 +173,8 @@ class HttpFetcher:
                 ssl=True if self._tls is None else self._tls,
             )
             try:
-                if self._site and "Set-Cookie" in response.headers:
-                    set_here = response.headers.getall("Set-Cookie")
-                    self._cookies += [(source, header) for header in set_here if header.isascii()]
+                if "Set-Cookie" in response.headers:
+                    self._take_cookies(source, response, jar)
                 return await read(response)
             finally:
                 response.release()  # closes the connection if part of the body is unread
@@ -169,6 +182,21 @@ class HttpFetcher:
             return Failure(Rule.PROXY, error.detail)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             return describe(error, self._network.timeout)
+
+    def _with_cookies(self, headers: Mapping[str, str], pairs: dict[str, str]) -> Mapping[str, str]:
+        if not pairs:
+            return headers
+        joined = CIMultiDict(headers)
+        given = joined.get("Cookie", "")
+        joined["Cookie"] = cookie_header(given, pairs, replaces_given=self._keeps_cookies)
+        return joined
+
+    def _take_cookies(self, source: str, response: aiohttp.ClientResponse, jar: Jar) -> None:
+        cookies = cookies_in(source, response.headers)
+        if self._keeps_cookies:
+            self._new_cookies += cookies
+        if self._keeps_cookies or jar is not self._jar or 300 <= response.status < 400:
+            jar.add(cookies)
 
     async def _doubt(self, host: str) -> str:
         """Why a proxy, which makes its own lookup, might end up at a private address, or empty."""

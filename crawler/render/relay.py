@@ -2,10 +2,10 @@
 
 import aiohttp
 from multidict import CIMultiDict
-from yarl import URL
 
 from crawler.model import Failure
 from crawler.net.codings import decode_body, too_large
+from crawler.net.cookies import Jar
 from crawler.net.fetcher import Fetcher
 from crawler.net.http import HttpFetcher
 from crawler.net.private import is_public_site
@@ -27,31 +27,23 @@ _NOT_RELAYED = frozenset(
 
 
 class RelayFetcher(HttpFetcher):
-    """Also sends any request, on the same connections and with the same cookies."""
+    """Also sends any request, on the same connections."""
 
     # Where only the proxy has DNS, pages could otherwise load no script from a CDN.
     _refuses_unknown_names = False
 
-    async def relay(self, request: Request, source: str) -> Response | Failure:
+    async def relay(self, request: Request, source: str, jar: Jar) -> Response | Failure:
         """The caller waits for the pacer."""
         headers = CIMultiDict({k: v for k, v in request.headers.items() if k not in _NOT_RELAYED})
-        if is_own := self._is_own(source):
+        if self._is_own(source):
             headers.update(self._secrets)
             if cookies := request.headers.get("cookie"):
                 headers["Cookie"] = "; ".join(filter(None, (cookies, headers.get("Cookie"))))
+        body = request.body or None
+        return await self._send(request.method, source, headers, _read_whole, body, jar)
 
-        async def read(response: aiohttp.ClientResponse) -> Response | Failure:
-            if not is_own:
-                self._jar.clear()
-            return await _read_whole(response)
-
-        return await self._send(request.method, source, headers, read, request.body or None)
-
-    def script_cookies(self, source: str) -> list[str]:
-        """The cookies that a script on this page may read, as Set-Cookie values."""
-        hidden = {morsel.key for morsel in self._jar if morsel["httponly"]}
-        sent = self._jar.filter_cookies(URL(source, encoded=True))
-        return [f"{name}={each.value}; Path=/" for name, each in sent.items() if name not in hidden]
+    def script_cookies(self, source: str, jar: Jar) -> list[str]:
+        return (self._jar if self._keeps_cookies else jar).for_scripts(source)
 
 
 async def _read_whole(response: aiohttp.ClientResponse) -> Response | Failure:
@@ -80,28 +72,28 @@ class Sources:
         self._cache: dict[tuple[str, str], Response] = {}
         self._cache_bytes = 0
 
-    def script_cookies(self, url: str) -> list[str]:
+    def script_cookies(self, url: str, jar: Jar) -> list[str]:
         if not isinstance(self._fetcher, RelayFetcher):
             return []
-        return self._fetcher.script_cookies(self._site.to_source(url))
+        return self._fetcher.script_cookies(self._site.to_source(url), jar)
 
     def cached(self, request: Request) -> Response | None:
         return self._cache.get(_cache_key(request)) if _is_cacheable(request) else None
 
-    async def from_site(self, request: Request) -> Response | Failure:
+    async def from_site(self, request: Request, jar: Jar) -> Response | Failure:
         site = self._site
         if not isinstance(self._fetcher, RelayFetcher):
             return self._keep(request, await self._fetcher.file(request.url, _MAX_BYTES))
         source = site.to_source(request.url)
         if site.copy and not source.startswith(site.copy):  # beside the site's subfolder
             source = split_origin(site.copy)[0] + split_origin(source)[1]
-        return self._keep(request, await self._fetcher.relay(request, source))
+        return self._keep(request, await self._fetcher.relay(request, source, jar))
 
     async def from_other_host(self, request: Request) -> Response | Failure:
         if self._others is None:
             is_public = await is_public_site(self._site)
             self._others = self._others or RelayFetcher(None, self._network, public_only=is_public)
-        return self._keep(request, await self._others.relay(request, request.url))
+        return self._keep(request, await self._others.relay(request, request.url, Jar()))
 
     async def close(self) -> None:
         if self._others:

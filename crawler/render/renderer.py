@@ -13,6 +13,7 @@ from crawler.engine.workers.worker import WorkerConfig
 from crawler.errors import UsageError
 from crawler.model import Facts, Failure, Job, Pointer, Record, RenderFacts, Rule
 from crawler.net.codings import too_large
+from crawler.net.cookies import Jar
 from crawler.net.fetcher import Fetcher
 from crawler.net.retry import REFUSALS
 from crawler.page.encoding import to_utf8
@@ -55,7 +56,7 @@ class ChromiumRenderer:
     async def rest(self) -> None:
         await self.browser.close()
 
-    async def revise(self, job: Job, response: Response, raw: Record) -> Record:
+    async def revise(self, job: Job, response: Response, raw: Record, jar: Jar) -> Record:
         """Returns `raw` itself for what is no page, or needs no browser."""
         facts = raw.facts
         if raw.status != 200 or not facts or facts.redirect or facts.content_type not in HTML_TYPES:
@@ -67,7 +68,7 @@ class ChromiumRenderer:
             return _failed(raw, lacked_content)
         if not (self._settings.render or lacked_content):
             return raw
-        load = await self._run(job.url, self._document(job.url, response))
+        load = await self._run(job.url, self._document(job.url, response, jar), jar)
         if isinstance(load, Failure):
             return _failed(raw, load)
         if load.html is None:
@@ -85,18 +86,18 @@ class ChromiumRenderer:
         await self.browser.close()
         await self._sources.close()
 
-    def _document(self, url: str, response: Response) -> Response:
+    def _document(self, url: str, response: Response, jar: Jar) -> Response:
         html = to_utf8(response.body, response.charset)[0]
         headers = CIMultiDict(response.headers)
         headers["Content-Type"] = f"{response.media_type}; charset=utf-8"
-        headers.extend(("Set-Cookie", cookie) for cookie in self._sources.script_cookies(url))
+        headers.extend(("Set-Cookie", cookie) for cookie in self._sources.script_cookies(url, jar))
         return replace(response, headers=headers, body=html)
 
-    async def _run(self, url: str, document: Response) -> PageLoad | Failure:
+    async def _run(self, url: str, document: Response, jar: Jar) -> PageLoad | Failure:
         seconds = self._settings.render_timeout
         for _ in range(2):  # a crash may be another page's doing
             try:
-                return await self._run_once(url, document)
+                return await self._run_once(url, document, jar)
             except StuckError:
                 detail = f"its scripts were still running after {seconds:g} s (--render-timeout)"
                 return Failure(Rule.RENDER, detail)
@@ -106,13 +107,13 @@ class ChromiumRenderer:
                 continue
         return Failure(Rule.RENDER, "the browser crashed on this page")
 
-    async def _run_once(self, url: str, document: Response) -> PageLoad:
+    async def _run_once(self, url: str, document: Response, jar: Jar) -> PageLoad:
         settings = self._settings
         async with self.browser.tab(self._origin) as tab:
             load = PageLoad(
                 url,
                 document,
-                Traffic(self._policy, self._sources),
+                Traffic(self._policy, self._sources, jar),
                 is_elsewhere=lambda address: bool(self._other_url(url, address)),
                 is_own=lambda address: address.startswith(self._own),
             )

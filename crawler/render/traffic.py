@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from multidict import CIMultiDict
 
 from crawler.model import Failure, Rule
+from crawler.net.cookies import Jar
 from crawler.page.headers import retry_after_seconds
 from crawler.page.response import Response
 from crawler.render.policy import Request, RequestPolicy, Route
@@ -38,13 +39,14 @@ class Fault:
 class Traffic:
     """The job holds one of the site's slots, so its requests to the site take turns."""
 
-    def __init__(self, policy: RequestPolicy, sources: Sources) -> None:
+    def __init__(self, policy: RequestPolicy, sources: Sources, jar: Jar) -> None:
         self.begun = 0
         self.is_over = False  # then requests that still wait their turn are not made
         self.idle = asyncio.Event()
         self.idle.set()
         self._policy = policy
         self._sources = sources
+        self._jar = jar
         self._turn = asyncio.Lock()
         self._faults: dict[str, Fault] = {}
         self._repeats: Counter[tuple[str, str, bytes]] = Counter()
@@ -107,7 +109,7 @@ class Traffic:
                 self._paced_since = None
             if self.is_over:
                 return Failure(Rule.DROPPED, "the page has been read")
-            return await self._sources.from_site(request)
+            return await self._sources.from_site(request, self._jar)
 
     def _note(self, request: Request, fault: Fault) -> None:
         if request.kind != "Stylesheet":

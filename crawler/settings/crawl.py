@@ -195,6 +195,9 @@ class Network:
         '"preview:${PREVIEW_PASSWORD}"',
         secret=True,
     )
+    keep_cookies: bool = setting(
+        False, SWITCH, "Carry cookies from page to page, as a browser does and no search engine."
+    )
     ca_file: Path | None = setting(
         None,
         kinds.path("FILE"),

@@ -100,6 +100,13 @@ def identity(url: str) -> str:
     return origin + uniform_escapes(target)
 
 
+def only_adds_parameters(url: str, other: str) -> bool:
+    """Whether `other` is the same address, with all of its parameters and perhaps more."""
+    address, _, query = identity(url).partition("?")
+    other_address, _, other_query = identity(other).partition("?")
+    return address == other_address and {*query.split("&")} <= {"", *other_query.split("&")}
+
+
 def uniform_escapes(text: str) -> str:
     return _RESPELLABLE.sub(_respell, text)
 

@@ -5,7 +5,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from crawler.model import Job, Record
-from crawler.net.fetcher import Cookie
+from crawler.net.cookies import Cookie
 
 
 class Order(Struct, array_like=True):
@@ -16,7 +16,7 @@ class Order(Struct, array_like=True):
     slots: int  # requests at once; with none, the executor hands back what it has not begun
     interval: float  # seconds between the starts of requests
     pause: float  # seconds before the next request
-    cookies: list[Cookie]
+    cookies: list[Cookie]  # under --keep-cookies, those that other executors were given
 
 
 class Report(Struct, array_like=True):

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from crawler.engine.throttle import Budget
 from crawler.engine.workers.messages import Executor, Order, Report
 from crawler.model import Failure, Job, Record, Rule
-from crawler.net.fetcher import Cookie
+from crawler.net.cookies import Cookie
 from crawler.net.retry import REFUSALS
 
 # Up to this pace one process is plenty, and only one can keep the gaps between requests even.

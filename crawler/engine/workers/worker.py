@@ -2,23 +2,37 @@
 
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from msgspec.structs import replace
 
+from crawler.engine.admission import Admission
+from crawler.engine.workers.cookies import (
+    DENIALS,
+    TEMPORARY_REDIRECTS,
+    StartCookies,
+    may_be_refusal,
+    redirect_target,
+    sets_cookie,
+)
 from crawler.engine.workers.crashes import describe_crash
 from crawler.engine.workers.guard import GuardedParser
-from crawler.model import Failure, Job, Record, Rule
+from crawler.model import Failure, Job, Record, Rule, Seed
+from crawler.net.client import location
+from crawler.net.cookies import Jar
 from crawler.net.fetcher import Fetcher
+from crawler.net.retry import is_unreachable
 from crawler.net.sources import open_fetcher
 from crawler.page.extract import ExtractOptions
 from crawler.page.response import Response
 from crawler.settings.crawl import Network
-from crawler.urls.identity import identity
+from crawler.urls.identity import identity, only_adds_parameters
+from crawler.urls.links import LinkResolver
 from crawler.urls.site import Site
 
 _QUICK_SITE_SECONDS = 0.05
+_MAX_DETOUR = 5  # redirects that a check for cookies may take
 
 
 class Renderer(Protocol):
@@ -30,7 +44,7 @@ class Renderer(Protocol):
     async def rest(self) -> None:
         """Stops the browser until the next page."""
 
-    async def revise(self, job: Job, response: Response, raw: Record) -> Record:
+    async def revise(self, job: Job, response: Response, raw: Record, jar: Jar) -> Record:
         """The record of the page once its scripts have run."""
 
     async def close(self) -> None: ...
@@ -59,6 +73,8 @@ class WorkerConfig:
     options: ExtractOptions
     robots_txt: bytes = b""  # for the requests that a rendered page makes
     rendering: Rendering | None = None
+    admission: Admission | None = None  # which redirects a worker may follow by itself
+    start_cookies: StartCookies = field(default_factory=StartCookies)
 
     def open_fetcher(self) -> Fetcher:
         opener = self.rendering.open_fetcher if self.rendering else open_fetcher
@@ -66,10 +82,17 @@ class WorkerConfig:
 
 
 class Worker:
-    """Turns a job into a record, and never lets one page end the run."""
+    """Turns a job into a record, and never lets one page end the run.
+
+    No job's cookies reach another, so a record does not depend on what was fetched before it.
+    """
 
     def __init__(self, config: WorkerConfig, fetcher: Fetcher | None = None) -> None:
         self.fetcher = fetcher or config.open_fetcher()
+        self.admission = config.admission
+        self.start_cookies = config.start_cookies
+        self._site = config.site
+        self._links = LinkResolver(config.site, config.options.reading.strip_param)
         self._parser = GuardedParser(config.site, config.options)
         rendering = config.rendering
         self.renderer = (
@@ -77,12 +100,58 @@ class Worker:
         )
 
     async def visit(self, job: Job) -> Record:
+        """Asks with no cookies, and again with them only where the answer calls for it."""
+        start = self.start_cookies
+        jar = Jar(start.cookies if start.for_all else ())
+        if job.via:
+            await self._follow_back(job.via, job.url, jar)
+        record = await self.ask(job, jar)
+        if record.status == 200:
+            return record
+        if start.cookies and not start.for_all and may_be_refusal(job.url, record):
+            again = await self.ask(job, Jar(start.cookies))
+            if again.status in (200, 304):
+                return replace(again, needed_start_cookies=True)
+            if is_unreachable(again) and again.status not in DENIALS:
+                return again  # it proves nothing, and is tried again
+        if record.status in TEMPORARY_REDIRECTS and sets_cookie(record):
+            target = redirect_target(record)
+            is_detour = target and not only_adds_parameters(job.url, target)
+            if is_detour and await self._follow_back(target, job.url, jar):
+                return await self.ask(job, jar)
+        return record
+
+    async def ask(self, job: Job, jar: Jar) -> Record:
+        """Asks with the cookies in `jar`, for this address alone.
+
+        A cookie test leads back to it, in ASP.NET with a parameter added, and passes the next time.
+        """
+        record = await self._ask_once(job, jar)
+        target = sets_cookie(record) and redirect_target(record)
+        if target and only_adds_parameters(job.url, target):
+            return await self._ask_once(job, jar)
+        return record
+
+    async def _follow_back(self, url: str, goal: str, jar: Jar) -> bool:
+        """Collects the cookies of the redirects from `url` on. True if they lead to `goal`."""
+        for _ in range(_MAX_DETOUR):
+            if self.admission is None or self.admission.refusal(url, Seed.NONE):
+                return False
+            answer = await self.fetcher.page(url, jar=jar)
+            written = location(answer)
+            if not (url := written and self._links.resolve(self._site.to_source(url), written)):
+                return False
+            if only_adds_parameters(goal, url):
+                return True
+        return False
+
+    async def _ask_once(self, job: Job, jar: Jar) -> Record:
         try:
-            record = await self._visit(job)
+            record = await self._visit(job, jar)
             redirect = record.facts and record.facts.redirect
             if redirect and redirect.url != job.url and identity(redirect.url) == identity(job.url):
                 # The server insists on its own spelling of this very URL.
-                record = await self._visit(Job(job.ticket, redirect.url))
+                record = await self._visit(Job(job.ticket, redirect.url), jar)
                 return replace(record, respelled=redirect.url)
         except Exception as error:  # one page must never cost the run
             detail = f"a fault in sitecomb: {describe_crash(error)}"
@@ -97,15 +166,15 @@ class Worker:
         finally:
             await self.fetcher.close()
 
-    async def _visit(self, job: Job) -> Record:
+    async def _visit(self, job: Job, jar: Jar) -> Record:
         started = time.monotonic()
-        response = await self.fetcher.page(job.url, job.etag, job.last_modified)
+        response = await self.fetcher.page(job.url, job.etag, job.last_modified, jar)
         if isinstance(response, Failure):
             return Record(job.ticket, seconds=time.monotonic() - started, failure=response)
         if response.status == 304 and (job.etag or job.last_modified):
             return Record(job.ticket, 304, response.seconds)
         record = await self._extract_in_turn(job, response)
-        return await self.renderer.revise(job, response, record) if self.renderer else record
+        return await self.renderer.revise(job, response, record, jar) if self.renderer else record
 
     async def _extract_in_turn(self, job: Job, response: Response) -> Record:
         if response.seconds > _QUICK_SITE_SECONDS:

@@ -159,7 +159,8 @@ def test_workers_share_the_rate_and_cookies_and_pass_a_slow_page(pair, sitecomb,
 
     site = serve(routes, inside)
     with holding(site, lambda request: request.target == "/slow"):
-        crawl = start_on_both(pair, sitecomb, site, "--rate", 40, "--retries", 0, "--timeout", 100)
+        flags = "--rate", 40, "--retries", 0, "--timeout", 100, "--keep-cookies"
+        crawl = start_on_both(pair, sitecomb, site, *flags)
         wait_until(lambda: all(site.hits[path] for path in members))
         wait_until(lambda: len(fetching(pair, site)) == 2)
     finish(crawl)

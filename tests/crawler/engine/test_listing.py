@@ -92,18 +92,13 @@ def test_the_url_that_is_listed_is_the_one_that_was_checked(serve, sitecomb):
     assert sitecomb.listed() == {"/", "/%c5%be", "/%7Eann", "/a%5B1%5D"}
 
 
-def test_cookie_checks_are_passed_and_endless_redirects_end(serve, sitecomb):
-    def needs_cookie(request):
-        return page() if "ok=1" in request.headers.get("Cookie", "") else redirect("/gate", 302)
-
+def test_endless_redirects_end(serve, sitecomb):
     def onward(request):
         number = request.target.removeprefix("/hop")
         return redirect(f"/hop{int(number) + 1}") if number.isdigit() else Reply(status=404)
 
-    gate = redirect("/a", 302, **{"Set-Cookie": "ok=1"})
-    routes = {"/": page("/a", "/b", "/hop0"), "/a": needs_cookie, "/b": needs_cookie, "/gate": gate}
-    sitecomb.crawl(serve(routes, fallback=onward))
-    assert sitecomb.listed() == {"/", "/a", "/b"}
+    sitecomb.crawl(serve({"/": page("/hop0")}, fallback=onward))
+    assert sitecomb.listed() == {"/"}
     assert sitecomb.why("/hop21")["rule"] == "redirect_limit"
 
 

@@ -36,7 +36,7 @@ def slow_site(serve, count=400):
 
 def test_workers_share_the_limit_and_the_cookies(serve, sitecomb):
     site, paths = slow_site(serve)
-    process, _ = start_with_workers(sitecomb, site, "--concurrency", "7")
+    process, _ = start_with_workers(sitecomb, site, "--concurrency", "7", "--keep-cookies")
     site.delay = 0.005
     assert process.wait() == 0
     assert sitecomb.listed() == paths
