@@ -7,6 +7,10 @@ from selectolax.lexbor import LexborNode
 
 # A lazy loader keeps the real address in one of the first three, and a placeholder in `src`.
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
+_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_SRCSET_ADDRESS = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*+)")
+# {width}, ${size}, {:size}, {{ image.url }} and {% … %}; but neither JSON nor a {GUID}.
+_PLACEHOLDER = re.compile(r"(?i)(?:\{|%7B)(?:\{|%7B|%\s|:?[a-z_][\w.]{0,30}(?:\}|%7D))")
 _PIXEL_SIZES = ("0", "1")
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:$|[?#])", re.IGNORECASE)
 _ORIGIN = re.compile(r"^(?:https?:)?//[^/]*")
@@ -28,15 +32,32 @@ _CACHE_BUSTER = re.compile(
 
 
 def image_address(image: LexborNode) -> str:
-    """As written. Empty for tracking pixels, captchas and inline data."""
+    """As written. Empty for tracking pixels, captchas, inline data and templates."""
     attributes = image.attributes
     if attributes.get("width") in _PIXEL_SIZES or attributes.get("height") in _PIXEL_SIZES:
         return ""
+    has_template = False
     for name in _SOURCES:
         address = (attributes.get(name) or "").strip()
-        if address and not address.startswith("data:"):
+        if is_template(address):
+            has_template = True
+        elif address and not address.startswith("data:"):
             return address if "captcha" not in address.lower() or is_image_file(address) else ""
+    if has_template:
+        for name in _SETS:
+            if candidates := srcset_addresses(attributes.get(name) or ""):
+                return candidates[0]
     return ""
+
+
+def srcset_addresses(srcset: str) -> list[str]:
+    found: list[str] = _SRCSET_ADDRESS.findall(srcset)
+    return [each for each in found if not (each.startswith("data:") or is_template(each))]
+
+
+def is_template(address: str) -> bool:
+    """Whether a script has yet to fill something in, so that the server knows no such address."""
+    return ("{" in address or "%7" in address) and _PLACEHOLDER.search(address) is not None
 
 
 def is_image_file(address: str) -> bool:

@@ -9,7 +9,7 @@ from crawler.audit.facts.anchors import WrittenLink
 from crawler.audit.facts.model import AssetKind, Embed, PageFacts
 from crawler.page.content.nodes import ancestors
 from crawler.page.headers import parse_links
-from crawler.page.images import image_address
+from crawler.page.images import image_address, is_template, srcset_addresses
 from crawler.page.markup import (
     Attributes,
     is_canonical,
@@ -28,7 +28,6 @@ _MAX_EMBEDS = 5_000
 _LINK_TAGS = ("a", "area", "iframe")
 _PAGING = frozenset({"next", "prev", "previous"})
 _RUNS = re.compile(r"(?i)\s*(|module|(text|application)/(x-)?(java|ecma)script.*)\s*").fullmatch
-_SRCSET_ADDRESS = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*+)")
 
 
 class Elements(dict[str, list[LexborNode]]):
@@ -155,7 +154,7 @@ class ElementReader:
 
     def _srcset(self, attributes: Attributes, alt: str | None) -> None:
         if candidates := attributes.get("srcset"):
-            for address in _SRCSET_ADDRESS.findall(candidates):
+            for address in srcset_addresses(candidates):
                 self._embed(address, AssetKind.IMAGE, alt)
 
     def _embed(
@@ -167,7 +166,7 @@ class ElementReader:
     def _load(self, address: str) -> str:
         """The URL of something that the browser loads along with the page."""
         page = self._page
-        if not address.strip() or address.startswith("data:"):
+        if not address.strip() or address.startswith("data:") or is_template(address):
             return ""
         url = "".join(page.resolver.resolve_all(page.base, [address], page.encoding))
         if url.startswith("http:") and page.url.startswith("https:"):

@@ -6,6 +6,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.page.images import is_template
 from crawler.page.markup import Attributes
 from crawler.page.parsed import ParsedPage
 from crawler.publish.extensions.reading.metadata import media_url
@@ -94,7 +95,8 @@ def _largest(srcset: str | None) -> str:
     """An address in a srcset may hold commas; only one at its end separates."""
     if not srcset:
         return ""
-    candidates = _CANDIDATE.findall(srcset.strip(", \t\r\n\f"))
+    written = _CANDIDATE.findall(srcset.strip(", \t\r\n\f"))
+    candidates = [pair for pair in written if not is_template(pair[0])]
     address, _ = max(candidates, key=lambda pair: _number(pair[1]) or 1, default=("", ""))
     return str(address).rstrip(",")
 

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from crawler.page import json_ld
 from crawler.page.dates import parse_date
+from crawler.page.images import is_template
 from crawler.page.json_ld import Entity
 from crawler.page.parsed import ParsedPage
 from crawler.settings.extensions import LANGUAGE
@@ -94,6 +95,8 @@ def media_url(page: ParsedPage, address: str | None) -> str:
     """The public URL of a file, or "". Unlike a page's, it keeps its whole query."""
     address = (address or "").strip()
     if not address or address.startswith("#") or len(address) > 2 * MAX_URL_LENGTH:
+        return ""
+    if is_template(address):
         return ""
     if "?" not in address:
         return page.resolve(address)

@@ -50,6 +50,8 @@ def test_links_in_shadow_roots_and_svg_keep_their_text():
         ('<img src="data:," data-src="a.png">', ["a.png"]),
         ('<img srcset="a.png 1x,b.png 2x, w_1,h_2/c.png 3x">', ["a.png", "b.png", "w_1,h_2/c.png"]),
         ('<picture><source srcset="a.webp, b.webp 2x"></picture>', ["a.webp", "b.webp"]),
+        ('<img src="a.png" data-src="a_{width}x.png" srcset="{size}/a.png 2x">', ["a.png"]),
+        ('<img src="{{ a }}" data-srcset="a.png 1x"><video poster="${b}"></video>', ["a.png"]),
         ('<base href="/x/"><video poster="a.png"></video>', ["x/a.png"]),
         ('<img src=""><img src="#"><img src="pixel.gif" width="1">', []),
     ],
