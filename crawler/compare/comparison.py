@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from crawler.advice import describe
 from crawler.audit.tables.pages import Page, page_by_id, pages, url_of
-from crawler.compare.claims import claim_of
 from crawler.model import Rule, Ruling, Seed, Verdict
 from crawler.store.database import Store
 from crawler.store.results import visit_of
+from crawler.tools.lists.claims import claim_of
 from crawler.urls.identity import Cleaner, identity
 from crawler.urls.site import Site, is_same_site
 from sitemap_writer.reading import Row

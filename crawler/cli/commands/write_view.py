@@ -14,10 +14,13 @@ _SHOWN_ROWS = 10
 def written_lines(written: Written) -> Iterator[str]:
     yield heading(written.site)
     yield ""
-    width = len(f"{max(written.listed, written.duplicates, written.skipped):,}") + 2
+    counts = written.listed, written.duplicates, written.skipped, written.non_indexable
+    width = len(f"{max(counts):,}") + 2
     yield styled(f"{written.listed:>{width},} listed", "green")
     if written.duplicates:
         yield f"{written.duplicates:>{width},} repeated, and listed once"
+    if written.non_indexable:
+        yield f"{written.non_indexable:>{width},} non-indexable, and left out"
     if written.skipped:
         yield styled(f"{written.skipped:>{width},} skipped", "yellow")
     shown = written.skipped_rows[:_SHOWN_ROWS]

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from crawler.net.lists import STANDARD_INPUT, ListOpener
 from crawler.settings.all import Settings
+from crawler.tools.lists.claims import Claim, claim_of, makes_claims
 from crawler.tools.lists.details import drop_unsound
 from crawler.urls.identity import Cleaner, split_origin
 from crawler.urls.site import Site
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _VOTERS = 1_000
 _KEPT = 100
+_NO_CLAIM = Claim(is_page=True, objection=None)
 
 
 class SkippedRow(Struct, order=True):
@@ -57,13 +59,15 @@ class Intake:
             self.site = Site(f"{votes.most_common(1)[0][0]}/")
         home = f"{self.site.origin}/" if self.site else ""
         for row, file in chain(first, rows):
-            if reason := _why_unfit(row.url, home):
+            claim = claim_of(row.url, row.cells) if makes_claims(row.cells) else _NO_CLAIM
+            if reason := _why_unfit(row.url, home) if claim.is_page else "not a page":
                 self.skipped += 1
                 if len(self.skipped_rows) < _KEPT:
                     self.skipped_rows.append(SkippedRow(file, row.line, row.url[:200], reason))
-                continue
-            self.non_indexable += bool(row.cells) and _is_non_indexable(row)
-            yield self._entry(row)
+            elif claim.objection:
+                self.non_indexable += 1
+            else:
+                yield self._entry(row)
         self.skipped_rows = sorted(self.skipped_rows)[:_KEPT]
         for what, (line, count) in self._dropped.items():
             log.warning("Left out invalid %s in %s of the rows, from line %s.", what, count, line)
@@ -121,10 +125,3 @@ def _why_unfit(url: str, home: str) -> str | None:
     except SitemapError:
         return "too long for a sitemap, or not a valid URL"
     return None
-
-
-def _is_non_indexable(row: Row) -> bool:
-    """By the columns of a crawler's export, such as Screaming Frog's."""
-    status = row.cells.get("Status Code", "")
-    is_marked = row.cells.get("Indexability", "").lower().startswith("non")
-    return is_marked or (status.isdigit() and status != "200")

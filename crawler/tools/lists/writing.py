@@ -67,8 +67,8 @@ def write_list(source: str, site: Site | None, settings: Settings) -> Written:
                 raise SitecombError(str(error)) from None
     if intake.non_indexable:
         log.warning(
-            "The list itself marks %s of its rows as non-indexable or not 200, and they were"
-            " written too. Filter them out first, or use `sitecomb crawl --list`.",
+            "The list itself marks %s of its rows as non-indexable or not 200, and they were left"
+            " out. If that is out of date, check them with `sitecomb crawl --list`.",
             f"{intake.non_indexable:,}",
         )
     return Written(
@@ -108,6 +108,11 @@ def _finished(entries: Iterable[Entry], source: str, output: Output) -> Iterator
 
 def _why_empty(source: str, intake: Intake) -> str:
     name = "Standard input" if source == "-" else source
+    if intake.non_indexable:
+        return (
+            f"{name} marks all of its pages as non-indexable or not 200, so nothing was written."
+            " To list them all the same, delete those columns."
+        )
     if not intake.skipped_rows:
         return f"{name} holds no URLs, so nothing was written."
     row = intake.skipped_rows[0]

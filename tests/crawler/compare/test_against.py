@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from crawler.compare.claims import claim_of
+from crawler.tools.lists.claims import claim_of
 
 THEIRS = """\ufeff"Address","Content Type","Status Code","Indexability","Indexability Status"
 "{0}/?utm_source=x","text/html","200","Non-Indexable","Canonicalised"

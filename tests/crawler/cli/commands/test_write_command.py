@@ -12,10 +12,11 @@ SITE = "https://shop.example"
 EXPORT = f"""Address;Title 1;Indexability;Last Modified;changefreq
 https://other.example/;Stray;Indexable;;
 {SITE}/b;B & co;Indexable;31.5.2024;often
-{SITE}/%7Ea?utm_source=x;A;Non-Indexable;;
+{SITE}/%7Ea?utm_source=x;A;Indexable;;
 to do;;;;
 {SITE}/~a#top;;Indexable;1.6.2024;
 {SITE}/{"x" * 2048};;Indexable;;
+{SITE}/c;C;Non-Indexable;;
 """
 
 
@@ -36,6 +37,20 @@ def test_an_export_becomes_every_format_and_each_passes_the_check(sitecomb, tmp_
     for ending in ("xml", "txt", "rss", "atom"):
         report = sitecomb("check", f"out/sitemap.{ending}", "--json").json
         assert (report["urls"], report["findings"]) == (2, [])
+
+
+def test_of_a_translated_export_only_the_indexable_pages_are_written(sitecomb):
+    header = "Adresse,Inhaltstyp,Status-Code,Indexierbarkeit\n"
+    moved = f"{SITE}/old,text/html,301,Nicht indexierbar\n"
+    rows = f"""{SITE}/,text/html; charset=UTF-8,200,Indexierbar
+        {SITE}/a.pdf,application/pdf,200,Indexierbar
+        {SITE}/photo?id=1,image/jpeg,200,Indexierbar
+        {SITE}/gone.css,text/html,404,Nicht indexierbar\n"""
+    line = ("write", "-", "--out", "out")
+    said = sitecomb(*line, stdin=header + rows + moved).out
+    assert [*read_sitemap(sitecomb.sitemap)] == [f"{SITE}/", f"{SITE}/a.pdf"]
+    assert "1 non-indexable" in said and "2 skipped" in said and "(not a page)" in said
+    assert "marks all of its pages" in sitecomb(*line, stdin=header + moved, code=2).err
 
 
 def test_a_served_sitemap_keeps_its_extensions(serve, sitecomb, tmp_path):

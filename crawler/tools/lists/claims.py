@@ -13,12 +13,14 @@ _HEADINGS = {
     "indexability": "indexability|indexable|indexierbarkeit|indexabilite|indexabilidade?"
     "|indicizzabilita",
     "reason": "indexabilitystatus|indexierbarkeitsstatus|statutdindexabilite"
-    "|estadodeindexabilidad|statoindicizzabilita",
-    "status": "(http)?statuscode|httpstatus|httpcode|responsecode|codehttp|codigoderespuesta",
-    "type": "content|contenttype|mimetype|inhaltstyp|typedecontenu|tipodecontenido",
+    "|estadodeindexabilidad|stato(di)?indicizzabilita|statusd[ae]indexabilidade",
+    "status": "(http)?statuscode|httpstatus|httpcode|responsecode|codehttp|codedereponse"
+    "|codigode(respuesta|resposta|status)|codicedi(risposta|stato)",
+    "type": "content|contenttype|mimetype|inhaltstyp|typedecontenu|tipodecontenido"
+    "|tipodicontenuto|tipodeconteudo",
 }
 _NEGATIVE = re.compile("no|nicht|nao|false$|0$")
-_MEDIA_TYPE = re.compile(r"[a-z]+/[\w.+-]+")
+_MEDIA_TYPE = re.compile(r"(?:text|image|application|audio|video|font|binary|model)/[\w.+-]+")
 _PAGE_TYPES = HTML_TYPES | PDF_TYPES
 _ASSET_ENDING = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|css|m?js|woff2?|ttf|otf|eot|mp[34]|webm)$", re.I
@@ -28,6 +30,11 @@ _ASSET_ENDING = re.compile(
 class Claim(NamedTuple):
     is_page: bool  # and not an image, a script or the like
     objection: str | None  # why it is not indexable; None if it is, or the row does not say
+
+
+def makes_claims(cells: Mapping[str, str]) -> bool:
+    """Whether the row is from a crawler's export, and not from a list that somebody chose."""
+    return bool(cells and _fields(tuple(cells)))
 
 
 def claim_of(url: str, cells: Mapping[str, str]) -> Claim:
