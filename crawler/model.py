@@ -178,6 +178,7 @@ class Facts(Struct, omit_defaults=True, gc=False):
     directives: tuple[Directive, ...] = ()
     canonicals: tuple[Pointer, ...] = ()
     redirect: Pointer | None = None
+    sitemap: str = ""  # named by <link rel="sitemap">
     sets_cookie: bool = False
     says_not_found: bool = False
     signature: int | None = None  # to compare with the site's "not found" page, if it has one

@@ -111,7 +111,7 @@ async def _visit_all(
             for url in only:
                 state.seed(url, Seed.SITEMAP)
         elif not note.is_seeded:
-            await Seeder(plan, session, state, own).seed()
+            await Seeder(plan, session, state, own).seed(store)
             note.is_seeded = True
         runner.pool.share_cookies(session.worker.fetcher.new_cookies())
         loop = CrawlLoop(state, runner, session, plan.settings, progress, store)

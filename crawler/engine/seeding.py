@@ -1,16 +1,19 @@
 """Putting the start URLs, and the entries of the site's existing sitemaps, into the frontier."""
 
 import asyncio
-import io
 import logging
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 
+from crawler.engine import sitemap_guesses
 from crawler.engine.plan import Plan
 from crawler.engine.session import SiteSession
 from crawler.engine.state import CrawlState
 from crawler.model import Seed
 from crawler.net.files import MissingFileError, download_sitemap
+from crawler.store.database import Store
+from crawler.store.notes import SitemapsNote
 from crawler.urls.identity import split_origin
 from crawler.urls.links import LinkResolver
 from crawler.urls.site import is_same_site
@@ -19,6 +22,10 @@ from sitemap_writer.index_walk import IndexWalk
 from sitemap_writer.published import is_ours, unpacked_head
 
 log = logging.getLogger(__name__)
+
+_SIGNS_OF_A_SITEMAP = (b"<urlset", b"<sitemapindex", b"<loc>")
+
+Download = bytes | SitemapError
 
 
 class OwnFiles(NamedTuple):
@@ -29,6 +36,8 @@ class OwnFiles(NamedTuple):
 
 
 class Seeder:
+    """Queues the seeds. A sitemap that cannot be read costs a warning, never the crawl."""
+
     """Queues where a crawl starts. Our own sitemaps seed nothing, or no page could leave them."""
 
     def __init__(self, plan: Plan, session: SiteSession, state: CrawlState, own: OwnFiles) -> None:
@@ -38,14 +47,15 @@ class Seeder:
         self._state = state
         self._is_own_file = own.includes
         self._links = LinkResolver(session.site, plan.settings.reading.strip_param)
+        self._read_already: set[str] = set()
 
-    async def seed(self) -> None:
+    async def seed(self, store: Store) -> None:
         self._state.seed(self._session.start, Seed.START)
         for url in self._plan.seeds:
             self._state.seed(self._on_site(url), Seed.USER)
         start = self._plan.settings.start
         if start.sitemaps and not start.list and self._session.records:
-            await self._read_sitemaps()
+            await self._read_sitemaps(store)
             for url in self._state.remembered_seeds():
                 self._state.seed(self._at_origin(url), Seed.SITEMAP)
 
@@ -69,31 +79,94 @@ class Seeder:
         url = self._site.to_public(url)
         return self._site.owns(url) and not self._session.robots.forbids_fetching(url)
 
-    async def _read_sitemaps(self) -> None:
-        named = [url for url in map(self._sitemap_url, self._session.robots.file.sitemaps) if url]
-        guessed = "" if named else self._sitemap_url("sitemap.xml")
-        files = IndexWalk(named or filter(None, [guessed]))
+    def _sitemap_urls(self, written: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(self._sitemap_url, filter(None, written)))))
+
+    async def _read_sitemaps(self, store: Store) -> None:
+        """Those that the site names, and those found by guessing, now or on an earlier night."""
+        session, now = self._session, int(time.time())
+        named = self._sitemap_urls(session.robots.file.sitemaps)
+        await self._walk(named, {})
+        landing = session.records.get(session.landing)
+        linked = landing.facts.sitemap if landing and landing.facts else ""
+        usual = [] if named else self._sitemap_urls([sitemap_guesses.USUAL_NAME])
+        note = store.load(SitemapsNote) or SitemapsNote()
+        is_fresh = self._plan.settings.run.fresh
+        if is_due := is_fresh or sitemap_guesses.is_search_due(note, session.start, now):
+            note.start, note.searched_at = session.start, now
+
+        nearby = sitemap_guesses.beside(session.landing) if is_due else []
+        answers = await self._ask([*usual, linked, *note.found, *nearby], self._read_already)
+        # A search judges each file anew, as a catch-all page may have taken its place.
+        known = [x for x in note.found if not (is_due and isinstance(answers.get(x), bytes))]
+        found = await self._read_guesses(answers, known)
+        if is_due and usual and not found:
+            others = await self._ask(sitemap_guesses.OTHER_NAMES, answers, retries=0)
+            found = await self._read_guesses(others, [])
+            # Other names get a plain 404, so this is not how the site answers for any address.
+            if not found and any(isinstance(each, MissingFileError) for each in others.values()):
+                found = await self._read_guesses({usual[0]: answers[usual[0]]}, usual)
+        note.found = found
+        store.save(note)
+
+    async def _ask(
+        self, written: Iterable[str], skip: Container[str], retries: int = 2
+    ) -> dict[str, Download]:
+        """Side by side, so that all guesses together take about as long as one."""
+        slots = asyncio.Semaphore(
+            1 if self._session.interval else self._plan.settings.pace.concurrency
+        )
+
+        async def ask(url: str) -> Download:
+            async with slots:
+                return await self._download(url, retries)
+
+        urls = [url for url in self._sitemap_urls(written) if url not in skip]
+        return dict(zip(urls, await asyncio.gather(*map(ask, urls)), strict=True))
+
+    async def _read_guesses(self, answers: dict[str, Download], known: list[str]) -> list[str]:
+        """Returns those that are another tool's sitemap, even if it cannot be read tonight."""
+        found = [
+            url
+            for url, answer in answers.items()
+            if not isinstance(answer, MissingFileError)
+            and not (isinstance(answer, bytes) and is_ours(unpacked_head(answer)))
+            and (url in known or _is_sitemap(answer, self._site.base))
+        ]
+        await self._walk(found, answers)
+        return found
+
+    async def _walk(self, urls: list[str], answers: dict[str, Download]) -> None:
+        files = IndexWalk(urls)
         for url, *_ in files:
+            if url in self._read_already or (".txt" in url and self._is_own_file(url)):
+                continue
+            self._read_already.add(url)
             try:
-                await self._read(url, files)
+                answer = answers[url] if url in answers else await self._download(url)
+                if isinstance(answer, SitemapError):
+                    raise answer
+                await self._read(url, answer, files)
             except SitemapError as error:
-                is_expected = url == guessed or (
-                    isinstance(error, MissingFileError) and self._is_own_file(url)
-                )
-                if not is_expected:
+                if not (isinstance(error, MissingFileError) and self._is_own_file(url)):
                     log.warning("Seeds may be missing. %s", error)
 
-    async def _read(self, url: str, files: IndexWalk) -> None:
+    async def _download(self, url: str, retries: int = 2) -> Download:
+        retries = min(retries, self._plan.settings.pace.retries)
+        try:
+            return await download_sitemap(
+                self._session.worker.fetcher, url, self._may_fetch, retries
+            )
+        except SitemapError as error:
+            return error
+
+    async def _read(self, url: str, body: bytes, files: IndexWalk) -> None:
         """Seeds the pages in one file, and adds the sitemaps that it lists to the walk."""
-        if ".txt" in url and self._is_own_file(url):
-            return
-        fetcher, retries = self._session.worker.fetcher, self._plan.settings.pace.retries
-        body = await download_sitemap(fetcher, url, self._may_fetch, min(retries, 2))
         if is_ours(unpacked_head(body)):
             return
-        from sitemap_writer.reading import read_urls
+        from sitemap_writer.reading.xml.salvage import salvage_urls
 
-        for count, row in enumerate(read_urls(io.BytesIO(body), name=url, base=self._site.base)):
+        for count, row in enumerate(salvage_urls(body, url, self._site.base)):
             if row.is_sitemap:
                 if child := self._sitemap_url(row.url):
                     files.add(child)
@@ -101,3 +174,17 @@ class Seeder:
                 self._state.seed(self._on_site(page), Seed.SITEMAP)
             if count % 1_000 == 999:
                 await asyncio.sleep(0)
+
+
+def _is_sitemap(answer: Download, base: str) -> bool:
+    """Sound or not; as against the page or message that some sites answer for any address."""
+    if isinstance(answer, SitemapError):
+        return False
+    if answer.startswith(b"\x1f\x8b") or any(sign in answer for sign in _SIGNS_OF_A_SITEMAP):
+        return True
+    from sitemap_writer.reading.xml.salvage import salvage_urls
+
+    try:
+        return next(salvage_urls(answer, "", base), None) is not None
+    except SitemapError:
+        return False

@@ -162,6 +162,8 @@ class Extractor:
         for href in markup.canonicals:
             if target := self._links.resolve(base, href, encoding):
                 facts.canonicals += (Pointer(target, '<link rel="canonical">'),)
+        if markup.sitemap:
+            facts.sitemap = self._links.resolve(base, markup.sitemap, encoding)
         for value in markup.refreshes:
             facts.redirect = facts.redirect or self._refresh(url, base, value, "meta refresh")
         markup.hrefs += linked

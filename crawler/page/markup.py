@@ -21,6 +21,7 @@ Attributes = Mapping[str, str | None]
 @dataclass(slots=True)
 class Markup:
     base: str | None = None
+    sitemap: str = ""
     hrefs: list[str] = field(default_factory=list)
     nofollow_hrefs: list[str] = field(default_factory=list)
     directives: list[Directive] = field(default_factory=list)
@@ -121,6 +122,8 @@ def _read_link_elements(tags: Tags, html: bytes, markup: Markup) -> None:
             markup.hrefs.append(href)
             if is_canonical(attributes):
                 canonicals.append(node)
+        elif href and attributes.get("rel") == "sitemap":
+            markup.sitemap = href
     if canonicals:
         markup.canonicals = [link["href"] or "" for link in head_links(tags.tree, html, canonicals)]
 

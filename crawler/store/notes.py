@@ -41,3 +41,13 @@ class PublishNote(Note, kw_only=True):
     files_stamp: str = ""  # tells whether something else has touched the files since
     owned: list[str] = []
     hook_is_due: bool = False
+
+
+class SitemapsNote(Note, kw_only=True):
+    """The last search for sitemaps that robots.txt does not name."""
+
+    stored_as = "SitemapsNote"
+
+    start: str = ""
+    searched_at: int = 0
+    found: list[str] = []

@@ -1,5 +1,8 @@
 import gzip
 
+from crawler.engine.sitemap_guesses import OTHER_NAMES, USUAL_NAME, is_search_due
+from crawler.model import DAY
+from crawler.store.notes import SitemapsNote
 from tests.support.site import page, redirect, typed
 
 
@@ -70,3 +73,40 @@ def test_a_list_of_seeds_that_holds_none_gets_a_warning(serve, sitecomb):
     site = serve({"/": page()})
     (sitecomb.folder / "export.xml").write_text("<urlset></urlset>")
     assert "export.xml holds no URL" in sitecomb.crawl(site, "--seeds", "export.xml").err
+
+
+def test_a_sitemap_under_another_name_is_searched_for_once_and_read_every_night(serve, sitecomb):
+    site = serve({path: page(title=path) for path in ("/", "/a", "/b")})
+    site.routes["/wp-sitemap.xml"] = urlset("/a")
+    assert "Seeds" not in sitecomb.crawl(site).err
+    site.routes["/wp-sitemap.xml"] = urlset("/b")
+    sitecomb.crawl(site)
+    assert sitecomb.listed() == {"/", "/a", "/b"}
+    assert (site.hits["/wp-sitemap.xml"], site.hits["/sitemap_index.xml"]) == (2, 1)
+
+
+def test_sitemaps_beside_the_start_page_and_in_its_head_are_read(serve, sitecomb):
+    site = serve({path: page(title=path) for path in ("/docs/a", "/docs/b")})
+    site.routes |= {
+        "/docs/en/": '<link rel="sitemap" href="map.xml"><p>The manual.',
+        "/docs/en/map.xml": urlset("/docs/a"),
+        "/docs/sitemap.xml": typed("Notice: x\n<urlset><url><loc>/docs/b</loc><url>", "text/html"),
+    }
+    result = sitecomb.crawl(f"{site.origin}/docs/en/")
+    assert sitecomb.listed() == {"/docs/en/", "/docs/a", "/docs/b"}
+    assert "/docs/sitemap.xml is cut short" in result.err
+
+
+def test_an_unreadable_sitemap_is_warned_of_unless_any_address_answers_so(serve, sitecomb):
+    site = serve({"/": page(), "/sitemap.xml": "<br /><b>Fatal error</b>: out of memory"})
+    for _ in range(2):
+        assert "Seeds may be missing" in sitecomb.crawl(site).err
+    site.routes |= {f"/{name}": page() for name in (USUAL_NAME, *OTHER_NAMES)}
+    sitecomb.state.unlink()
+    assert "Seeds" not in sitecomb.crawl(site).err
+
+
+def test_when_the_next_search_is_due():
+    last = SitemapsNote(start="/", searched_at=10 * DAY)
+    assert [day for day in (9, 10, 16, 17) if is_search_due(last, "/", day * DAY)] == [9, 17]
+    assert is_search_due(last, "/docs/", 11 * DAY)
