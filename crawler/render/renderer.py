@@ -26,7 +26,7 @@ from crawler.render.relay import Sources
 from crawler.render.tab import PageLoad, StuckError
 from crawler.render.traffic import Fault, Traffic
 from crawler.settings.render import Render
-from crawler.urls.identity import identity, split_origin
+from crawler.urls.identity import identity, only_adds_parameters, split_origin
 from crawler.urls.links import LinkResolver
 
 _CLOSING_SECONDS = 1.0
@@ -80,7 +80,7 @@ class ChromiumRenderer:
         if rendered.facts is None:
             return rendered
         self._reconcile(load, raw, rendered, rendered.facts)
-        return await self._with_raw_links(job, response, raw, load, rendered)
+        return await self._with_other_links(job, response, raw, load, rendered)
 
     async def close(self) -> None:
         await self.browser.close()
@@ -119,7 +119,7 @@ class ChromiumRenderer:
             )
             try:
                 await tab.run(load, settings.render_wait_for, settings.render_timeout, self._limit)
-                load.faults, load.traffic.is_over = load.traffic.faults(), True
+                load.traffic.is_over = True
                 if load.tasks:  # the site's slot is free only once it has answered
                     await asyncio.wait(load.tasks, timeout=_CLOSING_SECONDS)
             finally:
@@ -136,7 +136,7 @@ class ChromiumRenderer:
         rendered = await self._parser.extract(job, page)
         if rendered.facts is None:
             return rendered
-        has_moved = bool(self._other_url(load.url, load.location))
+        has_moved = bool(self._moved_to(load))
         if load.faults:
             # An app may also answer a fault by moving to its error page.
             is_empty = (
@@ -160,7 +160,7 @@ class ChromiumRenderer:
         return rendered
 
     def _reconcile(self, load: PageLoad, raw: Record, rendered: Record, facts: Facts) -> None:
-        if target := self._other_url(load.url, load.location):
+        if target := self._moved_to(load):
             facts.redirect = Pointer(target, "JavaScript redirect")
         facts.rendering = RenderFacts(
             differences(raw, rendered), _FRAGMENT_ROUTE.search(load.html or "") is not None
@@ -171,22 +171,29 @@ class ChromiumRenderer:
         # The shell's validators and date say nothing of what its scripts fetch.
         facts.etag, facts.last_modified, facts.header_date = "", "", None
 
-    async def _with_raw_links(
+    async def _with_other_links(
         self, job: Job, response: Response, raw: Record, load: PageLoad, rendered: Record
     ) -> Record:
-        """An engine follows the links in the HTML before it runs the script that removes them."""
+        """Adds those further down, and those that an engine follows before a script drops them."""
         kept = set(rendered.links)
-        removed = [url for url in raw.links if url not in kept]
-        if not removed:
+        below = self._links.resolve_all(job.url, [*load.links_below], "utf-8")
+        others = [url for url in dict.fromkeys(raw.links + below) if url not in kept]
+        if not others:
             return rendered
         # The audit's facts point into the list of links, so both are read anew. In a header, the
         # links add nothing to the page's own anchors.
         headers = CIMultiDict(response.headers)
-        headers.extend(("Link", f"<{url}>; rel=next") for url in removed)
+        headers.extend(("Link", f"<{url}>; rel=next") for url in others)
         again = await self._parser.extract(
             job, replace(_as_rendered(response, load), headers=headers)
         )
         return replace(again, facts=rendered.facts) if again.facts else again
+
+    def _moved_to(self, load: PageLoad) -> str:
+        """A page that stays, and only notes its state in its address, has not moved."""
+        target = self._other_url(load.url, load.location)
+        has_stayed = target and load.html is not None and only_adds_parameters(load.url, target)
+        return "" if has_stayed else target
 
     def _other_url(self, url: str, address: str) -> str:
         """The clean address, unless it is the page's own."""

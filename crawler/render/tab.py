@@ -23,6 +23,9 @@ _WATCH = "window[Symbol.for('sitecomb')]"
 _GRACE_SECONDS = 2.0
 _CLEARING_SECONDS = 5.0
 _MAX_NAVIGATIONS = 3
+_MAX_SCROLLS = 10  # times down a page that keeps growing
+_SCROLLING_SECONDS = 10.0
+_PATIENCE_AFTER_SCROLL_MS = 1_500
 # The body is handed over whole and decoded; the rest would have the browser act on its own.
 _WITHHELD = frozenset(
     {"content-encoding", "content-length", "transfer-encoding", "content-disposition", "link"}
@@ -46,6 +49,8 @@ class PageLoad:
     location: str = ""  # where the page has gone, or says that it is
     html: str | None = None  # None if the page left
     has_selector: bool = True
+    may_load_more: bool = False  # when it is scrolled
+    links_below: dict[str, None] = field(default_factory=dict)  # shown while it was scrolled
     faults: list[Fault] = field(default_factory=list)
     navigations: int = 0
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
@@ -69,25 +74,21 @@ class Tab:
         self._left.clear()
         self._scripts.forget()
         settling = asyncio.create_task(self._settle(load, selector))
-        leaving = asyncio.create_task(self._left.wait())
         try:
-            while not (settling.done() or leaving.done()) and load.traffic.seconds < seconds:
-                await asyncio.wait(
-                    (settling, leaving),
-                    timeout=max(0.05, seconds - load.traffic.seconds),
-                    return_when=asyncio.FIRST_COMPLETED,
-                )
+            await self._wait_for(settling, load, seconds)
             if settling.done() and not load.location:
                 settling.result()
             if not load.location:
                 await self._read(load, selector, limit, max(0, seconds - load.traffic.seconds))
             if not settling.done() and load.location == "about:blank":
                 raise StuckError  # the page never arrived, and must not pass for an empty one
+            load.faults = load.traffic.faults()  # what fails further down does not fail the page
+            if load.may_load_more and settling.done():
+                await self._find_links_below(load, seconds)
         finally:
             self._load = None
             settling.cancel()
-            leaving.cancel()
-            await asyncio.gather(settling, leaving, return_exceptions=True)
+            await asyncio.gather(settling, return_exceptions=True)
 
     async def clear(self, origin: str) -> None:
         """Stops the page and forgets what it stored: a search engine sees each page afresh."""
@@ -97,19 +98,61 @@ class Tab:
             stores = {"origin": origin, "storageTypes": "cookies,local_storage,indexeddb"}
             await self._devtools.send("Storage.clearDataForOrigin", stores)
 
+    async def _wait_for(self, task: asyncio.Task[None], load: PageLoad, until: float) -> None:
+        """Until the task ends, the page leaves, or the page's own time reaches `until`."""
+        leaving = asyncio.create_task(self._left.wait())
+        try:
+            while not (task.done() or leaving.done()) and load.traffic.seconds < until:
+                await asyncio.wait(
+                    (task, leaving),
+                    timeout=max(0.05, until - load.traffic.seconds),
+                    return_when=asyncio.FIRST_COMPLETED,
+                )
+        finally:
+            leaving.cancel()
+
+    async def _find_links_below(self, load: PageLoad, seconds: float) -> None:
+        """Only links are taken: a feed may also swap the page's address, title and canonical."""
+        scrolling = asyncio.create_task(self._scroll(load))
+        try:
+            until = min(seconds, load.traffic.seconds + _SCROLLING_SECONDS)
+            await self._wait_for(scrolling, load, until)
+        finally:
+            scrolling.cancel()
+            await asyncio.gather(scrolling, return_exceptions=True)  # the page has been read
+
+    async def _scroll(self, load: PageLoad) -> None:
+        links, height = await self.page.evaluate(f"{_WATCH}.survey()")
+        known = set(links)
+        for _ in range(_MAX_SCROLLS):
+            before = len(load.links_below), height
+            passed = await self.page.evaluate(f"{_WATCH}.scroll()")
+            if passed is None:
+                return
+            load.links_below |= {link: None for link in passed if link not in known}
+            await self._come_to_rest(load, "", _PATIENCE_AFTER_SCROLL_MS)
+            links, height = await self.page.evaluate(f"{_WATCH}.survey()")
+            load.links_below |= {link: None for link in links if link not in known}
+            if before == (len(load.links_below), height):
+                return
+
     async def _settle(self, load: PageLoad, selector: str) -> None:
-        traffic = load.traffic
         try:
             await self.page.goto(load.url, wait_until="commit")
         except Error as error:
             if "interrupted by another navigation" not in error.message:
                 raise
+        await self._come_to_rest(load, selector)
+
+    async def _come_to_rest(self, load: PageLoad, *settling: str | int) -> None:
+        """`settling` is what `settle` in watch.js takes."""
+        traffic = load.traffic
         while True:
             await traffic.idle.wait()
             before = traffic.begun, load.navigations
             await self._scripts.wait()
             try:
-                await self.page.evaluate(f"selector => {_WATCH}.settle(selector)", selector)
+                await self.page.evaluate(f"given => {_WATCH}.settle(...given)", [*settling])
             except Error as error:
                 if "context was destroyed" not in error.message:  # as it is by a reload
                     raise
@@ -120,7 +163,7 @@ class Tab:
     async def _read(self, load: PageLoad, selector: str, limit: int, seconds_left: float) -> None:
         try:
             async with asyncio.timeout(seconds_left + _GRACE_SECONDS + limit / 5e6):
-                location, html, has_selector = await self.page.evaluate(
+                location, html, has_selector, load.may_load_more = await self.page.evaluate(
                     f"given => {_WATCH}.read(...given)", [selector, limit]
                 )
         except TimeoutError:

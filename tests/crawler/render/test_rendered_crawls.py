@@ -374,3 +374,37 @@ def test_costly_pages_are_guarded_before_and_after_their_scripts(chromium, serve
     records = visit_all(chromium, site, list(routes))
     assert records["/raw"].failure.rule is records["/made"].failure.rule is Rule.TOO_LARGE
     assert paths(records["/large"]) == {"/behind", "/new"}
+
+
+def test_links_further_down_are_found_and_an_endless_feed_ends(chromium, serve):
+    gap, end = "<p style='height:9000px'>Words</p>", "<p id=end>End</p>"
+    watch = "new IntersectionObserver(([e]) => {{ if (e.isIntersecting) {{ {} }} }}).observe(end)"
+    more = f"""fetch('/more?' + ++n).then(() => {{
+        end.insertAdjacentHTML('beforebegin', `<a href='/item${{n}}'>item</a>{gap}`);
+        history.replaceState(0, '', '/feed/' + n) }})"""
+    at_end = "innerHeight + scrollY >= document.documentElement.scrollHeight - 5"
+    routes = {
+        "/watched": scripted(watch.format(link_script("/a")), gap + end + gap),
+        "/listens": scripted(f"onscroll = () => {at_end} && {link_script('/b')}", gap),
+        "/boxed": scripted(
+            watch.format(link_script("/c")),
+            f"<div style='height:300px;overflow:auto'>{gap}{end}</div>",
+        ),
+        "/feed": scripted(f"let n = 0; {watch.format(more)}", gap + end),
+    }
+    site = serve(routes, typed("{}", "application/json"))
+    records = visit_all(chromium, site, routes)
+    assert [paths(records[path]) for path in routes][:3] == [{"/a"}, {"/b"}, {"/c"}]
+    assert {"/item1", "/item2", "/item3"} <= paths(records["/feed"])
+    assert records["/feed"].facts.redirect is None
+
+
+def test_a_parameter_added_in_place_is_no_redirect(chromium, serve):
+    scripts = {
+        "/added?a=1": "history.replaceState(0, '', '?variant=2&a=1')",
+        "/changed?a=1": "history.replaceState(0, '', '?a=2')",
+        "/left": "location.replace('?variant=2')",
+    }
+    site = serve({path: scripted(script, "Words") for path, script in scripts.items()})
+    records = visit_all(chromium, site, scripts)
+    assert [bool(record.facts.redirect) for record in records.values()] == [False, True, True]
