@@ -1,7 +1,6 @@
 """What can only be decided once the frontier is empty. Each step may be taken twice."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crawler.engine.state import UNLINKED, CrawlState
@@ -16,7 +15,7 @@ from crawler.urls.identity import Cleaner
 from crawler.urls.site import Site
 
 if TYPE_CHECKING:
-    from crawler.net.folder import Folder
+    pass
 
 _UNLINKED_FILE = Ruling(Verdict.EXCLUDED, "a file that no link leads to", Rule.UNLINKED)
 _NOT_IN_LIST = Ruling(Verdict.EXCLUDED, "not in the list", Rule.UNLINKED)
@@ -87,10 +86,11 @@ class FinalPasses:
         base, folder = self._site.base, self._site.folder
         if folder is None or self._settings.start.list:
             return
+
         from crawler.net.folder import Folder, html_files, is_redirect_stub
 
         files = Folder(base, folder)
-        reached = {_file_behind(files, url) for url in crawls.met_urls(self._store, base)}
+        reached = {files.file_behind(url) for url in crawls.met_urls(self._store, base)}
         own = self._state.own_pages
         ids = [
             self._frontier.urls.id(url)
@@ -129,10 +129,3 @@ def _chain(url_id: int, redirects: Mapping[int, tuple[int, bool]]) -> list[int]:
     while chain[-1] in redirects and chain[-1] not in chain[:-1]:
         chain.append(redirects[chain[-1]][0])
     return chain
-
-
-def _file_behind(folder: "Folder", url: str) -> Path | str | None:
-    try:
-        return folder.locate(url)
-    except (OSError, ValueError):
-        return None

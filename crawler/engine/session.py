@@ -73,6 +73,10 @@ async def open_site(plan: Plan, options: ExtractOptions) -> SiteSession:
     if rendering:
         rendering.check()
     site, start = plan.site, plan.start
+    if site.folder:
+        from crawler.net.hosting.files import warn_of_unreadable_lines
+
+        warn_of_unreadable_lines(site.folder)
     jar, kept = RecordingJar(), list[Cookie]()
     for _ in range(MAX_REDIRECTS // 4):
         fetcher = WorkerConfig(site, plan.settings.network, options, b"", rendering).open_fetcher()
@@ -218,7 +222,7 @@ async def probe_missing_pages(plan: Plan, session: SiteSession, earlier: int | N
 
 async def _probe(plan: Plan, session: SiteSession, earlier: int | None) -> int | None:
     landing = session.records.get(session.landing)
-    if plan.settings.start.list or session.site.folder or not landing:
+    if plan.settings.start.list or not landing:
         return None
     signatures = []
     for url in soft404.probe_urls(session.site.base):

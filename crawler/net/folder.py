@@ -8,16 +8,19 @@ from collections.abc import Iterator
 from email.utils import formatdate
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
 from multidict import CIMultiDict
+from xxhash import xxh3_64_hexdigest
 
 from crawler.model import Failure
 from crawler.net.codings import too_large
 from crawler.net.cookies import Cookie, Jar
 from crawler.net.fetcher import Pacer
-from crawler.page.headers import HTML_TYPES
+from crawler.net.hosting.files import read_rules
+from crawler.page.headers import HTML_TYPES, parse_content_type
 from crawler.page.response import Response
 
 _INDEX_FILES = ("index.html", "index.htm")
@@ -25,6 +28,14 @@ _HTML_ENDINGS = (".html", ".htm", ".xhtml")
 _REMEMBERED_FOLDERS = 4_096
 _MAX_STUB_BYTES = 2_000
 _REFRESHES_TO = re.compile(rb"""(?i)<meta(?=[^<>]*http-equiv=["']?refresh)[^<>]*url=""")
+
+
+class Route(NamedTuple):
+    """How the host answers a URL."""
+
+    status: int
+    file: Path | None = None
+    location: str = ""
 
 
 class FolderFetcher:
@@ -57,12 +68,13 @@ class FolderFetcher:
 
     def _answer(self, url: str, etag: str, limit: int, *, html_only: bool) -> Response:
         try:
-            found = self._folder.locate(url)
-            if found is None:
-                return Response(404, CIMultiDict())
-            if isinstance(found, str):
-                return Response(301, CIMultiDict(Location=found))
-            return _serve(found, etag, limit, html_only=html_only)
+            status, file, location = self._folder.route(url)
+            if file is None:
+                return Response(status, CIMultiDict({"Location": location} if location else {}))
+            added = self._folder.headers.for_url(url)
+            if "Basic-Auth" in added:  # Netlify's password protection
+                return Response(401, CIMultiDict())
+            return _serve(file, added, etag, limit, html_only=html_only)
         except PermissionError:
             return Response(403, CIMultiDict())
         except (OSError, ValueError):  # a name that the file system cannot hold
@@ -76,6 +88,30 @@ class Folder:
         self._base = base
         self._root = root
         self._names = lru_cache(_REMEMBERED_FOLDERS)(_names_in)
+        self._redirects, self.headers = read_rules(root)
+
+    def route(self, url: str) -> Route:
+        """By the files and `_redirects` together."""
+        found = self.locate(url)
+        if outcome := self._redirects.apply(url, has_file=found is not None):
+            status, target = outcome
+            if status != 200:
+                return Route(status, location=target if status < 400 else "")
+            if not target.startswith(self._base):  # the host's proxy: the page is not in the folder
+                return Route(302, location=target)
+            found = self.locate(target)
+            if isinstance(found, str):
+                found = self.locate(found)
+        if isinstance(found, str):
+            return Route(301, location=found)
+        return Route(200, found) if found else Route(404)
+
+    def file_behind(self, url: str) -> Path | str | None:
+        """The file that is served for a URL, else the one that a rule hides."""
+        try:
+            return self.route(url).file or self.locate(url)
+        except (OSError, ValueError):
+            return None
 
     def locate(self, url: str) -> Path | str | None:
         """The file under its name on the disk, or the URL that this one redirects to."""
@@ -137,20 +173,23 @@ def is_redirect_stub(path: Path) -> bool:
         return False
 
 
-def _serve(path: Path, etag: str, limit: int, *, html_only: bool) -> Response:
-    status = path.stat()
-    headers = CIMultiDict(
-        {
-            "ETag": f'"{status.st_mtime_ns:x}-{status.st_ctime_ns:x}-{status.st_size:x}"',
-            "Last-Modified": formatdate(status.st_mtime, usegmt=True),
-            "Content-Length": str(status.st_size),
-        }
-    )
+def _serve(
+    path: Path, added: CIMultiDict[str], etag: str, limit: int, *, html_only: bool
+) -> Response:
+    status, headers = path.stat(), added.copy()
+    # A change to the rules may give a URL other headers, or another file with the same times.
+    rules = xxh3_64_hexdigest(ascii((path.parts, *added.items())).encode())
+    headers.popall("Content-Encoding", None)
+    headers["ETag"] = f'"{status.st_mtime_ns:x}-{status.st_ctime_ns:x}-{status.st_size:x}-{rules}"'
+    headers["Content-Length"] = str(status.st_size)
+    headers.setdefault("Last-Modified", formatdate(status.st_mtime, usegmt=True))
     if etag == headers["ETag"]:
         return Response(304, headers)
-    guessed, packing = mimetypes.guess_type(path.name)
-    media_type = guessed if guessed and not packing else "application/octet-stream"
+    media_type, charset = parse_content_type(headers.get("Content-Type", ""))
+    if not media_type:
+        guessed, packing = mimetypes.guess_type(path.name)
+        media_type = guessed if guessed and not packing else "application/octet-stream"
     if html_only and media_type not in HTML_TYPES:
         return Response(200, headers, media_type)
     with path.open("rb") as file:
-        return Response(200, headers, media_type, body=file.read(min(limit, status.st_size)))
+        return Response(200, headers, media_type, charset, file.read(min(limit, status.st_size)))
