@@ -29,6 +29,7 @@ class Verdict(StrEnum):
     EXCLUDED = "excluded"
     TRAP = "trap"
     SOFT_404 = "soft_404"
+    QUEUED = "queued"  # only in the exports and the report of an unfinished crawl
 
 
 VERDICT_LABELS = {
@@ -46,6 +47,7 @@ VERDICT_LABELS = {
     Verdict.EXCLUDED: "Excluded",
     Verdict.TRAP: "Trap",
     Verdict.SOFT_404: "Soft 404",
+    Verdict.QUEUED: "Queued",
 }
 
 

@@ -41,6 +41,11 @@ class StoredCrawl:
         self._store = store
         self._note = latest_crawl(store)
 
+    @property
+    def finished(self) -> bool:
+        """False for a crawl that is running or was stopped, whose rows are those so far."""
+        return self._note.phase == "closed"
+
     def pages(self) -> Iterator[Any]:
         """Each of the site's URLs that the crawl met, listed or not."""
         return self._rows("pages", "Page")

@@ -37,6 +37,7 @@ class Explanation(Frozen, frozen=True, kw_only=True):
     lastmod: str | None
     lastmod_source: str | None
     last_edit: list[Edit]
+    crawl_finished: bool
 
 
 def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, list[Visit]]:
@@ -47,6 +48,8 @@ def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, li
         visit = results.visit_of(store, split_origin(crawl.site)[0] + split_origin(url)[1])
     path = results.click_path(store, visit) if visit else []
     ruling = visit.ruling if visit else None
+    if ruling and ruling.verdict is Verdict.QUEUED:
+        ruling = None
     is_listed = visit and ruling and ruling.verdict is Verdict.LISTED
     lastmod, source, edit = latest_date(store, visit.id) if visit and is_listed else (None,) * 3
     explanation = Explanation(
@@ -62,5 +65,6 @@ def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, li
         lastmod=timestamp(lastmod or None),
         lastmod_source=source or ("earlier" if lastmod else None),
         last_edit=[Edit(*pair) for pair in json.loads(edit or "[]")],
+        crawl_finished=crawl.phase == "closed",
     )
     return explanation, path

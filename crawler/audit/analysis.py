@@ -1,4 +1,4 @@
-"""Making the audit of a finished crawl: its tables, then its findings."""
+"""Making the audit of a crawl: its tables, then its findings."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -14,24 +14,32 @@ from crawler.errors import UsageError
 from crawler.model import Verdict
 from crawler.settings.audit import Audit
 from crawler.settings.crawl import Scope
-from crawler.store.database import Store, pack
+from crawler.store.database import Store, continue_on_copy, pack
+from crawler.store.lock import is_in_use
 from crawler.store.notes import CrawlNote
+from crawler.store.snapshot import take_snapshot
 from crawler.version import VERSION
+
+# What these look for may be on the pages that are still queued.
+_NEED_WHOLE_CRAWL = frozenset({"sitemap-orphan", "sitemap-stray", "nofollow-only"})
 
 
 def ensure_audit(store: Store) -> AuditNote:
     """Makes sure that the audit's tables hold the latest crawl. It never uses the network.
 
-    The store may have been opened for reading. Raises UsageError unless that crawl has finished.
+    The store may have been opened for reading. If the crawl is unfinished, or a run is using the
+    file, the store goes on with a private copy, and the file stays as it is.
     """
     crawl = store.load(CrawlNote)
-    if crawl is None or crawl.phase != "closed":
-        raise UsageError(
-            "The latest crawl has not finished. Wait for it, or run `sitecomb crawl` to its end."
-        )
+    if crawl is None:
+        raise UsageError(f"{store.path} holds no crawl yet. Run `sitecomb crawl` first.")
     note = current_note(store) or AuditNote(crawl=0, settings=Audit(), engines=Scope().engine)
     if note.version == VERSION:
         return note
+    if crawl.phase != "closed":
+        take_snapshot(store)
+    elif is_in_use(store.path):
+        continue_on_copy(store)
     return make_audit(AuditedSite(store, crawl, note.settings, note.engines))
 
 
@@ -100,6 +108,8 @@ def _without_copies(sources: Sequence[int], copies: Mapping[int, int]) -> Sequen
 
 
 def _applies(check: Check, site: AuditedSite) -> bool:
+    if site.crawl.phase != "closed" and check.id in _NEED_WHOLE_CRAWL:
+        return False
     is_given = {AUDIT: site.crawl.is_audited, CHECK_EXTERNAL: site.settings.check_external}
     return is_given.get(check.needs, True) and check.id not in site.settings.skip_check
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from crawler.api.stored import latest_crawl
 from crawler.cli.flags import add_config, add_settings, settings_from
+from crawler.cli.terminal import note
 from crawler.errors import SitecombError, UsageError
 from crawler.settings.address import first_address
 from crawler.settings.all import Settings
@@ -34,6 +35,16 @@ def stored_crawl(
         yield store, latest_crawl(store)
 
 
+def note_if_unfinished(crawl: CrawlNote) -> None:
+    if crawl.phase != "closed":
+        note(
+            "This crawl is unfinished: it is still running, or was stopped. This is what it has"
+            " found so far, and verdicts may yet change.",
+            "warning",
+            "yellow",
+        )
+
+
 def find_state(settings: Settings, about: str | None = None) -> Path | None:
     if settings.run.state:
         return settings.run.state
@@ -46,8 +57,8 @@ def find_state(settings: Settings, about: str | None = None) -> Path | None:
     found = []
     for path in known_state_paths():
         with suppress(SitecombError):
-            if note := peek_crawl(path):
-                fits = about is not None and is_same_site(about, note.site)
+            if crawl := peek_crawl(path):
+                fits = about is not None and is_same_site(about, crawl.site)
                 if fits or not settings.start.url:
-                    found.append((fits, note.progressed_at, path.stat().st_mtime, path))
+                    found.append((fits, crawl.progressed_at, path.stat().st_mtime, path))
     return max(found)[-1] if found else None

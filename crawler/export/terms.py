@@ -19,7 +19,9 @@ def status_text(page: Page) -> str | None:
     return _PHRASES.get(page.status) if page.status else VERDICT_LABELS[Verdict.NO_RESPONSE]
 
 
-def indexability(page: Page) -> str:
+def indexability(page: Page) -> str | None:
+    if page.verdict is Verdict.QUEUED:
+        return None
     return "Indexable" if page.verdict is Verdict.LISTED else "Non-Indexable"
 
 

@@ -156,18 +156,21 @@ def _fails_quick_check(store: Store) -> bool:
 
 
 def _migrate_for_reading(store: Store, steps: Sequence[Step]) -> None:
-    """A file that is read-only, or that an earlier release may be crawling into, stays as it is.
-
-    The store then reads a copy, which SQLite deletes when it is closed.
-    """
+    """A file that is read-only, or that an earlier release may be crawling into, stays as it is."""
     if os.access(store.path, os.W_OK):
         with suppress(LockedError, UsageError), lock_state(store.path):
             migrate(store.sql, steps)
             return
+    continue_on_copy(store)
+    migrate(store.sql, steps)
+
+
+def continue_on_copy(store: Store) -> None:
+    """Lets go of the file. SQLite deletes the copy when the store is closed."""
     with closing(store.sql) as original:
         store.sql = sqlite3.connect("")
         original.backup(store.sql)
-    migrate(store.sql, steps)
+    store.sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
 
 def _explain(path: Path, error: Exception) -> SitecombError:

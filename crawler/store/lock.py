@@ -26,6 +26,16 @@ def lock_state(path: Path) -> Iterator[None]:
         yield
 
 
+def is_in_use(path: Path) -> bool:
+    """Whether a run holds this state file."""
+    try:
+        with suppress(UsageError), lock_state(path):
+            pass
+    except LockedError:
+        return True
+    return False
+
+
 @contextmanager
 def lock_output(folder: Path) -> Iterator[None]:
     _make_folder(folder, "--out")

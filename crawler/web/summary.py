@@ -29,6 +29,7 @@ def summary(
         "site": crawl.site,
         "crawled_at": crawl.progressed_at,
         "is_audited": crawl.is_audited,
+        "is_finished": crawl.phase == "closed",
         "labels": VERDICT_LABELS,
         "verdicts": verdicts,
         "statuses": list(queries.count_statuses(store).items()),

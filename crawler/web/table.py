@@ -56,6 +56,8 @@ class UrlTable:
 def _health(verdict: Verdict, needs_work: bool) -> str:
     if verdict in BROKEN:
         return "broken"
+    if verdict is Verdict.QUEUED:
+        return "queued"
     if verdict is not Verdict.LISTED:
         return "left-out"
     return "needs-work" if needs_work else "healthy"

@@ -14,7 +14,7 @@ from sitemap_writer.hreflang import hreflang_problem
 group = CheckGroup("hreflang")
 
 # These say nothing against a version: it lies elsewhere, or the user left it out.
-_UNJUDGED = (Verdict.LISTED, Verdict.EXTERNAL, Verdict.EXCLUDED)
+_UNJUDGED = (Verdict.LISTED, Verdict.EXTERNAL, Verdict.EXCLUDED, Verdict.QUEUED)
 
 
 def _named(page: Page) -> set[str]:

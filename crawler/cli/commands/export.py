@@ -9,7 +9,7 @@ from pathlib import Path
 
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.tables.note import current_note
-from crawler.cli.stored import add_state_flags, stored_crawl
+from crawler.cli.stored import add_state_flags, note_if_unfinished, stored_crawl
 from crawler.cli.terminal import counted, note, plain
 from crawler.errors import Exit, UsageError
 from crawler.export.saving import save_table, write_table
@@ -76,6 +76,10 @@ def run(arguments: argparse.Namespace) -> int:
         if path and path.exists() and path.samefile(store.path):
             raise UsageError(f"{path} is the state file. Name another file with -o.")
         table = open_table(store, name, wanted)
+        if name != "changes":
+            note_if_unfinished(crawl)
+        elif crawl.phase != "closed":
+            note("The latest crawl is unfinished, so these are the changes of the one before.")
         if not crawl.is_audited and name in _NEEDS_AUDIT:
             missing = _NEEDS_AUDIT[name]
             note(f"This crawl did not gather {missing}. `sitecomb crawl --audit` fills them in.")
@@ -162,8 +166,9 @@ def _warn_of_idle_checks(store: Store, checks: Collection[str]) -> None:
     audit = current_note(store)
     for check in sorted(checks):
         if audit and check not in audit.tallies:
+            needs = CHECKS[check].needs or "a finished crawl"
             is_skipped = check in audit.settings.skip_check
-            why = "--skip-check names it" if is_skipped else f"it needs {CHECKS[check].needs}"
+            why = "--skip-check names it" if is_skipped else f"it needs {needs}"
             note(f"The check {check} did not run in this crawl: {why}.", "warning", "yellow")
 
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from crawler.cli.stored import add_state_flags, stored_crawl
+from crawler.cli.stored import add_state_flags, note_if_unfinished, stored_crawl
 from crawler.cli.terminal import note, plain
 from crawler.errors import Exit
 from crawler.web.write import write_report
@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     with stored_crawl(arguments) as (store, crawl):
         index = write_report(store, crawl, arguments.folder.expanduser())
+    note_if_unfinished(crawl)
     note(f"Wrote the report of {crawl.site}. Open it in a browser:")
     print(plain(str(index)), flush=True)
     if not crawl.is_audited:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from crawler.api.why import Explanation, explain
 from crawler.cli.flags import add_json
-from crawler.cli.stored import add_state_flags, stored_crawl
+from crawler.cli.stored import add_state_flags, note_if_unfinished, stored_crawl
 from crawler.cli.terminal import plain, print_json, styled
 from crawler.errors import Exit
 from crawler.model import VERDICT_LABELS, DateSource, Rule, Seed, Verdict
@@ -40,6 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     about = None if arguments.url.startswith("/") else Cleaner()(typed_url(arguments.url)) or None
     with stored_crawl(arguments, about) as (store, crawl):
         explanation, path = explain(store, crawl, arguments.url)
+    note_if_unfinished(crawl)
     if arguments.json:
         print_json(explanation)
     else:

@@ -47,11 +47,12 @@
 
   async function start() {
     await Data.loadSummary();
-    const { site, crawled_at, version } = Data.summary;
+    const { site, crawled_at, is_finished, version } = Data.summary;
     const name = Format.address(site).replace(/^https?:\/\/|\/$/g, "");
     document.title = `${name} · Site audit`;
     document.getElementById("site").textContent = name;
-    document.getElementById("crawled").textContent = `Site audit · ${Format.moment(crawled_at)}`;
+    const kind = is_finished ? "Site audit" : "Unfinished crawl";
+    document.getElementById("crawled").textContent = `${kind} · ${Format.moment(crawled_at)}`;
     document.getElementById("colophon").textContent = `Made with sitecomb ${version}`;
     addEventListener("hashchange", () => show().catch(fail));
     await show();

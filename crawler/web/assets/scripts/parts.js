@@ -15,6 +15,7 @@ const Parts = (() => {
     "needs-work": { name: "To fix", tone: "warn" },
     broken: { name: "Broken", tone: "bad" },
     "left-out": { name: "Set aside", tone: "quiet" },
+    queued: { name: "Queued", tone: "info" },
   };
   const VERDICT_TONES = {
     listed: "good",

@@ -19,7 +19,7 @@ const Query = (() => {
     const { verdict } = Data.urls;
     if (wanted === "all") return () => true;
     if (wanted === "left-out")
-      return (row) => verdict[row] !== "listed" && verdict[row] !== "external";
+      return (row) => !["listed", "external", "queued"].includes(verdict[row]);
     return wanted ? (row) => verdict[row] === wanted : (row) => verdict[row] !== "external";
   }
 

@@ -20,6 +20,7 @@ const Detail = (() => {
 
   function verdict(row, page) {
     const isListed = Data.urls.verdict[row] === "listed";
+    const consequence = isListed ? " in the sitemap" : ", so not in the sitemap";
     const evidence =
       Data.urls.evidence[row] || (isListed ? "HTTP 200, and every listing rule holds" : "");
     return h(
@@ -29,7 +30,7 @@ const Detail = (() => {
         "p",
         {},
         h("b", {}, Data.summary.labels[Data.urls.verdict[row]]),
-        isListed ? " in the sitemap" : ", so not in the sitemap",
+        Data.summary.is_finished ? consequence : " so far",
       ),
       h("p", {}, evidence, page.target !== null && [" → ", Parts.reference(page.target)]),
     );

@@ -29,6 +29,7 @@ const Overview = (() => {
   const toUrls = (params) => Route.to("urls", params);
   const ownCount = () => Data.total() - (Data.summary.verdicts.external ?? 0);
   const listedCount = () => Data.summary.verdicts.listed ?? 0;
+  const queuedCount = () => Data.summary.verdicts.queued ?? 0;
 
   function figures() {
     const { external } = Data.summary.verdicts;
@@ -126,21 +127,13 @@ const Overview = (() => {
         h(
           "a",
           { href: toUrls({ verdict: "left-out" }) },
-          h("b", {}, number(ownCount() - listedCount())),
+          h("b", {}, number(ownCount() - listedCount() - queuedCount())),
           " left out",
         ),
       ),
       reasons.length
         ? Charts.bars(reasons, ownCount())
         : h("p.empty", {}, "Every URL on the site is listed."),
-      counts.external > 0 &&
-        h(
-          "p.remark.footnote",
-          {},
-          "Counting the ",
-          h("a", { href: toUrls({ verdict: "external" }) }, `${number(counts.external)} external`),
-          ` too makes it ${number(Data.total() - listedCount())} left out.`,
-        ),
     );
   }
 
@@ -241,26 +234,42 @@ const Overview = (() => {
     );
   }
 
-  function draw() {
-    const { runs } = Data.summary;
+  function outcomeNotice() {
+    const { runs, is_finished } = Data.summary;
+    if (!is_finished)
+      return Parts.notice(
+        `This crawl is unfinished, with ${counted(queuedCount(), "URL")} still queued. `,
+        "The figures show what it has found so far. Images, scripts, styles and links to other sites are checked only at its end.",
+      );
     const unpublished = UNPUBLISHED[runs.at(-1)?.outcome];
-    return [
+    return (
       unpublished &&
-        Parts.notice(
-          `This run published no sitemap (${unpublished}). The figures show what it found.`,
-        ),
+      Parts.notice(
+        `This run published no sitemap (${unpublished}). The figures show what it found.`,
+      )
+    );
+  }
+
+  function history() {
+    if (!Data.summary.is_finished) return null;
+    return Data.summary.runs.length > 1
+      ? h("div.cards.two", {}, trend(), changes())
+      : h(
+          "p.empty",
+          {},
+          "This is the first run. From the next one on, the trend and the changes appear here.",
+        );
+  }
+
+  function draw() {
+    return [
+      outcomeNotice(),
       Parts.auditNotice(),
       Parts.limitNotice(),
       figures(),
       h("div.cards.two", {}, priorities(), verdicts()),
       h("div.cards.three", {}, statuses(), depths(), times()),
-      runs.length > 1
-        ? h("div.cards.two", {}, trend(), changes())
-        : h(
-            "p.empty",
-            {},
-            "This is the first run. From the next one on, the trend and the changes appear here.",
-          ),
+      history(),
     ];
   }
 

@@ -6,6 +6,7 @@ const Structure = (() => {
   const { number, counted, address } = Format;
   const MOST_TILES = 250;
   const KINDS = Object.keys(Parts.HEALTH);
+  const isPossible = (kind) => kind !== "queued" || !Data.summary.is_finished;
 
   const newEntry = (name, rest) => ({
     name,
@@ -141,7 +142,7 @@ const Structure = (() => {
           `Show ${counted(whole.count, "URL")} in the table`,
         ),
         treemap(tilesOf(folder, { whole, entries })),
-        h("p.legend", {}, KINDS.map(key)),
+        h("p.legend", {}, KINDS.filter(isPossible).map(key)),
         h(
           "p.remark",
           {},
