@@ -21,7 +21,7 @@ from crawler.publish.changes import Change, of_kind
 from crawler.publish.layout import make_layout, with_news
 from crawler.publish.notify.announce import check_robots_path
 from crawler.publish.publisher import Publisher
-from crawler.publish.summary import Outcome, Summary
+from crawler.publish.summary import Outcome, Question, Summary
 from crawler.settings.all import Settings
 from crawler.settings.audit import Audit
 from crawler.settings.nightly import Run
@@ -134,10 +134,23 @@ def _crawl(
     except UnfinishedError as error:
         summary.outcome, summary.exit_code = Outcome.UNFINISHED, Exit.HELD_BACK
         summary.reasons = [f"{error} The same command resumes."]
+        summary.questions = queue_questions(progress)
         summary.previously_listed = history.count_published(store)
         return None
     finally:
         summary.requests, summary.not_modified = progress.requests, progress.not_modified
+
+
+def queue_questions(progress: Progress) -> list[Question]:
+    return [
+        Question(
+            "queue",
+            each.queued,
+            f"About {each.queued:,} queued URLs match `{each.pattern}`. To go on without them:",
+            each.flag,
+        )
+        for each in progress.families
+    ]
 
 
 def _publish(plan: Plan, store: Store, note: CrawlNote, summary: Summary) -> None:

@@ -5,12 +5,20 @@ import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator, Sequence
 
 from crawler.cli.terminal import is_terminal, note, styled
-from crawler.engine.progress import Progress
+from crawler.engine.progress import Progress, QueuedFamily
 
 _LIVE_SECONDS, _PLAIN_SECONDS = 0.15, 30.0
 _BAR_WIDTH = 20
+
+
+def family_lines(families: Sequence[QueuedFamily]) -> Iterator[str]:
+    yield "These URLs fill the queue, and lead to more of their kind. If they are not"
+    yield "wanted, add their flags to the command, which then resumes without them:"
+    width = len(f"{families[0].queued:,}")
+    yield from (f"  about {each.queued:>{width},}  {each.flag}" for each in families)
 
 
 class ProgressDisplay:
@@ -21,27 +29,40 @@ class ProgressDisplay:
         self._thread = threading.Thread(target=self._refresh, daemon=True)
         self._started = time.monotonic()
         self._samples = deque([(self._started, 0)], maxlen=20 if self._is_live else 2)
+        self._named: set[str] = set()
 
     def __enter__(self) -> None:
         self._thread.start()
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: object, _traceback: object) -> None:
         self._stop.set()
         self._thread.join()
         if self._is_live:
             sys.stderr.write("\r\x1b[K")
             sys.stderr.flush()
+        if isinstance(error, KeyboardInterrupt) and self._progress.families:  # no summary follows
+            self._name(self._progress.families)
 
     def _refresh(self) -> None:
-        while not self._stop.wait(_LIVE_SECONDS if self._is_live else _PLAIN_SECONDS):
-            figures = self._figures()
+        next_line = self._started + _PLAIN_SECONDS
+        while not self._stop.wait(_LIVE_SECONDS):
+            families = self._progress.families
+            if any(each.pattern not in self._named for each in families):
+                self._name(families)
             if self._is_live:
+                figures = self._figures()
                 room = shutil.get_terminal_size().columns - 1
                 bar = self._bar() if len(figures) + _BAR_WIDTH + 2 <= room else ""
                 sys.stderr.write(f"\r{bar}{figures[:room]}\x1b[K")
                 sys.stderr.flush()
-            else:
-                note(figures)
+            elif time.monotonic() >= next_line:
+                next_line = time.monotonic() + _PLAIN_SECONDS
+                note(self._figures())
+
+    def _name(self, families: Sequence[QueuedFamily]) -> None:
+        self._named.update(each.pattern for each in families)
+        for line in family_lines(families):
+            note(line)
 
     def _figures(self) -> str:
         progress, now = self._progress, time.monotonic()

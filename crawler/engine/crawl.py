@@ -104,6 +104,7 @@ async def _visit_all(
     )
     state = CrawlState(store, note, _rulebook(plan, session, config, note, own), plan.settings)
     runner = await plan.features.start_runner(config, plan.settings.pace, session.worker.fetcher)
+    loop = CrawlLoop(state, runner, session, plan.settings, progress, store)
     try:
         runner.expect(max(state.frontier.queued, state.frontier.urls.highest))
         state.relearn_traps()
@@ -114,19 +115,21 @@ async def _visit_all(
             await Seeder(plan, session, state, own).seed(store)
             note.is_seeded = True
         runner.pool.share_cookies(session.worker.fetcher.new_cookies())
-        loop = CrawlLoop(state, runner, session, plan.settings, progress, store)
         final_passes = FinalPasses(store, state, session.site, plan.settings)
         await loop.drain()
         while final_passes.find_more_work():
             await loop.drain()
         final_passes.finish(note)
+        progress.families = ()
     except SiteDownError:
         state.try_again(crawls.failing_ids(store, note.number))
         crawls.forget_unlinked(store)  # the pages that failed may yet link to them
         state.checkpoint()
+        loop.name_what_is_left()
         raise
     except (asyncio.CancelledError, SitecombError):
         state.checkpoint()
+        loop.name_what_is_left()
         raise
     finally:
         state.crashes.report()

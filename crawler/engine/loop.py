@@ -6,6 +6,7 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
+from crawler.engine.crowding import QueueSampler
 from crawler.engine.outage import Streak
 from crawler.engine.progress import Progress
 from crawler.engine.session import SiteSession, visit_patiently
@@ -23,6 +24,9 @@ _CHECKPOINT_SECONDS = 1.0
 _TICK_SECONDS = 0.05
 _READ_AHEAD = 512
 _MAX_AWAITING_RETRY = 2_000
+# A queue is looked into while it is this long and growing, and at a stop if it is this long.
+_LONG_QUEUE, _LONG_QUEUE_AT_STOP = 1_000, 100
+_LOOK_SECONDS = 3.0
 
 
 class SiteDownError(Exception):
@@ -63,6 +67,8 @@ class CrawlLoop:
         self._loans: dict[int, _Loan] = {}
         self._awaiting_retry: list[tuple[float, int]] = []
         self._streak = Streak()
+        self._sampler = QueueSampler(store, session.landing)
+        self._looked_at, self._queued_then = time.monotonic(), 0
         self._kept = KeptAnswers(store)
         self._last_good_url = session.landing
 
@@ -79,6 +85,7 @@ class CrawlLoop:
             self._runner.expect(self._frontier.queued)
             if time.monotonic() >= next_checkpoint:
                 self._state.checkpoint()
+                self._watch_queue()
                 next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
             if self._loans:
                 tick = loop.call_later(_TICK_SECONDS, pool.news.set)
@@ -90,6 +97,19 @@ class CrawlLoop:
             for record in pool.collect():
                 self._receive(record, now)
             self._progress.queued = self._frontier.queued
+
+    def _watch_queue(self) -> None:
+        queued, now = self._frontier.queued, time.monotonic()
+        if now >= self._looked_at + _LOOK_SECONDS:
+            is_filling = queued >= max(_LONG_QUEUE, self._queued_then)
+            self._progress.families = self._sampler.families(queued) if is_filling else ()
+            self._looked_at, self._queued_then = now, queued
+
+    def name_what_is_left(self) -> None:
+        """For a crawl that has stopped, after its checkpoint."""
+        queued = self._progress.queued = self._frontier.queued
+        is_long = queued >= _LONG_QUEUE_AT_STOP
+        self._progress.families = self._sampler.families(queued) if is_long else ()
 
     def _take(self, count: int) -> list[Job]:
         jobs: list[Job] = []

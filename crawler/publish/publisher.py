@@ -17,6 +17,7 @@ from crawler.publish.lastmod.judgement import TemplateChanges
 from crawler.publish.lastmod.queries import remember_template
 from crawler.publish.layout import with_news
 from crawler.publish.notify import announce
+from crawler.publish.questions import questions
 from crawler.publish.summary import Outcome, Summary, TemplateSummary, TrapSummary, files_in
 from crawler.settings.all import Settings
 from crawler.store import results
@@ -58,6 +59,7 @@ class Publisher:
         remarks.warn_of_canonical_loops(self._store)
         remarks.warn_of_unlinked_files(self._store)
         remarks.warn_of_apps(self._store, self._counts)
+        summary.questions = questions(self._store, self._settings)
         summary.reasons = [] if guard.force else comparison.objections(summary.listed, guard)
         summary.exit_code = Exit.HELD_BACK if summary.reasons else Exit.DONE
         if summary.reasons:
@@ -78,6 +80,8 @@ class Publisher:
         changes = stored_changes.count_changes(store)
         summary.listed = self._counts.get(Verdict.LISTED, 0)
         summary.left_out = {v: n for v, n in self._counts.items() if v is not Verdict.LISTED}
+        if Verdict.EXCLUDED in self._counts:
+            summary.excluded_by_rule = results.count_exclusions(store)
         summary.in_grace = results.count_rule(store, Rule.GRACE)
         summary.previously_listed = history.count_published(store)
         summary.added, summary.changed = changes[ChangeKind.ADDED], changes[ChangeKind.CHANGED]

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from crawler.advice import advice, describe
 from crawler.model import Rule, Ruling, Seed, Verdict
@@ -12,11 +12,18 @@ from crawler.store.database import Store
 log = logging.getLogger(__name__)
 
 _SHOWN = 20
+_USERS_CHOICE = frozenset({Rule.PATTERN, Rule.NOT_INCLUDED, Rule.TYPES, Rule.MAX_URLS})
+
+
+def _left_out(store: Store, at_least: Seed) -> Iterator[results.Visit]:
+    """The seeds that are not listed, but for those that the user's own settings leave out."""
+    seeds = results.unlisted_seeds(store, at_least)
+    return (seed for seed in seeds if seed.ruling and seed.ruling.rule not in _USERS_CHOICE)
 
 
 def warn_of_seeds(store: Store, *, is_list: bool) -> None:
     count = 0
-    for visit in results.unlisted_seeds(store, Seed.USER):
+    for visit in _left_out(store, Seed.USER):
         ruling = visit.ruling
         is_front_door = visit.seed is Seed.START and ruling and ruling.verdict is Verdict.REDIRECTED
         if ruling and (is_list or not is_front_door):
@@ -27,10 +34,9 @@ def warn_of_seeds(store: Store, *, is_list: bool) -> None:
         log.warning(
             "%s more seeds are not listed; `sitecomb why URL` explains each.", count - _SHOWN
         )
-    if stale := results.count_unlisted(store, Seed.SITEMAP):
-        example = next(
-            v for v in results.unlisted_seeds(store, Seed.SITEMAP) if v.seed is Seed.SITEMAP
-        )
+    entries = (v for v in _left_out(store, Seed.SITEMAP) if v.seed is Seed.SITEMAP)
+    if example := next(entries, None):
+        stale = 1 + sum(1 for _ in entries)
         reason = describe(example.ruling) if example.ruling else ""
         log.warning(
             "URLs from the site's existing sitemaps that are not listed: %s, such as %s: %s.",

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct, field, to_builtins
 
 from crawler.errors import Exit, SitecombError
-from crawler.model import Verdict
+from crawler.model import Rule, Verdict
 from sitemap_writer.writing.workspace import SitemapFile
 
 
@@ -56,6 +56,15 @@ class TemplateSummary(Frozen, frozen=True):
     examples: list[str] = []
 
 
+class Question(Frozen, frozen=True):
+    """Something that only the user can decide."""
+
+    kind: str
+    urls: int
+    text: str
+    flag: str | None  # settles it; quoted for the shell
+
+
 class CheckResult(Frozen, frozen=True):
     id: str
     severity: str
@@ -82,6 +91,7 @@ class _Fields(Struct, kw_only=True):
     listed: int = 0
     in_grace: int = 0
     left_out: dict[Verdict, int] = {}
+    excluded_by_rule: dict[Rule, int] = {}
     previously_listed: int = 0
     added: int = 0
     removed: int = 0
@@ -89,6 +99,7 @@ class _Fields(Struct, kw_only=True):
     removed_by_verdict: dict[Verdict, int] = {}
     template: TemplateSummary = field(default_factory=TemplateSummary)
     traps: list[TrapSummary] = []
+    questions: list[Question] = []
     files: list[File] = []
     sitemap_url: str | None = None
     robots_line: str | None = None  # the line that robots.txt lacks

@@ -93,6 +93,6 @@ def count_rule(store: Store, rule: Rule) -> int:
     return int(store.value("SELECT count(*) FROM visits WHERE rule = ?", rule))
 
 
-def count_unlisted(store: Store, seed: Seed) -> int:
-    query = "SELECT count(*) FROM visits WHERE seed = ? AND verdict != ?"
-    return int(store.value(query, seed, Verdict.LISTED))
+def count_exclusions(store: Store) -> dict[Rule, int]:
+    query = "SELECT rule, count(*) FROM visits WHERE verdict = ? GROUP BY 1 ORDER BY 2 DESC, 1"
+    return {Rule(rule): count for rule, count in store.sql.execute(query, (Verdict.EXCLUDED,))}

@@ -39,3 +39,9 @@ def exclude_pattern(family: Family) -> str:
     if family.parameters:
         return f"{path}*?{family.parameters[0]}="
     return family.path if family.path.endswith("*") else f"{path}$"
+
+
+def is_pager(parameter: str) -> bool:
+    """By its usual names, so it serves only to keep advice from cutting a list short."""
+    names = r"(?i)p|pg|page\w*|\w+[_-]page|start|offset|from|strana|stranka|strona|seite"
+    return re.fullmatch(names, parameter) is not None

@@ -3,14 +3,27 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from crawler.cli.terminal import counted, plain, styled
-from crawler.model import VERDICT_LABELS, ChangeKind, Severity, Verdict
+from crawler.cli.text import wrapped
+from crawler.model import VERDICT_LABELS, ChangeKind, Rule, Severity, Verdict
 from crawler.publish.changes import Change
 from crawler.publish.guard import PATIENCE_RUNS
-from crawler.publish.summary import AuditResult, Outcome, Summary, TemplateSummary
+from crawler.publish.summary import AuditResult, Outcome, Question, Summary, TemplateSummary
 
 _SHOWN_FILES = 6
 _MAY_PASS = {Verdict.CLIENT_ERROR, Verdict.REDIRECTED, Verdict.EXTERNAL}
 _STYLES: dict[str, str] = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "dim"}
+_CAUSES = {
+    Rule.PATTERN: "by --exclude",
+    Rule.NOT_INCLUDED: "not in --include",
+    Rule.ACTION: "links that act, such as add to cart",
+    Rule.NOFOLLOW: "behind nofollow",
+    Rule.UNLINKED: "not linked",
+    Rule.STRIPPED: "with a stripped parameter",
+    Rule.MAX_DEPTH: "past --max-depth",
+    Rule.MAX_URLS: "past --max-urls",
+    Rule.URL_LENGTH: "too long",
+    Rule.REDIRECT_LIMIT: "after too many redirects",
+}
 _MARKS = {
     ChangeKind.ADDED: ("+", "green"),
     ChangeKind.REMOVED: ("-", "red"),
@@ -38,6 +51,7 @@ def summary_lines(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:
         yield ""
         yield f"Trap ({trap.kind.replace('_', ' ')}): {plain(trap.pattern)}"
         yield f"  To skip it from the start: {plain(trap.advice)}"
+    yield from _questions(summary.questions)
     if summary.files:
         yield ""
         yield from file_lines(summary)
@@ -83,16 +97,31 @@ def held_back_message(summary: Summary) -> str:
 
 
 def _counts(summary: Summary) -> Iterator[str]:
-    left_out = sum(summary.left_out.values())
-    width = len(f"{max(summary.listed, left_out):,}") + 2
+    own = dict(summary.left_out)
+    external, left_out = own.pop(Verdict.EXTERNAL, 0), sum(own.values())
+    width = len(f"{max(summary.listed, left_out, external):,}") + 2
     grace = f" ({summary.in_grace:,} unreachable, within their grace period)"
     yield styled(f"{summary.listed:>{width},} listed", "green") + (
         grace if summary.in_grace else ""
     )
     if left_out:
         yield f"{left_out:>{width},} left out  {styled('(`sitecomb why URL` explains any)', 'dim')}"
-    for verdict, count in sorted(summary.left_out.items(), key=lambda pair: -pair[1]):
+    for verdict, count in sorted(own.items(), key=lambda pair: -pair[1]):
         yield f"{count:>{width + 4},} {VERDICT_LABELS[verdict]}"
+        for rule, some in summary.excluded_by_rule.items() if verdict is Verdict.EXCLUDED else ():
+            yield f"{some:>{width + 8},} {_CAUSES.get(rule, rule.replace('_', ' '))}"
+    if external:
+        yield f"{external:>{width},} external {'URL' if external == 1 else 'URLs'} linked to"
+
+
+def _questions(questions: Sequence[Question]) -> Iterator[str]:
+    if questions:
+        yield ""
+        yield styled("Needs a look:", "yellow")
+    for question in questions:
+        yield from wrapped(question.text, indent=2).splitlines()
+        if question.flag:
+            yield f"    {styled(plain(question.flag), 'bold')}"
 
 
 def _changes(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:

@@ -35,7 +35,7 @@ def _render(summary: Summary, now: float) -> bytes:
     gauge("requests", "Page requests that it made.", summary.requests)
     gauge("not_modified_requests", "Of those, answered with 304.", summary.not_modified)
     counts = {**summary.left_out, Verdict.LISTED: summary.listed}
-    verdicts = {v: counts.get(v, 0) for v in Verdict if v is not Verdict.QUEUED}
+    verdicts: dict[str, int] = {v: counts.get(v, 0) for v in Verdict if v is not Verdict.QUEUED}
     gauge("urls", "URLs met, by verdict.", verdicts, "verdict")
     gauge("urls_in_grace", "Listed URLs that could not be reached.", summary.in_grace)
     changes = {"added": summary.added, "removed": summary.removed, "changed": summary.changed}
