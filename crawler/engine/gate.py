@@ -29,8 +29,9 @@ async def find_gated(
     for look, urls in alike.items():
         if len(urls) > 1:
             records = [await with_cookies(url) for url in urls]
-            pages = [_look(each) for each in records if each.status == 200 and each.facts]
-            if len(set(pages)) > 1 or (len(pages) > 1 and look[0] != 200):
+            pages = [each for each in records if each.status == 200 and each.facts]
+            distinct = {(_look(each), each.digest) for each in pages}
+            if len(pages if look[0] != 200 else distinct) > 1 and look not in map(_look, pages):
                 return urls[-1]
     return ""
 
@@ -38,5 +39,5 @@ async def find_gated(
 def _look(record: Record) -> tuple[int, object]:
     """What is left of an answer once any echo of the address asked for is taken out."""
     if record.status == 200 and record.facts:
-        return 200, record.facts.wording_hash
+        return 200, (record.facts.title, record.facts.wording_hash)
     return record.status, redirect_target(record).partition("?")[0]

@@ -176,7 +176,7 @@ async def _look_for_gate(plan: Plan, session: SiteSession, cookies: tuple[Cookie
     admission = Admission(session.site, session.robots, plan.patterns, None)
     candidates = [
         url
-        for url in dict.fromkeys((*linked, *plan.seeds))
+        for url in dict.fromkeys((*linked, *plan.seeds, landing.partition("?")[0]))
         if url not in records and not admission.refusal(url, Seed.NONE)
     ]
     sample = spread_sample(candidates)

@@ -172,6 +172,16 @@ def test_workers_share_the_rate_and_cookies_and_pass_a_slow_page(pair, sitecomb,
     assert all(count <= 2 + 40 * seconds for count, seconds in enumerate(sorted(times), 1))
 
 
+def test_workers_pass_a_gate_with_the_start_urls_cookies(pair, sitecomb, serve):
+    pages = star(30)
+    site = serve(
+        {"/": Reply(pages["/"].body, headers={"Set-Cookie": "in=1"})},
+        lambda r: pages.get(r.target, NOT_FOUND) if r.headers["Cookie"] == "in=1" else NOT_FOUND,
+    )
+    finish(start_on_both(pair, sitecomb, site))
+    assert sitecomb.listed() == set(pages)
+
+
 def test_every_runner_writes_the_same_sitemap(pair, sitecomb, serve, tmp_path):
     answer, expected = generated_shop(tmp_path / "shop") if MAKE_SHOP.exists() else own_shop()
     site, flags = serve(fallback=answer), ("--concurrency", LIMIT)

@@ -82,6 +82,17 @@ def test_a_gate_gets_the_start_urls_cookies_night_after_night(serve, sitecomb, g
     assert b"biscuit" not in sitecomb.state.read_bytes()
 
 
+def test_a_gate_is_seen_from_a_start_page_with_one_link(serve, sitecomb):
+    pages = {f"/{n}": page(f"/{n + 1}", title=f"Step {n}") for n in range(3)} | {"/": page("/0")}
+    start = page("/0", head="<link rel=canonical href=/>", headers=sets("pass=1"))
+    site = serve(
+        {"/?key=word": start},
+        lambda r: pages.get(r.target, NOT_FOUND) if has(r, "pass=1") else GATES["page"](r),
+    )
+    assert TOLD in sitecomb.crawl(f"{site.url}?key=word").err
+    assert sitecomb.listed() == set(pages)
+
+
 def test_the_start_urls_cookies_go_only_to_pages_that_are_refused(serve, sitecomb):
     def members(otherwise):
         return lambda r: tree(r.target) if has(r, "pass=1") else otherwise
