@@ -4,15 +4,24 @@ import random
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
+from statistics import median
 
 from crawler.engine.progress import QueuedFamily
+from crawler.model import Verdict
+from crawler.page.content.text import BREAK, unpack_text
 from crawler.store.database import Store
 from crawler.urls.families import Family, exclude_pattern, family_of, is_pager
+from crawler.urls.identity import identity
 from crawler.urls.patterns import Patterns
 
 _SAMPLED, _MOST_PROBES = 300, 3_000
 _LEAST_SHARE = 0.2
 _NAMED = 5
+# Pages with this many characters of their own are taken for real, until this many are queued.
+_OWN_TEXT, _MOST_REAL = 300, 100_000
+_READ = 8
+_SENTENCE = 12  # words
 
 
 class QueueSampler:
@@ -33,8 +42,32 @@ class QueueSampler:
                CROSS JOIN urls u ON u.id = v.id LEFT JOIN urls p ON p.id = v.parent
                WHERE verdict IS NULL""",
             (str(random.Random(0).sample(span, probes)),),
+        ).fetchall()
+        fetched = list(dict.fromkeys(found_on for _, found_on in rows if found_on))
+        return tuple(
+            family
+            for family in crowding(rows, queued, self._start)
+            if family.queued > _MOST_REAL or not self._is_real(family, fetched)
         )
-        return crowding(rows.fetchall(), queued, self._start)
+
+    def _is_real(self, family: QueuedFamily, fetched: Sequence[str]) -> bool:
+        """Products and articles link to each other too, but each has its own text."""
+        matcher = Patterns([family.pattern])
+        members = (url for url in fetched if _belongs(url, family.pattern, matcher))
+        texts = [self._listed_blocks(url) for url in islice(members, _READ)]
+        spread = Counter(block for blocks in texts for block in blocks)
+        own = [sum(len(block) for block in blocks if spread[block] == 1) for blocks in texts]
+        return len(own) > 1 and median(own) >= _OWN_TEXT
+
+    def _listed_blocks(self, url: str) -> set[str]:
+        """Only running text: a list of results has short entries of its own as well."""
+        packed = self._store.value(
+            """SELECT packed FROM urls CROSS JOIN visits USING (id) CROSS JOIN responses USING (id)
+               CROSS JOIN texts USING (id, digest) WHERE key = ? AND verdict = ?""",
+            *(identity(url), Verdict.LISTED),
+        )
+        blocks = unpack_text(packed).body.split(BREAK) if packed else ()
+        return {block for block in blocks if len(block.split()) >= _SENTENCE}
 
 
 def crowding(
@@ -55,7 +88,7 @@ def crowding(
     def is_from_within(url: str, found_on: str) -> bool:
         if "?" in found_on and found_on.partition("?")[0] == url.partition("?")[0]:
             return True
-        return any(matcher.match(found_on) for matcher, _ in large.values())
+        return any(_belongs(found_on, pattern, each) for pattern, (each, _) in large.items())
 
     named = [
         QueuedFamily(
@@ -65,6 +98,13 @@ def crowding(
         if 2 * sum(is_from_within(url, page) for url, page in members if page) > len(members)
     ]
     return tuple(sorted(named, key=lambda family: -family.queued)[:_NAMED])
+
+
+def _belongs(url: str, pattern: str, matcher: Patterns) -> bool:
+    """A path's pattern may also match the lists above its family, as /c/*/* does /c/tea/."""
+    if "?" in pattern:
+        return matcher.match(url) is not None
+    return exclude_pattern(family_of(url)) == pattern
 
 
 def _suspects(sample: Sequence[tuple[str, str | None]]) -> list[str]:

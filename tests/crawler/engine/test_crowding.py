@@ -1,7 +1,7 @@
 import pytest
 
 from crawler.engine.crowding import crowding
-from tests.support.command import wait_until
+from tests.support.command import queued, wait_until
 from tests.support.site import page
 
 SITE = "https://shop.test"
@@ -11,6 +11,7 @@ SITE = "https://shop.test"
     ("url", "found_on", "flags"),
     [
         ("/product/{}", "/shop?page=2", []),
+        ("/c/1/p{}.html", "/c/1/", []),
         ("/product?id={}", None, []),
         ("/p{}", "/p1", []),  # that is the whole site
         ("/events/2031/{}", "/events/2031/1", ["--exclude '/events/*/*'"]),
@@ -35,3 +36,19 @@ def test_a_stopped_crawl_names_what_fills_its_queue(serve, sitecomb):
     assert "about 150  --exclude '/find*?q='" in process.communicate()[1]
     (asked,) = sitecomb.crawl(site, "--max-time", "1", "--json", code=3).json["questions"]
     assert (asked["kind"], asked["flag"]) == ("queue", "--exclude '/find*?q='")
+
+
+@pytest.mark.parametrize(("sentences", "is_named"), [(0, True), (10, False)])
+def test_pages_with_their_own_text_are_an_ordinary_queue(serve, sitecomb, sentences, is_named):
+    site = serve({"/": page("/item/0", "/item/1", "/item/2")})
+    for n in range(3):
+        related = [f"/item/{n}-{other}" for other in range(50)]
+        site.routes |= dict.fromkeys(related, page(delay=20))
+        site.routes[f"/item/{n}"] = page(
+            *related, text=f"Item {n} is a fine thing to have. " * sentences
+        )
+    process = sitecomb.start(*sitecomb.crawl_line(site))
+    wait_until(lambda: any("-" in path and "item" in path for path in list(site.hits)))
+    wait_until(lambda: len(queued(sitecomb.state)) == 150)
+    process.terminate()
+    assert ("--exclude '/item/*'" in process.communicate()[1]) == is_named
