@@ -97,6 +97,8 @@ class CrawlLoop:
             for record in pool.collect():
                 self._receive(record, now)
             self._progress.queued = self._frontier.queued
+        if self._streak.suggests_outage:  # it showed in the very last answers
+            await self._check_site_is_up()
 
     def _watch_queue(self) -> None:
         queued, now = self._frontier.queued, time.monotonic()

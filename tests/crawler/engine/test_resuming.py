@@ -150,9 +150,10 @@ def test_a_site_that_goes_down_stops_the_crawl_and_loses_nothing(serve, sitecomb
     assert sitecomb.listed() == set(healthy)
 
 
-def test_a_long_retry_after_stops_the_crawl_only_if_the_whole_site_sends_it(serve, sitecomb):
+@pytest.mark.parametrize("pages", [3, 8])  # with three, it shows only in the last answer
+def test_a_long_retry_after_stops_the_crawl_only_if_the_whole_site_sends_it(serve, sitecomb, pages):
     closed = Reply(status=503, headers={"Retry-After": "600"})
-    shop = [f"/shop/{n}" for n in range(8)]
+    shop = [f"/shop/{n}" for n in range(pages)]
     site = serve({"/": [page(*shop), closed], **dict.fromkeys(shop, closed)})
     assert "The site stopped answering (HTTP 503)" in sitecomb.crawl(site, code=3).err
     site.routes["/"] = page(*shop)
