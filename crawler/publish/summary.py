@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, field, to_builtins
 
 from crawler.errors import Exit, SitecombError
 from crawler.model import Rule, Verdict
+from crawler.store.notes import Note
+from crawler.text import plain
 from sitemap_writer.writing.workspace import SitemapFile
 
 
@@ -82,6 +84,35 @@ class AuditResult(Frozen, frozen=True, kw_only=True):
     report: str | None = None
 
 
+class Alert(Frozen, frozen=True, kw_only=True):
+    """Something that is wrong with the site and once was not."""
+
+    kind: str  # with the section, it is the same alert from run to run
+    state: Literal["new", "open", "over"]
+    section: str | None = None
+    count: int = 0
+    message: str  # one line, with the cause
+    urls: list[str] = []  # a few
+    command: str | None = None  # shows the rest
+    since: str | None = None  # a timestamp in UTC
+
+
+class AlertsNote(Note, kw_only=True):
+    """The alerts that are open."""
+
+    stored_as = "AlertsNote"
+
+    alerts: list[Alert] = field(default_factory=list)
+
+
+def alert_lines(alert: Alert) -> list[str]:
+    """The alert as plain text: a headline, then its details, indented."""
+    label = {"new": "New alert", "open": "Still open", "over": "Over"}[alert.state]
+    details = [*alert.urls, *([f"See: {alert.command}"] if alert.command else [])]
+    shown = [] if alert.state == "over" else details
+    return [f"{label}: {plain(alert.message)}", *(f"  {plain(line)}" for line in shown)]
+
+
 class _Fields(Struct, kw_only=True):
     outcome: Outcome = Outcome.FAILED
     exit_code: Exit = Exit.FAILED
@@ -107,6 +138,7 @@ class _Fields(Struct, kw_only=True):
     indexnow_sent: int = 0
     indexnow_pending: int = 0
     audit: AuditResult | None = None
+    alerts: list[Alert] = []  # those that are open, and those that ended in this run
     requests: int = 0
     not_modified: int = 0
     seconds: float = 0.0
