@@ -14,9 +14,11 @@ _BATCH_ROWS = 500
 _SIGNS = "=+\\-@＝＋－＠"
 _LEADING_SIGN = re.compile(rf"\A(?=[\s\0]*[{_SIGNS}])")
 # Where the list separator is a semicolon, Excel sees only the first cell's quotes, and starts a
-# new cell at each semicolon or line break after it.
-_INNER_SIGN = re.compile(rf'(?<=[;\t\r\n])(?="*[{_SIGNS}])')
-_ANY_SIGN = re.compile(rf'[;\t\r\n][\s\0"]{{0,20}}+[\s\0"{_SIGNS}]')
+# new cell at each semicolon or line break after it. One at the end of a cell would make the closing
+# quote an opening one, and so strip the next row's first cell of its quotes.
+_INNER_SIGN = re.compile(rf'(?<=[;\t\r\n])(?="*(?:[{_SIGNS}]|\Z))')
+# A quick look at a whole row, with \x02 around each cell.
+_ANY_SIGN = re.compile(rf'[;\t\r\n\x02](?:[\s\0"]{{0,20}}+[\s\0"{_SIGNS}]|(?<!\x02)"*\x02)')
 
 
 def write_csv(table: Table, write: Callable[[bytes], object]) -> int:
@@ -36,7 +38,7 @@ def write_csv(table: Table, write: Callable[[bytes], object]) -> int:
 
 def defused(row: Row) -> Row:
     """With an apostrophe wherever a spreadsheet could see the start of a formula."""
-    if not _ANY_SIGN.search("\n" + "\n".join([cell for cell in row if type(cell) is str])):
+    if not _ANY_SIGN.search("\x02".join(["", *[cell for cell in row if type(cell) is str], ""])):
         return row
     cells: list[Cell] = []
     for cell in row:

@@ -19,6 +19,7 @@ odd_text = st.text('=+-@;,"\t\r\n aé', max_size=8)
 
 @given(odd_text, odd_text, odd_text)
 @example("a", 'b;"=1', " " * 40 + "=1")
+@example(";=", "", ";")
 def test_no_csv_cell_starts_a_formula_under_either_separator(first, second, heading):
     file = io.BytesIO()
     write_table(Table("t", COLUMNS, [(first, second, second)], [heading]), "csv", file)

@@ -21,9 +21,12 @@ const Csv = (() => {
       Data.urls.checks[row].map((number) => Data.summary.checks[number].id).join(" "),
   };
 
-  function cell(value) {
+  function cell(value, position) {
     if (typeof value !== "string") return value ?? "";
-    const inert = /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
+    // Where the list separator is a semicolon, only the first cell's quotes count. After it, a
+    // semicolon or line break starts a new cell, which must open no formula and no quote.
+    const text = position ? value.replace(/[;\t\r\n](?="*([=+\-@]|$))/g, "$&'") : value;
+    const inert = /^(\s*[=+\-@]|[\t\r])/.test(text) ? `'${text}` : text;
     return `"${inert.replaceAll('"', '""')}"`;
   }
 
