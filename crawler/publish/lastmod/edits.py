@@ -32,11 +32,17 @@ class Editions:
     def judge(self, changes: TemplateChanges) -> list[Judgement]:
         collapsed = [self._has_collapsed(page) for page in self._pages]
         is_outage = sum(collapsed) >= self._site.many
+        # Error pages that were the first thing seen have no earlier text to fall back on.
+        filled = {
+            p for p in self._pages if p.has_kept_nothing and p.old_size < _REMAINDER * p.new_size
+        }
         found: list[list[Piece] | None] = []
         for page, has_collapsed in zip(self._pages, collapsed, strict=True):
             is_bare = page.has_kept_nothing and 2 * page.new_size < page.old_size
             if is_bare or (has_collapsed and (is_outage or self._says_nothing_own(page))):
                 found.append(None)
+            elif page in filled and len(filled) >= self._site.many:
+                found.append([])
             else:
                 found.append(self._edits(page, changes))
         changes.learnt |= self._template.learnt

@@ -4,7 +4,10 @@ import re
 
 from crawler.publish.lastmod.pieces import Piece
 
-_CURRENCY = r"(?:[$€£¥₹₽₩₺₴円元]|\b(?:kč|zł|kr|ft|lei|руб|р|грн|usd|eur|gbp|chf|czk|pln|rub)\b)"
+_CURRENCY = (
+    r"(?:[$£¥֏৳฿\u20a0-\u20c0﷼￥円元원]|\b(?:kč|zł|kr|ft|lei|tl|din|rp|rs|rm|руб|р|грн|лв|тг"
+    r"|usd|eur|gbp|chf|czk|pln|rub|uah|huf|ron|sek|nok|dkk|cad|aud|aed|sar)\b)"
+)
 _PRICE = re.compile(rf"(?i){_CURRENCY} ?\d|\d ?(?:,[-–]|{_CURRENCY})")
 _CURRENCY_BEFORE = re.compile(rf"(?i)(?<!\d)(?<!\d ){_CURRENCY} ?$")
 _CURRENCY_AFTER = re.compile(rf"(?i) ?(?:,[-–]|{_CURRENCY})")

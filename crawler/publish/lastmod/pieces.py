@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 from crawler.publish.lastmod.blocks import TITLE_PATH, Blocks, Place, is_image
@@ -46,6 +47,7 @@ class Piece(NamedTuple):
         return not self.is_image and blanked(self.lost) == blanked(self.gained)
 
 
+@lru_cache(maxsize=1024)
 def blanked(text: str) -> str:
     """The same for texts that differ only in their numbers."""
     return text if is_image(text) else _NUMBERS.sub("0", text)

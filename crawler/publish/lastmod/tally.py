@@ -23,6 +23,7 @@ class Tally:
 
     def __init__(self, pages: Sequence[Versions], site: SiteSample, peers: float) -> None:
         self.site, self._peers = site, peers
+        self._names = {page.name for page in pages}
         self._pages: Counter[str] = Counter()
         self._authors: Counter[str] = Counter()  # those that changed it in their running text
         for page in pages:
@@ -57,6 +58,10 @@ class Tally:
         """Whether no other page changed in the same words."""
         key = swap_key(piece) if piece.is_number else words_key(piece.gained or piece.lost)
         return self[key] == 1
+
+    def was_link(self, piece: Piece) -> bool:
+        """Whether words that left an unknown place name a page, as those of a link do."""
+        return not (piece.place.path or piece.gained) and piece.old_block in self._names
 
     def is_status(self, piece: Piece) -> bool:
         """Whether a label such as "In stock" changed here, while it stayed on most of its pages."""
@@ -107,5 +112,5 @@ def number_keys(piece: Piece) -> Iterator[str]:
     """A number is known by the word before it or after it, or by its place if it stands alone."""
     yield from (f"after {piece.place.path} {word}" for word in WORD.findall(piece.left)[-1:])
     yield from (f"before {piece.place.path} {word}" for word in WORD.findall(piece.right)[:1])
-    if piece.is_whole:
+    if piece.is_whole or not WORD.search(piece.new_block):
         yield f"number at {place_key(piece)}"

@@ -53,7 +53,7 @@ class Template:
         if phrases.is_offer(piece):
             is_notice = len(piece.new_block) > STATUS // 2 and self._is_many(swap_key(piece), piece)
             return place if is_notice or tally.is_most(tally[value_key(piece)]) else None
-        if phrases.is_clock(piece) or self._is_renaming(piece):
+        if phrases.is_clock(piece) or self._is_renaming(piece) or tally.was_link(piece):
             return place
         if piece.is_number:
             key = next((key for key in number_keys(piece) if self._recall(key, piece)), None)

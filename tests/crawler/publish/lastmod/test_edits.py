@@ -52,6 +52,7 @@ NOISE = {
         for i in range(3)
     ),
     "links": lambda n, night: f"<ul>{related(n, night, '<li><a href=/p{k}>{name}</a>')}</ul>",
+    "dated links": lambda n, night: related(n, night, "<li>{price}. <a href=/p{k}>{name}</a></li>"),
     "cards": lambda n, night: f"<div>{related(n, night, CARD)}</div>",
     "one link": lambda n, night: f"<p>Viz <a href=/x>{name(draw(n, night, 500))}</a></p>",
     "latest": lambda n, night: "<ol>{}</ol>".format(
@@ -247,3 +248,17 @@ def test_an_editor_who_works_through_a_section_is_no_template(edited):
     assert edited(*map(night, range(4))) == [
         {f"/p{n}" for n in range(k, k + 6)} for k in (0, 6, 12)
     ]
+
+
+def test_recovery_from_errors_on_the_first_night_moves_nothing(edited):
+    assert edited(shop(ERRORS["fatal error"]), shop(), shop(with_edits=True)) == [set(), EDITED]
+
+
+@pytest.mark.parametrize("price", [r"\1 TL", r"₪\1", r"\1 лв.", r"Rp \1", r"\1 SEK", r"\1원"])
+def test_several_prices_count_in_other_currencies(edited, price):
+    def night(count):
+        return shop(
+            lambda n: re.sub(r"(\d+) Kč", price, product(n, price=1500 if n < count else 1200))
+        )
+
+    assert edited(night(0), night(7)) == [{f"/p{n}" for n in range(7)}]
