@@ -14,6 +14,7 @@ _BY_RULE = {
     Rule.PROXY: "Check HTTP_PROXY and HTTPS_PROXY, or name the site in NO_PROXY.",
     Rule.TIMEOUT: "Check that the site is up, or raise --timeout.",
     Rule.CHALLENGE: "Let sitecomb through the firewall, by IP address or a secret --header.",
+    Rule.ERROR_PAGE: "Look the request up in the server's error log.",
     Rule.TOO_LARGE: "See the limits in the manual; --max-page-bytes raises the size limit.",
     Rule.CRASH: "The fault is in sitecomb, not in the site.",
     Rule.RENDER: "Open the page in a browser to see what fails, or raise --render-timeout.",
@@ -40,6 +41,8 @@ _BY_VERDICT = {
 
 
 def describe(ruling: Ruling) -> str:
+    if ruling.verdict is Verdict.DUPLICATE:
+        return f"Duplicate of {ruling.target} ({ruling.evidence})"
     target = f" to {ruling.target}" if ruling.target else ""
     evidence = f" ({ruling.evidence}{target})" if ruling.evidence else ""
     return VERDICT_LABELS[ruling.verdict] + evidence

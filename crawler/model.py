@@ -12,6 +12,9 @@ from msgspec import Struct, field
 DAY = 86_400
 CLOCK_SKEW = 300  # seconds by which sound clocks may differ
 MAX_REDIRECTS = 20
+SCRIPT_REDIRECT = "JavaScript redirect"
+# Raise it with a release that lists other URLs, so that the guard takes that for no accident.
+RULES_VERSION = 1
 
 
 class Verdict(StrEnum):
@@ -70,6 +73,9 @@ class Rule(StrEnum):
     REDIRECT_LIMIT = "redirect_limit"
     HEADER = "header"
     TAG = "tag"
+    VOID_CANONICAL = "void_canonical"
+    CLEAN_PARAM = "clean_param"
+    OWNERSHIP = "ownership_file"
     # Why no usable response came.
     DNS = "dns"
     TLS = "tls"
@@ -81,6 +87,7 @@ class Rule(StrEnum):
     MALFORMED = "malformed"
     TOO_LARGE = "too_large"
     CHALLENGE = "challenge"
+    ERROR_PAGE = "error_page"
     CRASH = "crash"
     RENDER = "render"
 
@@ -184,6 +191,10 @@ class Facts(Struct, omit_defaults=True, gc=False):
     sets_cookie: bool = False
     says_not_found: bool = False
     signature: int | None = None  # to compare with the site's "not found" page, if it has one
+    is_ownership_file: bool = False
+    notice_hash: int = 0  # of a short page with no menu, blind to its address, times and tokens
+    media_hash: int = 0  # of what a page with little text shows by other means than <img src>
+    language_twins: tuple[str, ...] = ()  # its hreflang versions under the same path
     body_hash: int = 0
     headers_hash: int = 0  # of those that bear on these facts, but for the validators
     content_hash: int = 0  # of a short page's main text and images
@@ -216,7 +227,7 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     ticket: int
     status: int = 0
     seconds: float = 0.0
-    facts: Facts | None = None  # None after a failure or a 304
+    facts: Facts | None = None  # None after a 304, and after a failure but for an error screen
     digest: int = 0  # of the page's text
     links: tuple[str, ...] = ()
     nofollow_links: tuple[str, ...] = ()

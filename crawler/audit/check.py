@@ -66,7 +66,8 @@ def is_content(page: Page) -> bool:
 
 def outcome(page: Page) -> str:
     """What became of a URL, in words."""
-    leads = f" to {page.target}" if page.target else ""
+    word = "of" if page.verdict is Verdict.DUPLICATE else "to"
+    leads = f" {word} {page.target}" if page.target else ""
     return f"{VERDICT_LABELS[page.verdict]}{leads} ({page.evidence})"
 
 

@@ -44,7 +44,7 @@ class Admission:
             return excluded_by(pattern)
         if (pattern := self.patterns.actions.match(url)) and not self.is_vouched_for(url, seed):
             return Ruling(Verdict.EXCLUDED, f"an action link: {pattern}", Rule.ACTION)
-        return None
+        return self.robots.merges(url) if seed < Seed.USER else None
 
     def out_of_reach(self, depth: int, hops: int) -> Ruling | None:
         """Why the URL is not to be fetched when reached this way. A shorter way may turn up."""

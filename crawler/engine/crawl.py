@@ -19,7 +19,7 @@ from crawler.engine.state import CrawlState, Rulebook
 from crawler.engine.verdict import Judge
 from crawler.engine.workers.worker import WorkerConfig
 from crawler.errors import SitecombError
-from crawler.model import Seed
+from crawler.model import RULES_VERSION, Seed
 from crawler.page.content.text import DIGEST_VERSION
 from crawler.page.extract import ExtractOptions
 from crawler.store import crawls, kept
@@ -115,15 +115,15 @@ async def _visit_all(
             await Seeder(plan, session, state, own).seed(store)
             note.is_seeded = True
         runner.pool.share_cookies(session.worker.fetcher.new_cookies())
-        final_passes = FinalPasses(store, state, session.site, plan.settings)
+        final_passes = FinalPasses(store, note, state, session.site, plan.settings)
         await loop.drain()
         while final_passes.find_more_work():
             await loop.drain()
-        final_passes.finish(note)
+        final_passes.finish()
         progress.families = ()
     except SiteDownError:
         state.try_again(crawls.failing_ids(store, note.number))
-        crawls.forget_unlinked(store)  # the pages that failed may yet link to them
+        state.frontier.forget_unlinked()  # the pages that failed may yet link to them
         state.checkpoint()
         loop.name_what_is_left()
         raise
@@ -184,6 +184,8 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         progressed_at=now,
         content_recipe=content_recipe,
         not_found=await probe_missing_pages(plan, session, earlier.not_found if earlier else None),
+        missing_page=session.missing_page,
+        rules=RULES_VERSION,
     )
     # It walks the site from the start again, so that it finds just what a fresh crawl would.
     if takes_over:

@@ -1,8 +1,11 @@
 """What can only be decided once the frontier is empty. Each step may be taken twice."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
+from crawler.engine.evidence import canonicals, missing
+from crawler.engine.evidence.duplicates import mark_duplicates
+from crawler.engine.evidence.outages import find_error_texts
+from crawler.engine.evidence.pages import ListedPages
 from crawler.engine.state import UNLINKED, CrawlState
 from crawler.model import Rule, Ruling, Seed, Verdict
 from crawler.settings.all import Settings
@@ -14,9 +17,6 @@ from crawler.store.notes import CrawlNote
 from crawler.urls.identity import Cleaner
 from crawler.urls.site import Site
 
-if TYPE_CHECKING:
-    pass
-
 _UNLINKED_FILE = Ruling(Verdict.EXCLUDED, "a file that no link leads to", Rule.UNLINKED)
 _NOT_IN_LIST = Ruling(Verdict.EXCLUDED, "not in the list", Rule.UNLINKED)
 
@@ -27,8 +27,11 @@ class FinalPasses:
     Each pass can be repeated without harm, so a crawl that stops among them resumes.
     """
 
-    def __init__(self, store: Store, state: CrawlState, site: Site, settings: Settings) -> None:
+    def __init__(
+        self, store: Store, note: CrawlNote, state: CrawlState, site: Site, settings: Settings
+    ) -> None:
         self._store = store
+        self._note = note
         self._state = state
         self._frontier = state.frontier
         self._site = site
@@ -36,20 +39,46 @@ class FinalPasses:
 
     def find_more_work(self) -> bool:
         """Takes the steps in order, up to the first one that queues something."""
-        for step in (self._retry_with_cookies, self._sweep_traps, self._find_files, self._recheck):
+        for step in (
+            self._retry_with_cookies,
+            self._retry_replaced,
+            self._void_canonicals,
+            self._sweep_traps,
+            self._find_files,
+            self._recheck,
+        ):
             self._frontier.flush()
             step()
             if self._frontier.queued:
                 return True
         return False
 
-    def finish(self, note: CrawlNote) -> None:
+    def finish(self) -> None:
         self._frontier.flush()
-        crawls.mark_index_copies(self._store)
+        self._mark_soft_404s()
+        mark_duplicates(ListedPages(self._store))
         settle_depths(self._store)
         crawls.remember_orphans(self._store)
-        crawls.forget_recovered(self._store, note.number)
-        note.phase = "crawled"
+        crawls.forget_recovered(self._store, self._note.number)
+        self._note.phase = "crawled"
+
+    def _retry_replaced(self) -> None:
+        """Asked again, each page that still shows an error text counts as unreachable."""
+        if again := find_error_texts(ListedPages(self._store), self._note):
+            self._frontier.forget_unlinked()  # the stored links may lead to them
+            self._state.try_again(again)
+
+    def _void_canonicals(self) -> None:
+        if self._settings.start.list:
+            self._state.discover(canonicals.unasked_canonicals(self._store), Discovery(Seed.FORMER))
+        for url_id, ruling in canonicals.void_canonicals(self._store, self._state.judge):
+            self._frontier.overrule(url_id, ruling)
+
+    def _mark_soft_404s(self) -> None:
+        pages = ListedPages(self._store)
+        for page, ruling in missing.soft_404s(pages, self._note):
+            if not self._state.judge.is_beyond_doubt(page.url, page.seed):
+                self._frontier.overrule(page.id, ruling)
 
     def _retry_with_cookies(self) -> None:
         """A URL that fails alone is tried at the end of redirects that set a cookie on the way."""

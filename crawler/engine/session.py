@@ -42,6 +42,7 @@ class SiteSession:
     worker: Worker
     # Answers that the crawl takes over rather than ask again.
     records: dict[str, Record] = field(default_factory=dict)
+    missing_page: tuple[str, bytes] | None = None  # a probe that answered 404, and its text
     _has_told_of_cookies: bool = False
 
     def tell_of_cookies(self, url: str) -> None:
@@ -231,6 +232,8 @@ async def _probe(plan: Plan, session: SiteSession, earlier: int | None) -> int |
         record = await visit_patiently(session.worker, url, min(2, plan.settings.pace.retries))
         if is_unreachable(record):
             return earlier
+        if record.status != 200 and record.text:
+            session.missing_page = url, record.text
         if record.facts is None or record.facts.signature is None:
             return None
         signatures.append(record.facts.signature)

@@ -11,10 +11,10 @@ from crawler.engine.resume import needs_full_fetch
 from crawler.engine.traps import TrapWatch
 from crawler.engine.verdict import Judge, failure_ruling
 from crawler.engine.workers.crashes import CrashTally
-from crawler.model import DAY, Facts, Job, Record, Rule, Ruling, Seed, Verdict
+from crawler.model import DAY, Facts, Failure, Job, Record, Rule, Ruling, Seed, Verdict
 from crawler.net.retry import is_unreachable
 from crawler.settings.all import Settings
-from crawler.store import crawls
+from crawler.store import crawls, replaced
 from crawler.store.database import Store, unpack
 from crawler.store.frontier import MET, PROVISIONAL, Discovery, Frontier, Pending, decode_facts
 from crawler.store.notes import CrawlNote
@@ -23,6 +23,7 @@ UNLINKED = Ruling(Verdict.EXCLUDED, "no link leads to it any more", Rule.UNLINKE
 _NOFOLLOW = Ruling(Verdict.EXCLUDED, "only nofollow links lead to it", Rule.NOFOLLOW)
 _BEHIND_SOFT_404 = Ruling(Verdict.EXCLUDED, "only soft 404 pages link to it", Rule.NOFOLLOW)
 _BEHIND_OWN_MAP = Ruling(Verdict.EXCLUDED, "only our own HTML sitemap links to it", Rule.UNLINKED)
+_ERROR_TEXT = Failure(Rule.ERROR_PAGE, "answers 200 with a text that replaced many pages at once")
 _SMALL_SITE = 50  # URLs
 
 
@@ -58,7 +59,7 @@ class CrawlState:
         self._store = store
         self._note = note
         self._urls = self.frontier.urls
-        self._admission, self._judge = rules.admission, rules.judge
+        self._admission, self.judge = rules.admission, rules.judge
         self._options_hash = rules.options_hash
         self.own_pages = rules.own_pages
         self._follows_links = not settings.start.list
@@ -135,6 +136,7 @@ class CrawlState:
     def complete(self, pending: Pending, record: Record) -> None:
         """Takes the final answer for a URL."""
         self.crashes.add(pending.url, record)
+        record = self._unless_error_text(pending, record)
         has_failed = is_unreachable(record)
         if not has_failed:  # or nights of outage would keep a stale crawl resumable
             self._note.progressed_at = max(int(time.time()), self._note.started_at)
@@ -146,8 +148,21 @@ class CrawlState:
             self._complete_failure(pending, record)
         else:
             answer = self._answer(pending, record)
-            ruling = self._judge(pending.url, answer.status, answer.facts, pending.seed)
+            ruling = self.judge(pending.url, answer.status, answer.facts, pending.seed)
             self._conclude(pending, answer, ruling, answer.status, record.seconds)
+
+    def _unless_error_text(self, pending: Pending, record: Record) -> Record:
+        """Keeps the response that a very different page is about to replace, in case it is one."""
+        facts = record.facts
+        if not facts or not facts.body_hash or record.is_unchanged:
+            return record
+        likeness = facts.notice_hash or record.digest
+        if likeness in self._note.error_texts:
+            return Record(record.ticket, 200, record.seconds, failure=_ERROR_TEXT)
+        differs = pending.status == 200 and pending.digest != record.digest
+        if differs and not replaced.is_much_the_same(decode_facts(pending.facts), facts):
+            replaced.note(self._store, pending.id, self._note.number, facts, likeness)
+        return record
 
     def _answer(self, pending: Pending, record: Record) -> _Answer:
         """The stored one, unless the record brings a new one, which is then saved."""
@@ -171,10 +186,16 @@ class CrawlState:
     def _complete_failure(self, pending: Pending, record: Record) -> None:
         """For a while, a page that cannot be reached keeps its place and its known links."""
         ruling, now = failure_ruling(record), self._note.started_at
+        screen = record.facts if record.status == pending.status == 200 else None
+        is_old = screen and pending.options_hash != self._options_hash
+        if screen and is_old and replaced.is_much_the_same(decode_facts(pending.facts), screen):
+            # An earlier release took this very screen for a page, so there is none to wait for.
+            self.frontier.finish(pending, ruling, record.status, record.seconds)
+            return
         is_published = crawls.is_published(self._store, pending.id)
         days = (now - crawls.failing_since(self._store, pending.id, now, self._note.number)) / DAY
         in_grace = days < self._grace_days
-        if in_grace and is_published and not self._judge.forbids_listing(pending.url):
+        if in_grace and is_published and not self.judge.forbids_listing(pending.url):
             evidence = f"{ruling.evidence}; day {int(days) + 1} of {self._grace_days:g} of grace"
             ruling = Ruling(Verdict.LISTED, evidence, Rule.GRACE)
         if in_grace and pending.status is not None:
@@ -185,11 +206,11 @@ class CrawlState:
     def _complete_former(self, pending: Pending, record: Record) -> None:
         status = record.status
         if is_unreachable(record):
-            ruling = self._judge.forbids_listing(pending.url)
+            ruling = self.judge.forbids_listing(pending.url)
         else:
             fresh = None if record.is_unchanged else record.facts
             status, facts = (status, fresh) if fresh else _stored(pending)[:2]
-            ruling = self._judge(pending.url, status, facts, pending.seed)
+            ruling = self.judge(pending.url, status, facts, pending.seed)
         if ruling is None or ruling.verdict is Verdict.LISTED:
             ruling = self._without_links
         self.frontier.finish(pending, ruling, status)
@@ -214,7 +235,7 @@ class CrawlState:
         elif (
             facts.directives
             and not self._follows_nofollow
-            and self._judge.restrictions(facts).nofollow
+            and self.judge.restrictions(facts).nofollow
         ):
             unfollowed = _NOFOLLOW
         followed = self._follows_links and not unfollowed

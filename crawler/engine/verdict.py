@@ -72,6 +72,10 @@ class Judge:
         if facts.content_type not in self._types:
             rule = Rule.TYPES if facts.content_type in HTML_TYPES | PDF_TYPES else Rule.NONE
             return Ruling(Verdict.NOT_A_PAGE, f"Content-Type: {facts.content_type or 'none'}", rule)
+        if facts.is_ownership_file:
+            return Ruling(
+                Verdict.NOT_A_PAGE, "a file that proves who owns the site", Rule.OWNERSHIP
+            )
         if directive := self.restrictions(facts).noindex:
             rule = Rule.TAG if directive.name else Rule.HEADER
             return Ruling(Verdict.NOINDEX, quote_directive(directive), rule)
@@ -97,9 +101,11 @@ class Judge:
             evidence = "answers 200, but says that the page was not found"
         else:
             return LISTED
-        if url in self._front_pages or self._admission.is_vouched_for(url, seed):
-            return LISTED
-        return Ruling(Verdict.SOFT_404, evidence)
+        return LISTED if self.is_beyond_doubt(url, seed) else Ruling(Verdict.SOFT_404, evidence)
+
+    def is_beyond_doubt(self, url: str, seed: int) -> bool:
+        """Whether the page is never taken for a soft 404."""
+        return url in self._front_pages or self._admission.is_vouched_for(url, seed)
 
 
 def failure_ruling(record: Record) -> Ruling:

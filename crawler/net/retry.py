@@ -14,6 +14,7 @@ _MOST_RETRIES = {
     Rule.RENDER: 1,
     Rule.MALFORMED: 1,
     Rule.CHALLENGE: 1,
+    Rule.ERROR_PAGE: 1,
     Rule.DNS: 2,
     Rule.TIMEOUT: 3,
 }

@@ -1,7 +1,7 @@
 """What robots meta tags and X-Robots-Tag headers ask of a given set of search engines."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from crawler.model import Directive
@@ -21,13 +21,20 @@ class Restrictions(NamedTuple):
 
 
 def read_directives(
-    directives: Iterable[Directive], agents: Collection[str], now: float
+    directives: Collection[Directive], agents: Collection[str], now: float
 ) -> Restrictions:
     """`agents` are the engines' own names, in lower case."""
     noindex = nofollow = None
+    # Yandex alone lets a tag that names it permit what a general one forbids.
+    permitted: set[str] = set()
+    if set(agents) == {"yandex"}:
+        permitted.update(*(_words(d.value.lower()) for d in directives if d.name == "yandex"))
     for directive in directives:
         rules = _rules_for(directive, agents)
-        words = set(re.split(r"[\s,;]+", _VALUED_RULE.sub("", rules)))
+        words = _words(rules)
+        if permitted and directive.name == "robots":
+            words = words - {"none"} | ({"noindex", "nofollow"} if "none" in words else set())
+            words -= {f"no{word}" for word in ("index", "follow") if permitted & {word, "all"}}
         if words & {"noindex", "none"} or _has_expired(rules, now):
             noindex = noindex or directive
         if words & {"nofollow", "none"}:
@@ -39,6 +46,10 @@ def quote_directive(directive: Directive) -> str:
     if directive.name:
         return f'<meta name="{directive.name}" content="{directive.value}">'
     return f"X-Robots-Tag: {directive.value}"
+
+
+def _words(rules: str) -> set[str]:
+    return set(re.split(r"[\s,;]+", _VALUED_RULE.sub("", rules)))
 
 
 def _rules_for(directive: Directive, agents: Collection[str]) -> str:

@@ -1,21 +1,22 @@
 """From a response to its record."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
-from crawler.model import Directive, Facts, Failure, Job, Pointer, Record, Rule
+from crawler.model import SCRIPT_REDIRECT, Directive, Facts, Failure, Job, Pointer, Record, Rule
 from crawler.page import headers as header_values
-from crawler.page import soft404
+from crawler.page import notices, soft404, stubs
 from crawler.page.challenge import challenge_vendor
 from crawler.page.content.main_text import read_main_text, without_images
 from crawler.page.content.nodes import without_whitespace
 from crawler.page.content.outline import read_outline
 from crawler.page.content.text import PageText, read_text
+from crawler.page.cost import is_cheap_to_parse
 from crawler.page.dates import declared_modified
 from crawler.page.encoding import to_utf8
 from crawler.page.markup import (
@@ -35,6 +36,7 @@ from crawler.settings.crawl import Reading
 from crawler.urls.identity import identity, join
 from crawler.urls.links import LinkResolver
 from crawler.urls.site import Site
+from crawler.urls.twins import twin_key
 
 MAX_LINKS = 100_000
 _MAX_TITLE = 500
@@ -118,6 +120,13 @@ class Extractor:
             source = self._site.to_source(job.url)
             if target := self._links.resolve(source, header_values.escape_raw_bytes(location)):
                 facts.redirect = Pointer(target, f"HTTP {status}")
+        is_missing = status in (404, 410) and response.media_type in header_values.HTML_TYPES
+        if is_missing and response.body and is_cheap_to_parse(response.body):
+            html = to_utf8(response.body, response.charset)[0]  # a soft 404 may have the same text
+            text = self._read_text(Tags(LexborHTMLParser(html)), html)[0]
+            return Record(
+                job.ticket, status, response.seconds, facts, text.digest(), text=text.pack()
+            )
         wait = header_values.retry_after_seconds(headers.get("Retry-After", ""), time.time())
         return Record(job.ticket, status, response.seconds, facts, retry_after=wait)
 
@@ -145,6 +154,8 @@ class Extractor:
                     linked.append(target)
                     if is_canonical(parameters):
                         facts.canonicals += (Pointer(target, "Link header"),)
+                    elif "hreflang" in parameters:
+                        facts.language_twins += _twins_among(url, [target])
         return linked
 
     def _read_html(self, job: Job, response: Response, facts: Facts, linked: list[str]) -> Record:
@@ -158,14 +169,10 @@ class Extractor:
 
         url = job.url
         base = url if markup.base is None else self._base(url, markup.base, encoding)
-        facts.directives += tuple(markup.directives)
-        for href in markup.canonicals:
-            if target := self._links.resolve(base, href, encoding):
-                facts.canonicals += (Pointer(target, '<link rel="canonical">'),)
-        if markup.sitemap:
-            facts.sitemap = self._links.resolve(base, markup.sitemap, encoding)
-        for value in markup.refreshes:
-            facts.redirect = facts.redirect or self._refresh(url, base, value, "meta refresh")
+        self._read_head(url, base, encoding, markup, facts)
+        is_bare = notices.has_no_menu(markup.hrefs, self._site.origin)
+        if is_bare and not facts.redirect and (address := stubs.script_redirect(tree, html)):
+            facts.redirect = self._refresh(url, base, f"0;url={address}", SCRIPT_REDIRECT)
         markup.hrefs += linked
         links, nofollow = self._resolve_links(markup, base, encoding)
 
@@ -177,6 +184,9 @@ class Extractor:
             pack_audit = self._gather(page, facts, links, nofollow)
         facts.declared_date = declared_modified(tree, html)
         text, roots = self._read_text(tags, html)
+        if failure := notices.read_notice(url, tree, html, text, facts, is_bare=is_bare):
+            screen = Facts(size=facts.size, title=text.title[:_MAX_TITLE])
+            return Record(job.ticket, 200, response.seconds, screen, failure=failure)
         digest, packed = text.digest(), None
         if digest != job.digest:
             if job.wants_outline and roots and not text.is_selected:
@@ -190,10 +200,23 @@ class Extractor:
             facts.content_hash = xxh3_64_intdigest(without_whitespace(text.title + main_text)) >> 1
             main_text = without_images(main_text)
             audit = pack_audit(main_text) if pack_audit else None
-        self._read_wording(url, text.title, main_text, facts)
+        self._read_wording(url, text, main_text, facts)
         return Record(
             job.ticket, 200, response.seconds, facts, digest, links, nofollow, audit, text=packed
         )
+
+    def _read_head(self, url: str, base: str, encoding: str, markup: Markup, facts: Facts) -> None:
+        facts.directives += tuple(markup.directives)
+        for href in markup.canonicals:
+            if target := self._links.resolve(base, href, encoding):
+                facts.canonicals += (Pointer(target, '<link rel="canonical">'),)
+        if markup.sitemap:
+            facts.sitemap = self._links.resolve(base, markup.sitemap, encoding)
+        for value in markup.refreshes:
+            facts.redirect = facts.redirect or self._refresh(url, base, value, "meta refresh")
+        if markup.alternates:
+            versions = self._links.resolve_all(base, markup.alternates, encoding)
+            facts.language_twins += _twins_among(url, versions)
 
     def _resolve_links(
         self, markup: Markup, base: str, encoding: str
@@ -214,10 +237,11 @@ class Extractor:
         text.offer = offer
         return text, roots
 
-    def _read_wording(self, url: str, title: str, text: str, facts: Facts) -> None:
+    def _read_wording(self, url: str, whole: PageText, text: str, facts: Facts) -> None:
+        title = whole.title
         facts.title = title[:_MAX_TITLE]
         facts.wording_hash = hash_wording(url, title, text)
-        facts.says_not_found = soft404.says_not_found(title, text)
+        facts.says_not_found = soft404.says_not_found(title, text, whole.body)
         if self._options.sign_pages:
             facts.signature = soft404.signature(url, title, text)
 
@@ -231,6 +255,11 @@ class Extractor:
         address = header_values.refresh_target(value)
         target = self._links.resolve(base, address) if address else ""
         return Pointer(target, source) if target and identity(target) != identity(url) else None
+
+
+def _twins_among(url: str, others: Iterable[str]) -> tuple[str, ...]:
+    key = twin_key(url)
+    return tuple(identity(other) for other in others if twin_key(other) == key)
 
 
 def _answer_hashes(response: Response) -> tuple[int, int]:

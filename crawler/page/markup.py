@@ -26,6 +26,7 @@ class Markup:
     nofollow_hrefs: list[str] = field(default_factory=list)
     directives: list[Directive] = field(default_factory=list)
     canonicals: list[str] = field(default_factory=list)
+    alternates: list[str] = field(default_factory=list)  # by hreflang
     refreshes: list[str] = field(default_factory=list)
 
 
@@ -122,6 +123,8 @@ def _read_link_elements(tags: Tags, html: bytes, markup: Markup) -> None:
             markup.hrefs.append(href)
             if is_canonical(attributes):
                 canonicals.append(node)
+            elif "hreflang" in attributes:
+                markup.alternates.append(href)
         elif href and attributes.get("rel") == "sitemap":
             markup.sitemap = href
     if canonicals:

@@ -7,12 +7,16 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 _SHORT_TEXT = 600
 _SHORT_TITLE = 120
+_BARE_TEXT = 200
 _REACH = 800
 # The signature of a page with no content of its own, which says nothing of what is missing.
 _SHELL = 0
 
 # Patterns are compiled on first use, by the cache of `re`: most crawls never need them.
-_SHELL_TEXT = r"\W*(?:loading\W*|.{0,120}\b(?:enable|requires?|without) javascript\b.{0,120})?$"
+_SHELL_TEXT = (
+    r"\W*(?:(?:loading|načítá\w*(?: se)?|загрузка)\W*"
+    r"|.{0,120}\b(?:enable|requires?|without) javascript\b.{0,120})?$"
+)
 _TIME = (
     r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     r"(?:\d{4}-\d\d-\d\d[t ]|\d\d? [a-z]{3,9} \d{4},? |[a-z]{3,9} +\d\d?, \d{4},? )?"
@@ -25,25 +29,57 @@ _VOLATILE = (
 )
 _ANY_NUMBER = r"\w*\d\w*"
 
+_WHICH = (
+    r"(?:(?:požadovan|hledan|hľadan|zadan|vybran|zvolen|żądan|szukan|wybran|podan|запрашиваем"
+    r"|запрошенн?|указанн|данн|так|запитуван|вказан|tak)\w{1,3}|t[aáeo]n?to|t[ae]n?|эт\w{1,2}|ц\w{1,2})"
+)
+_THING = (
+    r"(?:str[áa]nk|stron|produkt|zboží|tovar|towar|výrob(?:c|ok|ek|k)|producent|kateg[oó]ri|značk|mark"
+    r"|člán[eo]?k|artykuł|položk|soubor|súbor|страниц|сторінк|категори|категорі|стать|статт|новост"
+    r"|производител|виробник|товар|продукт|раздел|розділ|элемент|елемент|бренд|материал|документ)"
+    r"\w{0,2}(?: [\"„“«][^\"“”»]{1,80}[\"“”»])?(?:, (?:kter|ktor|któr|котор|як)[^,.]{1,30},)?"
+)
+_NOT_THERE = (
+    r"(?:(?:bohužel|už|již|już|больше|більше) )?(?:(?:nebyl[aoy]? |ne)nalezen[aoy]?|neexistuje"
+    r"|(?:nebol[ao]? |ne)nájden[áýé]|sa nenaš(?:la|lo|iel)|nie istnieje"
+    r"|(?:nie został[ao]? |nie ?)(?:z|od)nalezion[aye]|не (?:был[ао]? )?найден[ао]?|не существует"
+    r"|не (?:бул[ао] |був )?знайден(?:[ао]|ий)|не існує|s[ea] nepoda[řr]ilo (?:najít|nalézt|nájsť)"
+    r"|(?:jsme|sme) nenašli)"
+)
+_NOT_FOUND_FIRST = (
+    r"(?:nie (?:z|od)naleziono|nie ma|не (?:удалось найти|вдалося знайти|знайдено)"
+    r"|nepoda[řr]ilo s[ea] (?:najít|nalézt|nájsť))"
+)
+_SLAVIC = (
+    rf"(?:{_WHICH} (?:вами )?)?{_THING} {_NOT_THERE}|{_NOT_FOUND_FIRST} (?:{_WHICH} )?{_THING}"
+    r"|nenalezeno|nenájdené|nie znaleziono|не найдено|не знайдено"
+)
 _MISSING = (
-    r"(?:(?:the |this |that )?(?:requested )?(?:page|file|product|article|item|post|content|url) "
+    r"(?:(?:the |this |that )?(?:requested )?(?:page|file|product|article|item|post|content|url"
+    r"|category|manufacturer|brand|section|element) "
     r"(?:you(?: are|'re| were)? (?:looking for|requested) )?)"
     r"(?:(?:was |is |could |can)?(?:not|n't) (?:be )?found|can't be found|does(?: not|n't) exist)"
-    r"|not found|no such page|(?:we )?(?:can't|couldn't|cannot|could not) find (?:that|this) page"
+    rf"|{_SLAVIC}|not found|no such page"
+    r"|(?:we )?(?:can't|couldn't|cannot|could not) find (?:that|this) page"
     r"|(?:seite |datei )?(?:wurde )?nicht gefunden|page (?:introuvable|non trouvée)"
     r"|p[áa]gina (?:no encontrada|não encontrada|non trovata|niet gevonden)"
-    r"|nie znaleziono strony|stránka nenalezena|sidan hittades inte|sayfa bulunamadı"
-    r"|страница не найдена|ページが見つかりません|页面未找到|页面不存在|找不到页面"
+    r"|sidan hittades inte|sayfa bulunamadı"
+    r"|ページが見つかりません|页面未找到|页面不存在|找不到页面"
     r"|페이지를 찾을 수 없습니다"
 )
-_CODE = r"(?:(?:http |error |fehler |erreur |errore |erro |ошибка )?404(?: error)?)"
-_NOTICE = rf"(?:(?:oops|sorry|error)\W+)?(?:{_CODE}\W+)?(?:{_MISSING})(?:\W+{_CODE}\)?)?"
+_CODE = r"(?:(?:(?:http|errore?|fehler|erreur|erro|ошибка|chyba|błąd|помилка) )?404(?: error)?)"
+_APOLOGY = (
+    "oops|sorry|error|omlouváme se|je nám líto|bohužel|chyba|ľutujeme|przepraszamy|niestety|błąd"
+    "|извините|к сожалению|ошибка|вибачте|на жаль|помилка"
+)
+_NOTICE = rf"(?:(?:{_APOLOGY})\W+)?(?:{_CODE}\W+)?(?:{_MISSING})(?:\W+{_CODE}\)?)?"
 _TITLE = rf"(?:.* [|–—·-] )?(?:{_NOTICE}|error 404|404 error)[.!]?(?: [|–—·-] .*)?$"
 _OPENING = rf"{_NOTICE}(?:[.!。]|$| (?:sorry|the page|we |go |back|return))"
 _BARE_CODE = rf"{_CODE}(?: [|–—·-] .*)?$"
 _CUES = re.compile(
     "found|find|exist|such p|404|funden|trouv|ontrada|trovata|vonden|znalez|nalez|hittades"
-    "|bulunam|найдена|見つ|找|不存在|찾을"
+    "|bulunam|見つ|找|不存在|찾을|nájd|nájs|nají|naléz|nenaš|istnieje|nie ma |найд|найти"
+    "|существует|існує"
 )
 _EXPLAINS = re.compile(
     r"\b(?:status code|means|indicates|returns?ed|returns|raised|raises|thrown|how to|fix|example"
@@ -67,7 +103,7 @@ def signature(url: str, title: str, text: str) -> int:
     home page never matches a missing page, even on a site that serves it for any address.
     """
     missing = says_not_found(title, text)
-    if not missing and len(text) < _SHORT_TEXT and re.match(_SHELL_TEXT, text, re.I | re.S):
+    if not missing and is_shell_text(text):
         return _SHELL
     # Templates put such things near the ends, and patterns are too slow for a whole long text.
     middle, end = text[_REACH:-_REACH], text[_REACH:][-_REACH:]
@@ -88,19 +124,46 @@ def learn(first: int, second: int) -> int | None:
     return first if first == second != _SHELL else None
 
 
-def says_not_found(title: str, text: str) -> bool:
-    """Whether a short page plainly says, in its title or opening, that it was not found."""
+def says_not_found(title: str, text: str, whole: str = "") -> bool:
+    """Whether a short page plainly says, in its title or opening, that it was not found.
+
+    `text` is the main text. `whole` has the blocks, which show where a heading ends.
+    """
     if len(text) > _SHORT_TEXT or len(title) > _SHORT_TITLE:
         return False
-    if not _CUES.search(f"{title} {text[:100]}".lower()):
+    if not _CUES.search(f"{title} {text[:_BARE_TEXT]}".lower()):
         return False
     title, text = (" ".join(part.lower().replace("’", "'").split()) for part in (title, text))
     if _EXPLAINS.search(f"{title} {text}"):
         return False
     if re.match(_TITLE, title) or re.match(_OPENING, text):
         return True
+    blocks = (" ".join(block.lower().split()) for block in whole.split("\0") if len(block) < 200)
+    for block in blocks:
+        is_early = 0 <= text.find(block) <= (_SHORT_TITLE if len(text) <= _BARE_TEXT else 0)
+        if is_early and block.count(" ") > 1 and re.fullmatch(rf"{_NOTICE}[.!]?", block):
+            return True
     # "404" alone may be a comic's or a room's number: the text must agree.
     return bool(re.match(_BARE_CODE, title) and re.search(_MISSING, text))
+
+
+def is_shell_text(text: str) -> bool:
+    """Whether it is all that a page shows before its scripts have run."""
+    return len(text) < _SHORT_TEXT and re.match(_SHELL_TEXT, text, re.I | re.S) is not None
+
+
+def mentions_missing(text: str) -> bool:
+    return _CUES.search(text.lower()) is not None
+
+
+def explains(text: str) -> bool:
+    """Whether a text, in lower case, is about an error rather than the error itself."""
+    return _EXPLAINS.search(text) is not None
+
+
+def steady_wording(url: str, text: str) -> str:
+    """Without echoes of the address, times and request ids."""
+    return _steadied(_without_echoes(url, text.lower()))
 
 
 def _without_echoes(url: str, text: str) -> str:

@@ -1,23 +1,26 @@
 """Working out what a finished crawl would change, and whether the guard lets it."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from crawler.advice import describe
 from crawler.engine.resume import changed_settings
-from crawler.model import Seed, Verdict
+from crawler.model import RULES_VERSION, Rule, Ruling, Seed, Verdict
 from crawler.publish import changes as stored_changes
 from crawler.publish import guard, history
 from crawler.publish.lastmod import queries
 from crawler.publish.lastmod.judgement import TemplateChanges
 from crawler.publish.lastmod.redating import Redating
 from crawler.settings.nightly import Guard
-from crawler.store import crawls, results
+from crawler.store import crawls, replaced, results
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote, PublishNote
 from crawler.urls.identity import split_origin
 from crawler.urls.site import is_same_site
+from crawler.urls.twins import parameters, twin_key
 
 _TEMPORARY = frozenset({302, 303, 307})
+_MOST_TWINS = 200_000
 
 
 class Comparison:
@@ -28,7 +31,12 @@ class Comparison:
         self._crawl = crawl
         before = published.settings
         self._changed = None if before is None else changed_settings(before, crawl.settings)
-        self._reach_changed = not guard.REACH_SETTINGS.isdisjoint(self._changed or ())
+        self.is_upgrade = before is not None and published.rules < RULES_VERSION
+        self.dropped_by_new_rules = Counter[Verdict]()
+        # New rules follow other links and find other seeds, so what they add may be years old.
+        has_new_reach = not guard.REACH_SETTINGS.isdisjoint(self._changed or ())
+        self._reach_changed = has_new_reach or self.is_upgrade
+        self._former_twins: dict[int, str] = {}  # dropped URLs, by `_place`
         self._former_origins: set[str] = set()  # known once the removals are
 
     def save_changes(self, now: int) -> TemplateChanges:
@@ -65,7 +73,25 @@ class Comparison:
                 self._former_origins.add(split_origin(url)[0])
                 if cause is guard.Cause.OTHER:
                     cause = guard.Cause.GONE  # the whole site redirects
+            elif self.is_upgrade and self._is_new_rule(url_id, url, ruling):
+                cause = guard.Cause.SETTINGS
+                self.dropped_by_new_rules[ruling.verdict] += 1
+            if len(self._former_twins) < _MOST_TWINS:
+                is_kept_twin = ruling.target and twin_key(ruling.target) == twin_key(url)
+                self._former_twins.setdefault(_place(ruling.target if is_kept_twin else url), url)
             yield url_id, ruling.verdict, describe(ruling), cause
+
+    def _is_new_rule(self, url_id: int, url: str, ruling: Ruling) -> bool:
+        """Whether the page is as it was, and only judged otherwise. Else it may be an accident."""
+        store = self._store
+        if ruling.rule is Rule.NOFOLLOW:  # as are pages behind a soft 404
+            visit = results.visit_of(store, url)
+            parent = results.click_path(store, visit)[-2:][0] if visit else None
+            if parent and parent.ruling and parent.ruling.verdict is Verdict.SOFT_404:
+                url_id, ruling = parent.id, parent.ruling
+        if not guard.may_be_new_rule(ruling):
+            return False
+        return not (replaced.is_replaced(store, url_id) or crawls.is_failing(store, url_id))
 
     def _detour(self) -> str | None:
         """Where a published start page redirects for the time being, as to a maintenance page."""
@@ -80,12 +106,21 @@ class Comparison:
         return split_origin(url)[0] != split_origin(site)[0] and is_same_site(url, site)
 
     def _candidates(self) -> Iterator[queries.Candidate]:
-        """A page that has moved with the site is compared with what it was before."""
+        """A page that moved, with the site or to a twin address, is compared with what it was."""
         for page in queries.candidates(self._store, self._crawl.content_recipe):
-            for origin in () if page.is_published else sorted(self._former_origins):
-                former = origin + split_origin(page.url)[1]
+            for former in () if page.is_published else self._former_addresses(page.url):
                 if found := history.published_dating(self._store, former):
                     yield page._replace(earlier_id=found[0], earlier=found[1])
                     break
             else:
                 yield page
+
+    def _former_addresses(self, url: str) -> Iterator[str]:
+        yield from (origin + split_origin(url)[1] for origin in sorted(self._former_origins))
+        if self._former_twins and (twin := self._former_twins.get(_place(url))):
+            yield twin
+
+
+def _place(url: str) -> int:
+    """The same for the spellings of an address that need no other query."""
+    return hash((twin_key(url), parameters(url)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from crawler.engine.resume import EMPTY_SEEDS
-from crawler.model import Rule, Verdict
+from crawler.model import SCRIPT_REDIRECT, Rule, Ruling, Verdict
 from crawler.settings.nightly import Guard
 
 PATIENCE_RUNS = 3
@@ -42,12 +42,15 @@ _SETTINGS_BEHIND: dict[str, Collection[str]] = {
     Verdict.TRAP: {"allow"},
     Verdict.SOFT_404: {"allow"},
 }
+# What the rules of a release after the first may say of a page that has not changed.
+_NEW_VERDICTS = frozenset({Verdict.DUPLICATE, Verdict.SOFT_404, Verdict.TRAP})
+_NEW_RULES = frozenset({Rule.ACTION, Rule.ERROR_PAGE, Rule.OWNERSHIP})
 
 
 class Cause(StrEnum):
     """Why a published URL is dropped, as far as the guard cares."""
 
-    SETTINGS = "settings"  # passes at once
+    SETTINGS = "settings"  # the user's, or a new release's rules; passes at once
     GONE = "gone"  # passes once it has lasted
     OTHER = "other"
 
@@ -64,6 +67,11 @@ def cause_of_drop(
     if rule in _USERS_RULES or any(key in changed for key in behind):
         return Cause.SETTINGS
     return Cause.GONE if status in (404, 410) or verdict is Verdict.REDIRECTED else Cause.OTHER
+
+
+def may_be_new_rule(ruling: Ruling) -> bool:
+    is_stub = ruling.evidence == SCRIPT_REDIRECT
+    return is_stub or ruling.verdict in _NEW_VERDICTS or ruling.rule in _NEW_RULES
 
 
 @dataclass(frozen=True)

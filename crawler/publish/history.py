@@ -90,6 +90,7 @@ def apply_changes(store: Store, now: int) -> None:
         (now,),
     )
     sql.execute("DELETE FROM gone")
+    sql.execute("DELETE FROM replaced")
     sql.execute(
         """DELETE FROM remembered WHERE EXISTS (SELECT 1 FROM visits v WHERE v.id = remembered.id
            AND (depth NOT NULL OR status IN (404, 410) OR verdict IN (?, ?)))""",

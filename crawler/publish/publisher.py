@@ -56,7 +56,9 @@ class Publisher:
             self._close(Outcome.FAILED)
             raise SitecombError(message)
         remarks.warn_of_seeds(self._store, is_list=self._settings.start.list)
-        remarks.warn_of_canonical_loops(self._store)
+        remarks.warn_of_void_canonicals(self._store)
+        if comparison.is_upgrade:
+            remarks.tell_of_upgrade(comparison.dropped_by_new_rules, summary.added)
         remarks.warn_of_unlinked_files(self._store)
         remarks.warn_of_apps(self._store, self._counts)
         summary.questions = questions(self._store, self._settings)
@@ -115,6 +117,7 @@ class Publisher:
         remember_template(store, learnt, self._crawl.started_at)
         note.hook_is_due |= bool(publication.removed and notify.on_publish)
         note.settings, note.owned = self._crawl.settings, list(publication.owned)
+        note.rules = self._crawl.rules
         note.files_stamp = files_stamp(self._out, self._layout)
         store.save(note)
         return Outcome.PUBLISHED if has_changed else Outcome.UNCHANGED

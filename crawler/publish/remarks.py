@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from crawler.advice import advice, describe
-from crawler.model import Rule, Ruling, Seed, Verdict
+from crawler.model import VERDICT_LABELS, Rule, Ruling, Seed, Verdict
 from crawler.store import results
 from crawler.store.database import Store
 
@@ -44,14 +44,24 @@ def warn_of_seeds(store: Store, *, is_list: bool) -> None:
         )
 
 
-def warn_of_canonical_loops(store: Store) -> None:
-    """Such a page is listed under neither address, yet each verdict alone looks harmless."""
-    loops = results.canonical_loops(store)
-    if (first := next(loops, None)) and first.ruling:
+def warn_of_void_canonicals(store: Store) -> None:
+    if first := next(results.with_rule(store, Rule.VOID_CANONICAL), None):
         log.warning(
-            "Pages whose canonical redirects back to them, so that neither address is listed: %s,"
-            " such as %s, which names %s. Correct the canonical or the redirect.",
-            *(f"{1 + sum(1 for _ in loops):,}", first.url, first.ruling.target),
+            "Pages that are listed although they name another canonical, since that is void: %s,"
+            " such as %s: %s. Correct the canonical.",
+            f"{results.count_rule(store, Rule.VOID_CANONICAL):,}",
+            *(first.url, first.ruling.evidence if first.ruling else ""),
+        )
+
+
+def tell_of_upgrade(dropped: Mapping[Verdict, int], added: int) -> None:
+    """Once, and also under --quiet, as the guard lets these through."""
+    if dropped or added:
+        counts = ", ".join(f"{n:,} {VERDICT_LABELS[verdict]}" for verdict, n in dropped.items())
+        log.warning(
+            "This is the first sitemap by the listing rules of a new release. They drop %s, and"
+            " %s URLs are new. Neither counts for the guard; `sitecomb diff` lists them.",
+            *(counts or "nothing", f"{added:,}"),
         )
 
 

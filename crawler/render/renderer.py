@@ -11,7 +11,7 @@ from playwright.async_api import Error
 from crawler.engine.workers.guard import GuardedParser
 from crawler.engine.workers.worker import WorkerConfig
 from crawler.errors import UsageError
-from crawler.model import Facts, Failure, Job, Pointer, Record, RenderFacts, Rule
+from crawler.model import SCRIPT_REDIRECT, Facts, Failure, Job, Pointer, Record, RenderFacts, Rule
 from crawler.net.codings import too_large
 from crawler.net.cookies import Jar
 from crawler.net.fetcher import Fetcher
@@ -161,7 +161,7 @@ class ChromiumRenderer:
 
     def _reconcile(self, load: PageLoad, raw: Record, rendered: Record, facts: Facts) -> None:
         if target := self._moved_to(load):
-            facts.redirect = Pointer(target, "JavaScript redirect")
+            facts.redirect = Pointer(target, SCRIPT_REDIRECT)
         facts.rendering = RenderFacts(
             differences(raw, rendered), _FRAGMENT_ROUTE.search(load.html or "") is not None
         )

@@ -1,8 +1,9 @@
 """robots.txt as it bears on a crawl: one policy for fetching, and the engines' for listing."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
-from crawler.model import Ruling, Verdict
+from crawler.model import Rule, Ruling, Verdict
+from crawler.robots.clean_param import CleanParams
 from crawler.robots.file import RobotsFile
 from crawler.robots.policy import Policy
 from crawler.settings.crawl import ROBOTS_TOKEN
@@ -10,12 +11,13 @@ from sitemap_writer.engines import ENGINES
 
 
 class RobotsRules:
-    def __init__(self, file: RobotsFile, engines: Iterable[str]) -> None:
+    def __init__(self, file: RobotsFile, engines: Collection[str]) -> None:
         self.file = file
         self._own = Policy(file, ROBOTS_TOKEN)
         tokens = (ENGINES[name].robots_token for name in engines)
         policies = ((token, Policy(file, token)) for token in tokens)
         self._engines = [pair for pair in policies if pair[1].rules != self._own.rules]
+        self._clean_params = CleanParams(file) if "yandex" in engines else None
 
     @property
     def crawl_delay(self) -> float:
@@ -29,6 +31,13 @@ class RobotsRules:
 
     def forbids_fetching(self, url: str) -> Ruling | None:
         return None if self._own.allows(url) else _blocked(self._own, ROBOTS_TOKEN, url)
+
+    def merges(self, url: str) -> Ruling | None:
+        if not (found := self._clean_params and self._clean_params.clean(url)):
+            return None
+        target, line = found
+        evidence = f"robots.txt line {line.number}: {line.text}"
+        return Ruling(Verdict.DUPLICATE, evidence, Rule.CLEAN_PARAM, target)
 
     def forbids_listing(self, url: str) -> Ruling | None:
         for token, policy in self._engines:

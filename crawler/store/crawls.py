@@ -7,8 +7,6 @@ from crawler.model import CLOCK_SKEW, DateSource, Facts, Rule, Seed, Verdict
 from crawler.store.database import Store
 from crawler.store.frontier import decode_facts
 
-_INDEX_FILES = ("index.html", "index.htm", "index.php")
-
 
 def clear_visits(store: Store) -> None:
     store.sql.execute("DELETE FROM visits")
@@ -40,6 +38,10 @@ def failing_ids(store: Store, crawl: int) -> list[int]:
     return [row[0] for row in store.sql.execute("SELECT id FROM failing WHERE crawl = ?", (crawl,))]
 
 
+def is_failing(store: Store, url_id: int) -> bool:
+    return bool(store.value("SELECT 1 FROM failing WHERE id = ?", url_id))
+
+
 def is_published(store: Store, url_id: int) -> bool:
     return bool(store.value("SELECT 1 FROM history WHERE id = ? AND dropped_at IS NULL", url_id))
 
@@ -52,11 +54,6 @@ def published_but_unmet(store: Store) -> list[int]:
         (Rule.UNLINKED, Seed.NONE),
     )
     return [row[0] for row in rows]
-
-
-def forget_unlinked(store: Store) -> None:
-    """Published pages that were met only for lack of a link count as unmet again."""
-    store.sql.execute("DELETE FROM visits WHERE seed = ?", (Seed.FORMER,))
 
 
 def page_with_unknown_links(store: Store) -> str | None:
@@ -132,28 +129,6 @@ def sightings(store: Store, at_most: int) -> Iterator[tuple[str, str, int, int, 
             children[parent].append(url)
         for url_id, url, found_on, seed, digest, facts in pages:
             yield url, found_on, seed, digest, decode_facts(facts), children.get(url_id, [])
-
-
-def mark_index_copies(store: Store) -> None:
-    """`/dir/index.html` with the same bytes as a listed `/dir/` is a duplicate of it."""
-    candidates = store.sql.execute(
-        """SELECT id, key FROM urls CROSS JOIN visits USING (id)
-           WHERE key GLOB '*/index.*' AND verdict = ?""",
-        (Verdict.LISTED,),
-    ).fetchall()
-    for url_id, key in candidates:
-        folder, _, name = key.rpartition("/")
-        original = name in _INDEX_FILES and store.value(
-            """SELECT id FROM urls JOIN visits USING (id) JOIN responses USING (id)
-               WHERE key = ? AND verdict = ? AND answered AND json_extract(facts, '$.body_hash') =
-                     (SELECT json_extract(facts, '$.body_hash') FROM responses WHERE id = ?)""",
-            *(f"{folder}/", Verdict.LISTED, url_id),
-        )
-        if original:
-            store.sql.execute(
-                "UPDATE visits SET verdict = ?, rule = ?, evidence = ?, target = ? WHERE id = ?",
-                (Verdict.DUPLICATE, Rule.NONE, "the same bytes as its folder", original, url_id),
-            )
 
 
 def last_run_times(store: Store) -> list[int]:

@@ -18,8 +18,8 @@ def settle_depths(store: Store) -> None:
     free_steps = dict(
         store.sql.execute(
             """SELECT id, target FROM visits
-               WHERE target IS NOT NULL AND (verdict IN (?, ?) OR rule = ?)""",
-            (Verdict.REDIRECTED, Verdict.TRAP, Rule.OTHER_SCHEME),
+               WHERE target IS NOT NULL AND (verdict IN (?, ?) OR rule IN (?, ?))""",
+            (Verdict.REDIRECTED, Verdict.TRAP, Rule.OTHER_SCHEME, Rule.CLEAN_PARAM),
         )
     )
     left = awaited.count(1)

@@ -165,6 +165,14 @@ class Frontier:
         self._sql.executemany("UPDATE visits SET verdict = NULL, status = NULL WHERE id = ?", rows)
         self.rewind()
 
+    def forget_unlinked(self) -> None:
+        """Published pages that were met only for lack of a link can be discovered again."""
+        self.flush()
+        for (url_id,) in self._sql.execute("SELECT id FROM visits WHERE seed = ?", (Seed.FORMER,)):
+            self._met[url_id] = UNMET
+        self._sql.execute("DELETE FROM visits WHERE seed = ?", (Seed.FORMER,))
+        self.rewind()
+
     def bring_closer(self, url_id: int, via: Discovery) -> None:
         """A redirect costs no click, so it may lead to a queued URL by a shorter way."""
         self.flush()

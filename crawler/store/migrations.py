@@ -21,6 +21,19 @@ STEPS: tuple[Step, ...] = (
         UNIQUE (id, digest)
     );
     CREATE TABLE kept (id INTEGER PRIMARY KEY, seconds REAL NOT NULL);
+    CREATE TABLE replaced (
+        id INTEGER PRIMARY KEY,
+        crawl INTEGER NOT NULL,
+        likeness INTEGER NOT NULL,
+        fetched_at INTEGER NOT NULL,
+        recipe INTEGER NOT NULL,
+        digest INTEGER NOT NULL,
+        header_date INTEGER,
+        facts TEXT NOT NULL,
+        links BLOB NOT NULL,
+        nofollow_links BLOB NOT NULL,
+        audit BLOB
+    );
     CREATE TABLE template (key INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL);
     ALTER TABLE history ADD COLUMN source TEXT;
     ALTER TABLE history ADD COLUMN edit TEXT;

@@ -28,7 +28,10 @@ class CrawlNote(Note, kw_only=True):
     is_audited: bool = False
     is_seeded: bool = False
     content_recipe: int = 0
+    rules: int = 0  # the RULES_VERSION of the release that began it
     not_found: int | None = None
+    missing_page: tuple[str, bytes] | None = None  # an address that answered 404, and its text
+    error_texts: list[int] = []  # the likenesses of texts that replaced many pages at once
     traps: list[tuple[str, str, str]] = []  # kind, pattern, advice
 
 
@@ -38,6 +41,7 @@ class PublishNote(Note, kw_only=True):
     stored_as = "PublishNote"
 
     settings: dict[str, str] | None = None  # of the crawl behind it, if that was ours
+    rules: int = 0  # likewise
     files_stamp: str = ""  # tells whether something else has touched the files since
     owned: list[str] = []
     hook_is_due: bool = False

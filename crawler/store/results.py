@@ -52,14 +52,6 @@ def with_rule(store: Store, rule: Rule) -> Iterator[Visit]:
     return _visits(store, "rule = ? ORDER BY seq", rule)
 
 
-def canonical_loops(store: Store) -> Iterator[Visit]:
-    """The pages whose canonical redirects straight back to them."""
-    condition = """verdict = ? AND EXISTS (SELECT 1 FROM visits back
-                   WHERE back.id = v.target AND back.verdict = ? AND back.target = v.id)
-                   ORDER BY u.key"""
-    return _visits(store, condition, Verdict.CANONICALISED, Verdict.REDIRECTED)
-
-
 def first_left_out(store: Store, limit: int) -> list[Visit]:
     return list(_visits(store, "verdict != ? ORDER BY seq LIMIT ?", Verdict.LISTED, limit))
 

@@ -62,6 +62,21 @@ CREATE TABLE template (key INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL);
 -- Responses that an unfinished crawl got, and that the one in its place does not ask for again.
 CREATE TABLE kept (id INTEGER PRIMARY KEY, seconds REAL NOT NULL);
 
+-- Until the next publish, the responses of published pages that something quite different replaced.
+CREATE TABLE replaced (
+    id INTEGER PRIMARY KEY,
+    crawl INTEGER NOT NULL,
+    likeness INTEGER NOT NULL,     -- of what took its place in that crawl
+    fetched_at INTEGER NOT NULL,
+    recipe INTEGER NOT NULL,
+    digest INTEGER NOT NULL,
+    header_date INTEGER,
+    facts TEXT NOT NULL,
+    links BLOB NOT NULL,
+    nofollow_links BLOB NOT NULL,
+    audit BLOB
+);
+
 -- Pages that have been unreachable since a time, as of a crawl.
 CREATE TABLE failing (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawl INTEGER NOT NULL);
 

@@ -1,6 +1,8 @@
 """The text, images and structured data of pages."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.facts.elements import Elements, first_texts
@@ -8,9 +10,11 @@ from crawler.audit.similar import near_duplicates
 from crawler.audit.tables import queries
 from crawler.audit.tables.pages import Page
 from crawler.audit.tabulate import Topic
+from crawler.model import Verdict
 from crawler.page import json_ld
 from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
+from crawler.urls.twins import is_default_document
 
 group = CheckGroup("Content")
 
@@ -38,6 +42,16 @@ def thin_page(page: Page, limits: Audit) -> str | None:
 def duplicate_page(site: AuditedSite) -> Iterator[Hit]:
     for _, sources in queries.sharing(site.store, "text_hash"):
         yield Hit(sources[0], f"{len(sources):,} pages have the same content", sources)
+    copies = site.store.sql.execute(
+        """SELECT target, id, url FROM visits CROSS JOIN urls USING (id)
+           WHERE verdict = ? AND answered ORDER BY target, id""",
+        (Verdict.DUPLICATE,),
+    )
+    # Every web server also shows a folder's page under the name of its file.
+    needless = (row for row in copies if not is_default_document(row[2]))
+    for kept, rows in groupby(needless, itemgetter(0)):
+        ids = [kept, *(row[1] for row in rows)]
+        yield Hit(kept, f"{len(ids):,} addresses show this page, and only this one is listed", ids)
 
 
 @group.site(

@@ -75,8 +75,8 @@ def server_error(site: AuditedSite) -> Iterator[Hit]:
     "no-response",
     ERROR,
     "No response",
-    why="The request timed out, the connection broke, or the answer could not be read.",
-    fix="Open the page yourself. If it is merely slow, crawl with a longer --timeout.",
+    why="The request timed out or broke, or the answer was unreadable, empty or an error screen.",
+    fix="Open the page, and read the server's log. If it is merely slow, raise --timeout.",
 )
 def no_response(site: AuditedSite) -> Iterator[Hit]:
     for page in _failing(site.store):

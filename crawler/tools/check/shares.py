@@ -70,12 +70,6 @@ class SitemapUrls:
         return {key: place for key, place in self._places.items() if site.owns(place.url)}
 
 
-def _described(ruling: Ruling) -> str:
-    if ruling.verdict is Verdict.DUPLICATE:
-        return f"Duplicate of {ruling.target} (the same bytes)"
-    return describe(ruling)
-
-
 def weigh(
     site: Site,
     places: Mapping[str, ListedAt],
@@ -92,7 +86,7 @@ def weigh(
         place, fault = places[identity(url)], _FAULT_OF.get(ruling.verdict, "other")
         counts[fault] += 1
         if max_per_code is None or counts[fault] <= max_per_code:
-            message = f"{place.url}: {_described(ruling)}."
+            message = f"{place.url}: {describe(ruling)}."
             findings.append(Finding("warning", f"live-{fault}", place.file, place.line, message))
 
     def share(count: int) -> Portion:

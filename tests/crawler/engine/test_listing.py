@@ -194,7 +194,7 @@ def test_the_shared_cases_pass():
     assert run.returncode == 0, run.stdout
 
 
-def test_a_canonical_that_redirects_back_to_its_page_is_pointed_out(serve, sitecomb):
+def test_a_canonical_that_redirects_back_to_its_page_is_void(serve, sitecomb):
     site = serve(
         {
             "/": page("/a/", "/copy"),
@@ -204,6 +204,6 @@ def test_a_canonical_that_redirects_back_to_its_page_is_pointed_out(serve, sitec
             "/old": redirect("/"),
         }
     )
-    warning = f"is listed: 1, such as {site.origin}/a/, which names {site.origin}/a."
+    warning = f"1, such as {site.origin}/a/: its canonical, {site.origin}/a, redirects back to it."
     assert warning in sitecomb.crawl(site).err
-    assert sitecomb.listed() == {"/"}
+    assert sitecomb.listed() == {"/", "/a/"}
