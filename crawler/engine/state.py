@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from crawler.engine.admission import Admission
+from crawler.engine.evidence.missing import keep_404_page
 from crawler.engine.resume import needs_full_fetch
 from crawler.engine.traps import TrapWatch
 from crawler.engine.verdict import Judge, failure_ruling
@@ -175,8 +176,10 @@ class CrawlState:
                 kept.header_date = facts.header_date
                 self.frontier.renew_response(pending.id, self._note.progressed_at, kept)
             return stored
-        if record.text:
+        if record.text and record.status == 200:
             self.frontier.save_text(pending.id, record.digest, record.text)
+        elif record.text:
+            keep_404_page(self._note, pending.url, record.text)
         nofollow = self._urls.ids(record.nofollow_links) if record.nofollow_links else ()
         links = self._urls.ids(record.links)
         about = record.status, self._note.progressed_at, self._options_hash, record.digest

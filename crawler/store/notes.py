@@ -30,7 +30,9 @@ class CrawlNote(Note, kw_only=True):
     content_recipe: int = 0
     rules: int = 0  # the RULES_VERSION of the release that began it
     not_found: int | None = None
-    missing_page: tuple[str, bytes] | None = None  # an address that answered 404, and its text
+    # Addresses that answered 404, each with its text: the probe, and the first few of the site's.
+    missing_page: tuple[str, bytes] | None = None
+    missing_pages: list[tuple[str, bytes]] = []
     error_texts: list[int] = []  # the likenesses of texts that replaced many pages at once
     traps: list[tuple[str, str, str]] = []  # kind, pattern, advice
 

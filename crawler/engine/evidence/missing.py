@@ -14,10 +14,19 @@ from crawler.urls.twins import is_pager, parameters, twin_key
 
 LIKENESS = "coalesce(json_extract(facts, '$.notice_hash'), digest)"
 MANY = 5
-_MOST_404_PAGES = 20
+_MOST_404_PAGES = 8
+_LONGEST_404_PAGE = 20_000  # bytes, packed; the note is saved every second
 _SHORT_TEXT = 300  # characters beside the template
 _FEWEST_WORDS = 3
 _LIKE_404 = Ruling(Verdict.SOFT_404, "answers 200 with the text of the site's own 404 page")
+
+
+def keep_404_page(note: CrawlNote, url: str, text: bytes) -> None:
+    """A shop's missing product may look otherwise than the address that the probe made up."""
+    kept = note.missing_pages
+    has_room = len(kept) < _MOST_404_PAGES and len(text) < _LONGEST_404_PAGE
+    if has_room and all(text != other for _, other in kept):
+        kept.append((url, text))
 
 
 def soft_404s(pages: ListedPages, note: CrawlNote) -> Iterator[tuple[ListedPage, Ruling]]:
@@ -53,16 +62,15 @@ def is_like(
 
 def texts_of_404s(pages: ListedPages, note: CrawlNote) -> Iterator[tuple[str, PageText]]:
     """A real page may answer 404 by mistake, so a lone one counts only if it says what it is."""
-    found = [(*note.missing_page, MANY)] if note.missing_page else []
-    found += pages.store.sql.execute(
-        """SELECT min(url), packed, count(*) FROM visits v CROSS JOIN responses r USING (id)
-           CROSS JOIN texts USING (id, digest) CROSS JOIN urls USING (id)
-           WHERE v.status IN (404, 410) AND answered GROUP BY digest ORDER BY 3 DESC, 1 LIMIT ?""",
-        (_MOST_404_PAGES,),
-    )
-    for url, packed, count in found:
-        text = unpack_text(packed)
-        is_believed = count >= MANY or mentions_missing(f"{text.title} {text.body}")
+    query = """SELECT count(*) FROM visits v CROSS JOIN responses USING (id)
+               WHERE v.status IN (404, 410) AND answered AND digest = ?"""
+    for page in filter(None, (note.missing_page, *note.missing_pages)):
+        url, text = page[0], unpack_text(page[1])
+        is_believed = (
+            page == note.missing_page
+            or mentions_missing(f"{text.title} {text.body}")
+            or pages.store.value(query, text.digest()) >= MANY
+        )
         # Some sites send their home page with a 404.
         if is_believed and not any(
             pages.where("seed = ? AND digest = ?", Seed.START, text.digest())

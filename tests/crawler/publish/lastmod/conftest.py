@@ -24,7 +24,9 @@ def edited_each_night(*nights, **reading):
 
     def read(path, html, outline):
         response = Response(200, CIMultiDict(), "text/html", "utf-8", html.encode())
-        return unpack_text(extract(Job(1, ORIGIN + path, wants_outline=outline), response).text)
+        record = extract(Job(1, ORIGIN + path, wants_outline=outline), response)
+        # A crawl goes on with what it has stored of a page that shows an error screen.
+        return published[path] if record.failure else unpack_text(record.text)
 
     is_small = len(nights[0]) < 10
     published = {path: read(path, html, is_small) for path, html in nights[0].items()}

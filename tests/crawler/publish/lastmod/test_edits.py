@@ -251,7 +251,8 @@ def test_an_editor_who_works_through_a_section_is_no_template(edited):
 
 
 def test_recovery_from_errors_on_the_first_night_moves_nothing(edited):
-    assert edited(shop(ERRORS["fatal error"]), shop(), shop(with_edits=True)) == [set(), EDITED]
+    down = shop(lambda n: f"<b>Výjimka</b>: no connection for /p{n} in db.php, line 12")
+    assert edited(down, shop(), shop(with_edits=True)) == [set(), EDITED]
 
 
 @pytest.mark.parametrize("price", [r"\1 TL", r"₪\1", r"\1 лв.", r"Rp \1", r"\1 SEK", r"\1원"])
