@@ -2,7 +2,9 @@
 
 import logging
 import os
+import signal
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -15,6 +17,7 @@ from crawler.publish.summary import Summary
 log = logging.getLogger(__name__)
 
 _TIMEOUT_SECONDS = 3600
+_TIDYING_SECONDS = 3
 _SHOWN_BYTES = 2_000
 
 
@@ -54,7 +57,13 @@ def _call(command: str, environment: dict[str, str], output: IO[bytes]) -> int:
     """Waits in short spells, so that a run that is stopped need not wait for the command."""
     deadline = time.monotonic() + _TIMEOUT_SECONDS
     with subprocess.Popen(
-        command, shell=True, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        command,
+        shell=True,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output,
+        start_new_session=True,
     ) as process:
         try:
             while time.monotonic() < deadline:
@@ -62,5 +71,23 @@ def _call(command: str, environment: dict[str, str], output: IO[bytes]) -> int:
                     return process.wait(0.1)
                 runtime.raise_if_stopped()
             raise subprocess.TimeoutExpired(command, _TIMEOUT_SECONDS)
+        except BaseException:
+            _end_with_children(process)
+            raise
+
+
+def _end_with_children(process: subprocess.Popen[bytes]) -> None:
+    """Killing only the shell would leave its rsync running, after the lock has gone."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        return
+    deadline = time.monotonic() + _TIDYING_SECONDS
+    with suppress(ProcessLookupError, PermissionError):  # none is left, or none that is ours
+        try:
+            os.killpg(process.pid, signal.SIGTERM)
+            while time.monotonic() < deadline:
+                process.poll()  # until it is reaped, the shell counts as one of the group
+                os.killpg(process.pid, 0)
+                time.sleep(0.02)
         finally:
-            process.kill()
+            os.killpg(process.pid, signal.SIGKILL)
