@@ -135,6 +135,7 @@ class DateSource(StrEnum):
     HEADER = "header"
     EDIT = "edit"  # the time of the run that saw it
     NEW = "new"  # likewise
+    SITEMAP = "sitemap"  # another tool's, which was taken over
     CLOCK = "clock"  # the time of the run that found the date to lie in the future
 
 

@@ -25,7 +25,7 @@ class Stop:
 
     def __init__(self) -> None:
         self.error: BaseException | None = None
-        self.cancel: Callable[[], object] | None = None  # set while a coroutine runs
+        self.cancel: Callable[[], object] | None = None  # set while no error may be raised
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -50,6 +50,19 @@ _stop: ContextVar[Stop] = ContextVar("stop")
 def raise_if_stopped() -> None:
     if error := _stop.get(Stop()).error:
         raise error
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """For steps that belong together. A stop that is asked for meanwhile comes after them."""
+    stop = _stop.get(Stop())
+    outer, stop.cancel = stop.cancel, lambda: None
+    try:
+        yield
+    finally:
+        stop.cancel = outer
+    if outer is None:
+        raise_if_stopped()
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:

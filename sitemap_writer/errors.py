@@ -7,3 +7,7 @@ class SitemapError(Exception):
 
 class DeclinedError(SitemapError):
     """An opener chose not to ask for a file, which may well exist."""
+
+
+class PartlyWrittenError(SitemapError):
+    """Some of the published files were replaced, and then one could not be."""

@@ -46,12 +46,12 @@ class Auditor:
             return
         note = make_audit(site, lambda: runtime.run(probe_all(site, plan, self._deadline)))
         summary.audit = audit = _result(note)
+        if audit.failed_on and summary.exit_code is Exit.DONE:
+            summary.exit_code = Exit.FINDINGS
         if settings.report:
             from crawler.web.write import write_report
 
             summary.audit = replace(audit, report=str(write_report(store, crawl, settings.report)))
-        if audit.failed_on and summary.exit_code is Exit.DONE:
-            summary.exit_code = Exit.FINDINGS
 
 
 def _result(note: AuditNote) -> AuditResult:

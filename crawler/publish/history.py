@@ -1,12 +1,11 @@
 """What is published, and making a crawl's changes part of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from crawler.model import Dating, Facts, Verdict
 from crawler.store.database import Store
 from crawler.store.frontier import decode_facts
-from crawler.store.urls import UrlIds
 from crawler.urls.identity import identity
 
 
@@ -15,18 +14,6 @@ class Listed(NamedTuple):
     lastmod: int | None
     first_seen: int | None
     facts: Facts | None
-
-
-def adopt(store: Store, pages: Iterable[tuple[str, int | None]], now: int) -> None:
-    """Makes the history agree with the URLs and dates found in the published files."""
-    urls = UrlIds(store)
-    store.sql.execute("UPDATE history SET dropped_at = ? WHERE dropped_at IS NULL", (now,))
-    for url, lastmod in pages:
-        store.sql.execute(
-            """INSERT INTO history (id, lastmod, first_seen) VALUES (?, ?, ?)
-               ON CONFLICT (id) DO UPDATE SET dropped_at = NULL""",
-            (urls.id(url), lastmod, now),
-        )
 
 
 def count_published(store: Store) -> int:

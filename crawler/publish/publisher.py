@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Iterable
+from copy import copy
 from datetime import UTC, datetime
 
 from crawler import runtime
 from crawler.errors import Exit, SitecombError
 from crawler.model import ChangeKind, Rule, Verdict
 from crawler.publish import changes as stored_changes
-from crawler.publish import history, remarks, upkeep
+from crawler.publish import history, inherited, remarks, upkeep
 from crawler.publish.baseline import files_stamp
 from crawler.publish.comparison import Comparison
 from crawler.publish.entries import entries
@@ -18,13 +19,16 @@ from crawler.publish.lastmod.queries import remember_template
 from crawler.publish.layout import with_news
 from crawler.publish.notify import announce
 from crawler.publish.questions import questions
+from crawler.publish.rollback import undo
+from crawler.publish.rollback.keeping import publishing
 from crawler.publish.summary import Outcome, Summary, TemplateSummary, TrapSummary, files_in
 from crawler.settings.all import Settings
 from crawler.store import results
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote, PublishNote
-from sitemap_writer.errors import SitemapError
+from sitemap_writer.errors import PartlyWrittenError, SitemapError
 from sitemap_writer.layout import Layout
+from sitemap_writer.writing.publication import Publication
 from sitemap_writer.writing.workspace import SitemapFile
 from sitemap_writer.writing.writer import stage
 
@@ -70,7 +74,10 @@ class Publisher:
             self._close(Outcome.HELD_BACK)
             return
         try:
-            self._close(self._write(template.learnt))
+            self._write(template.learnt)
+        except PartlyWrittenError as error:
+            summary.outcome = Outcome.PUBLISHED
+            raise SitecombError(str(error)) from None
         except SitemapError as error:
             self._close(Outcome.FAILED)
             raise SitecombError(f"Nothing was published. {error}") from None
@@ -93,34 +100,52 @@ class Publisher:
         summary.template = TemplateSummary(len(template.blocks), template.pages, commonest)
         summary.traps = [TrapSummary(*trap) for trap in self._crawl.traps]
 
-    def _write(self, learnt: set[int]) -> Outcome:
+    def _write(self, learnt: set[int]) -> None:
         store, note, notify = self._store, self._published, self._settings.notify
+        earlier = copy(note)
+        if note.is_foreign and not self._settings.extensions.hreflang:
+            inherited.warn_if_unused(store)
         pages = entries(store, self._crawl, self._settings)
         layout = with_news(self._layout) if self._settings.extensions.news else self._layout
         now = datetime.fromtimestamp(time.time(), UTC)
         with stage(pages, self._out, layout, owned=note.owned, now=now) as staged:
             self._describe(staged.files, staged.address)
             if self._settings.guard.dry_run:
-                return Outcome.DRY_RUN
+                self._close(Outcome.DRY_RUN)
+                return
             has_changed = any(file.changed for file in staged.files)
             # Saved first, so that a kill between the swap and the bookkeeping loses neither.
             note.hook_is_due |= has_changed and bool(notify.on_publish)
             note.owned = sorted({*note.owned, *(file.name for file in staged.files)})
             store.save(note)
-            if notify.indexnow_key:
+            # Against nothing, or another tool's list, a difference is no change to the site.
+            knows_site = note.settings is not None or (note.files_stamp and not note.is_foreign)
+            if notify.indexnow_key and knows_site:
                 from crawler.publish.notify import outbox
 
                 outbox.queue_changes(store, self._crawl.started_at)
             store.commit()
-            publication = staged.commit()
+            named_state = self._settings.run.state
+            with publishing(staged, self._out, layout, named_state, store.path) as publication:
+                if has_changed:  # and stays so, whatever fails from here on
+                    self._summary.outcome = Outcome.PUBLISHED
+                self._record(publication, earlier, learnt)
+                self._close(Outcome.PUBLISHED if has_changed else Outcome.UNCHANGED)
+
+    def _record(self, publication: Publication, earlier: PublishNote, learnt: set[int]) -> None:
+        store, note = self._store, self._published
+        stamp = files_stamp(self._out, self._layout)
+        # After a kill, the files may have changed in the run before.
+        if stamp != earlier.files_stamp or any(file.changed for file in publication.files):
+            undo.remember(store, earlier, self._crawl.number)
+        inherited.note_outdated(store, self._crawl.number)
         history.apply_changes(store, self._crawl.started_at)
         remember_template(store, learnt, self._crawl.started_at)
-        note.hook_is_due |= bool(publication.removed and notify.on_publish)
+        note.hook_is_due |= bool(publication.removed and self._settings.notify.on_publish)
         note.settings, note.owned = self._crawl.settings, list(publication.owned)
         note.rules = self._crawl.rules
-        note.files_stamp = files_stamp(self._out, self._layout)
+        note.files_stamp, note.is_foreign = stamp, False
         store.save(note)
-        return Outcome.PUBLISHED if has_changed else Outcome.UNCHANGED
 
     def _describe(self, files: Iterable[SitemapFile], address: str) -> None:
         summary = self._summary

@@ -13,6 +13,8 @@ from crawler.store.notes import Note
 from crawler.text import plain
 from sitemap_writer.writing.workspace import SitemapFile
 
+INTERRUPTED_AFTER_PUBLISH = "Interrupted. The sitemap had been published by then."
+
 
 class Outcome(StrEnum):
     PUBLISHED = "published"
@@ -21,6 +23,7 @@ class Outcome(StrEnum):
     HELD_BACK = "held_back"
     UNFINISHED = "unfinished"
     FAILED = "failed"
+    ROLLED_BACK = "rolled_back"  # only afterwards, in the log of runs
 
 
 class Frozen(Struct, frozen=True):
@@ -134,6 +137,7 @@ class _Fields(Struct, kw_only=True):
     files: list[File] = []
     sitemap_url: str | None = None
     robots_line: str | None = None  # the line that robots.txt lacks
+    error_after_publish: str | None = None  # what cut the run short once the files were live
     hook_failed: bool = False
     indexnow_sent: int = 0
     indexnow_pending: int = 0

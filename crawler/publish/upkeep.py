@@ -38,17 +38,20 @@ def prune(store: Store, now: int) -> None:
     """
     sql = store.sql
     sql.execute("DELETE FROM history WHERE dropped_at < ?", (now - _KEEP_DROPPED_SECONDS,))
+    sql.execute("DELETE FROM inherited WHERE id NOT IN (SELECT id FROM history)")
     sql.execute("DELETE FROM responses WHERE id IN (SELECT id FROM visits WHERE NOT answered)")
     unmet = "SELECT id FROM urls WHERE id NOT IN (SELECT id FROM visits)"
     sql.execute(f"DELETE FROM responses WHERE id IN ({unmet})")
     sql.execute(
         """DELETE FROM texts WHERE rowid IN (SELECT rowid FROM texts t
            WHERE digest IS NOT (SELECT digest FROM history h WHERE h.id = t.id)
+           AND digest IS NOT (SELECT digest FROM history_before b WHERE b.id = t.id)
            AND digest IS NOT (SELECT digest FROM responses r WHERE r.id = t.id))"""
     )
     sql.execute("DELETE FROM template WHERE seen_at < ?", (now - _KEEP_DROPPED_SECONDS,))
     sql.execute(
         f"""DELETE FROM urls WHERE id IN ({unmet} AND id NOT IN (SELECT id FROM history)
             AND id NOT IN (SELECT id FROM remembered) AND id NOT IN (SELECT id FROM changes)
+            AND id NOT IN (SELECT id FROM history_before)
             AND id NOT IN (SELECT target FROM visits WHERE target NOT NULL))"""
     )

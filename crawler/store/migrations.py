@@ -35,6 +35,11 @@ STEPS: tuple[Step, ...] = (
         audit BLOB
     );
     CREATE TABLE template (key INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL);
+    CREATE TABLE history_before (
+        id INTEGER PRIMARY KEY,
+        digest, recipe, lastmod, header_date, first_seen, dropped_at, source, edit, remembered
+    );
+    CREATE TABLE inherited (id INTEGER PRIMARY KEY, alternates TEXT NOT NULL, outdated_by INTEGER);
     ALTER TABLE history ADD COLUMN source TEXT;
     ALTER TABLE history ADD COLUMN edit TEXT;
     ALTER TABLE changes ADD COLUMN source TEXT;

@@ -47,6 +47,15 @@ class PublishNote(Note, kw_only=True):
     files_stamp: str = ""  # tells whether something else has touched the files since
     owned: list[str] = []
     hook_is_due: bool = False
+    is_foreign: bool = False  # another tool wrote the files
+
+
+class EarlierPublishNote(PublishNote, kw_only=True):
+    """The sitemap that a rollback leads to."""
+
+    stored_as = "EarlierPublishNote"
+
+    replaced_by: int  # a crawl's number
 
 
 class SitemapsNote(Note, kw_only=True):

@@ -103,6 +103,16 @@ CREATE TABLE history (
     edit TEXT
 );
 
+-- The rows of `history` that the latest publish altered, for a rollback. With no `first_seen`,
+-- there was none. A new column there is needed here too.
+CREATE TABLE history_before (
+    id INTEGER PRIMARY KEY,
+    digest, recipe, lastmod, header_date, first_seen, dropped_at, source, edit, remembered
+);
+
+-- hreflang from a sitemap that was taken over, as JSON; and the crawl that found the page's own.
+CREATE TABLE inherited (id INTEGER PRIMARY KEY, alternates TEXT NOT NULL, outdated_by INTEGER);
+
 -- How the latest finished crawl differs from the history that it started with.
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY,

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
-from sitemap_writer.errors import SitemapError
+from sitemap_writer.errors import PartlyWrittenError, SitemapError
 from sitemap_writer.layout import Layout
-from sitemap_writer.writing.workspace import SitemapFile, Workspace, explained
+from sitemap_writer.writing.workspace import SitemapFile, Workspace, explain
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +32,7 @@ class Staged:
         *,
         ours: Collection[str] = (),
         stale: Collection[str] = (),
+        listed: Collection[str] = (),
     ) -> None:
         self.files = tuple(files)
         self.address = layout.url_of(announced)
@@ -38,6 +40,7 @@ class Staged:
         self._announced = announced
         self._ours = ours
         self._stale = stale
+        self._listed = listed
         self._is_open = True
 
     def __enter__(self) -> Self:
@@ -46,13 +49,22 @@ class Staged:
     def __exit__(self, *_: object) -> None:
         self._close()
 
+    def paths(self) -> dict[str, Path]:
+        """Each file of this sitemap or the one before, and where its bytes to be lie now."""
+        names = {*self._ours, *self._listed, *(file.name for file in self.files)}
+        return {name: self._workspace.path_of(name) for name in sorted(names)}
+
     def commit(self) -> Publication:
         """Swap the files in, the announced one last, and then remove the stale ones."""
         if not self._is_open:
             raise SitemapError("These files were already committed or discarded. Stage them again.")
         try:
-            with explained(self._workspace.folder):
-                self._workspace.swap_in(last=self._announced)
+            self._workspace.swap_in(last=self._announced)
+        except OSError as error:
+            problem = explain(error, self._workspace.folder)
+            if self._workspace.has_replaced:
+                problem = PartlyWrittenError(f"Only some of the files were replaced. {problem}")
+            raise problem from error
         finally:
             self._close()
         removed = tuple(name for name in self._stale if self._remove(name))

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BufferedRandom
 from pathlib import Path
+from typing import Self
 
 from sitemap_writer.atomic import staged_file, sync
 from sitemap_writer.errors import SitemapError
@@ -66,6 +67,15 @@ class Workspace:
         self._temporary: list[Path] = []
         self._spools: list[BufferedRandom] = []
         self._waiting: dict[str, Path] = {}
+        self.has_replaced = False  # any file that was there before
+
+    def __enter__(self) -> Self:
+        with explained(self.folder):
+            self.prepare()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.discard()
 
     def prepare(self) -> None:
         """Make the folder, and clear away what a killed run left in it."""
@@ -90,13 +100,18 @@ class Workspace:
         self, name: str, blocks: Iterable[bytes], urls: int, *, is_index: bool = False
     ) -> SitemapFile:
         """Write a file in full, compressed if its name says so. Files go live in this order."""
+        packed = _gzipped(blocks) if name.endswith(".gz") else blocks
+        changed = self.add_verbatim(name, packed)
+        return SitemapFile(name, urls, self.path_of(name).stat().st_size, changed, is_index)
+
+    def add_verbatim(self, name: str, blocks: Iterable[bytes]) -> bool:
+        """Returns whether the bytes differ from the published file's."""
         target, path = self.folder / name, self._new_path()
         if target.is_dir():
             raise SitemapError(f"{target} is a folder. Move it, or give the sitemap another name.")
         with staged_file(path, target, public=True) as file:
-            file.writelines(_gzipped(blocks) if name.endswith(".gz") else blocks)
+            file.writelines(blocks)
             file.flush()
-            size = file.tell()
             changed = not _same_bytes(path, target)
             if changed:
                 sync(file)
@@ -104,7 +119,11 @@ class Workspace:
             self._waiting[name] = path
         else:
             path.unlink()
-        return SitemapFile(name, urls, size, changed, is_index)
+        return changed
+
+    def path_of(self, name: str) -> Path:
+        """Where the bytes lie that will be published under this name."""
+        return self._waiting.get(name, self.folder / name)
 
     def holds(self, name: str, blocks: Iterable[bytes]) -> bool:
         """Is the published file of that name exactly what `add` would write?"""
@@ -117,7 +136,9 @@ class Workspace:
         final = self._waiting.pop(last, None)
         # New names first: on a full disk only they can fail, and then nothing has been replaced.
         for name in sorted(self._waiting, key=lambda name: (self.folder / name).exists()):
+            replaces = (self.folder / name).exists()
             self._waiting[name].replace(self.folder / name)
+            self.has_replaced |= replaces
         if self._waiting:
             self._sync_folder()
         if final:

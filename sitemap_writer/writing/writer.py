@@ -39,7 +39,10 @@ def stage(
         with explained(folder):
             files, announced = outputs.stage()
         stale = existing.removable([file.name for file in files])
-        return Staged(workspace, layout, files, announced, ours=existing.ours, stale=stale)
+        listed = existing.index.listed
+        return Staged(
+            workspace, layout, files, announced, ours=existing.ours, stale=stale, listed=listed
+        )
 
 
 def write(
@@ -57,6 +60,11 @@ def write(
 
 def write_index(sitemap_urls: Iterable[str], folder: Path, layout: Layout) -> Publication:
     """Publish an index of existing sitemaps. It may replace an index, but no list of pages."""
+    with stage_index(sitemap_urls, folder, layout) as staged:
+        return staged.commit()
+
+
+def stage_index(sitemap_urls: Iterable[str], folder: Path, layout: Layout) -> Staged:
     urls = joined_sitemaps([*sitemap_urls, *layout.extra_sitemaps], layout)
     if not urls:
         raise SitemapError("An index needs sitemaps to list. Give the address of at least one.")
@@ -70,7 +78,7 @@ def write_index(sitemap_urls: Iterable[str], folder: Path, layout: Layout) -> Pu
                 "Move it away, or give the index another name (--name)."
             )
         file = workspace.add(name, [document], len(urls), is_index=True)
-        return Staged(workspace, layout, [file], name).commit()
+        return Staged(workspace, layout, [file], name)
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     settings = settings_from(arguments)
     site, output = named_site(arguments.site, settings), settings.output
-    publication = join_sitemaps(arguments.sitemaps, site, output)
+    publication = join_sitemaps(arguments.sitemaps, site, output, settings.run.state)
     files = files_in(output.out, publication.files)
     if arguments.json:
         print_json({"sitemaps": files[0].urls, "files": files, "sitemap_url": publication.address})

@@ -25,6 +25,7 @@ _SOURCES: dict[str | None, str] = {
     DateSource.EDIT: "the time of the run that saw the page change",
     DateSource.NEW: "the time of the run that first found the page",
     DateSource.CLOCK: "the time of the run that found its date to lie in the future",
+    DateSource.SITEMAP: "taken over from another tool's sitemap",
     "earlier": "kept from the sitemap that was published before",
 }
 _SHOWN_STEPS = 12

@@ -1,11 +1,12 @@
 """Joining what single pages declare into groups in which every version names all the others.
 
 A page's word about itself counts most, then links that are returned, then one-way links. Among
-equals the order of the URLs decides, so the order of the crawl never does.
+equals the order of the URLs decides, so the order of the crawl never does. A sitemap that was taken
+over speaks for the pages that declare nothing.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
@@ -13,10 +14,18 @@ import msgspec
 
 from crawler.advice import describe
 from crawler.model import Verdict
+from crawler.publish import inherited
 from crawler.publish.extensions.omissions import Omission, Omissions, is_writable, shortened
-from crawler.publish.extensions.queries import Versions, VersionTables, pages_with_alternates
+from crawler.publish.extensions.queries import (
+    Versions,
+    VersionTables,
+    pages_with_alternates,
+    pages_with_inherited_alternates,
+)
 from crawler.store import results
 from crawler.store.database import Store
+from crawler.store.notes import PublishNote
+from crawler.urls.identity import identity
 from crawler.urls.site import Site
 from sitemap_writer.entries import Alternate
 from sitemap_writer.hreflang import hreflang_problem, normalise_hreflang
@@ -34,7 +43,9 @@ class LanguageGroups:
         self._site = site
         self._omissions = omissions
         self._tables = VersionTables(store)
-        self._read_declarations()
+        self._is_takeover = (store.load(PublishNote) or PublishNote()).is_foreign
+        self._read_declarations(pages_with_alternates(store))
+        self._read_declarations(pages_with_inherited_alternates(store), is_inherited=True)
         self._name_the_nameless()
         for is_last_round in (False, True):
             for url, declared in self._tables.declarations():
@@ -46,9 +57,16 @@ class LanguageGroups:
             return ()
         return tuple(Alternate(code, target) for code, target in group.items())
 
-    def _read_declarations(self) -> None:
-        for document, pages in groupby(pages_with_alternates(self._store), itemgetter(0)):
-            versions, faults = self._sift(msgspec.json.decode(document))
+    def _read_declarations(
+        self, rows: Iterable[tuple[str, str, str]], *, is_inherited: bool = False
+    ) -> None:
+        for document, pages in groupby(rows, itemgetter(0)):
+            links = msgspec.json.decode(document)
+            if is_inherited:
+                links = [link for link in links if not self._speaks_for_itself(link[1])]
+            versions, faults = self._sift(links)
+            if is_inherited and not self._is_takeover:
+                faults = []  # told once, as no edit to the site could mend them
             set_id, named = self._tables.save(versions), set(versions.values())
             for _, url, language in pages:
                 for cause, detail in faults:
@@ -57,6 +75,9 @@ class LanguageGroups:
                     self._tables.declare(url, set_id)
                 elif versions:
                     self._tables.declare_nameless(url, set_id, language)
+
+    def _speaks_for_itself(self, url: str) -> bool:
+        return inherited.speaks_for_itself(self._store, identity(url))
 
     def _sift(self, links: list[tuple[str, str]]) -> tuple[Versions, list[Fault]]:
         """The links that are sound in themselves, and what is wrong with the others."""

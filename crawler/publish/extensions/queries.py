@@ -6,6 +6,7 @@ from functools import lru_cache
 import msgspec
 
 from crawler.model import Verdict
+from crawler.publish import inherited
 from crawler.store.database import Store
 
 Versions = dict[str, str]  # an hreflang code to a URL
@@ -44,6 +45,11 @@ def pages_with_alternates(store: Store) -> Iterator[tuple[str, str, str]]:
                    coalesce(json_extract(facts, '$.extensions.language'), '')
             FROM {_LISTED} AND alternates NOT NULL ORDER BY 1, 2"""
     )
+
+
+def pages_with_inherited_alternates(store: Store) -> Iterator[tuple[str, str, str]]:
+    """The same, of the pages whose versions are known only from a sitemap that was taken over."""
+    return store.sql.execute(inherited.PAGES)
 
 
 class VersionTables:

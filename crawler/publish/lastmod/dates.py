@@ -15,13 +15,19 @@ _DEPLOY_MINUTES = 10
 _EARLIEST = 631_152_000  # 1990: anything older is a default value, not a date
 
 
-def deploy_minutes(pages_by_minute: Sequence[tuple[int, int]], fewest: int = 2) -> frozenset[int]:
+def is_plausible(date: int, now: int) -> bool:
+    return _EARLIEST < date <= now + CLOCK_SKEW
+
+
+def deploy_minutes(
+    pages_by_minute: Sequence[tuple[int, int]], fewest: int = 2, lasting: int = _DEPLOY_MINUTES
+) -> frozenset[int]:
     """The minutes in which one deploy stamped most of the site. The input is sorted by minute."""
     minutes = [minute for minute, _ in pages_by_minute]
     before = [0, *accumulate(count for _, count in pages_by_minute)]
     stamped: set[int] = set()
     for start, minute in enumerate(minutes):
-        end = bisect_left(minutes, minute + _DEPLOY_MINUTES)
+        end = bisect_left(minutes, minute + lasting)
         if before[end] - before[start] > max(fewest - 1, before[-1] / 2):
             stamped.update(minutes[start:end])
     return frozenset(stamped)
@@ -67,11 +73,14 @@ class Dater:
         if earlier.digest is None and not earlier.lastmod:  # its first look at a page taken over
             lastmod, source = _first(own, served)
             dating = replace(dating, lastmod=lastmod, source=source)
+        elif earlier.digest is None and earlier.source == DateSource.SITEMAP:
+            taken_over = earlier.lastmod, DateSource.SITEMAP  # that sitemap may have been stale
+            lastmod, source = _first(_after(own, earlier.lastmod or 0), taken_over)
+            dating = replace(dating, lastmod=lastmod, source=source)
         return ChangeKind.LEARNED, dating
 
     def _credible(self, date: int | None, stamps: frozenset[int]) -> int | None:
-        is_plausible = date and _EARLIEST < date <= self.now + CLOCK_SKEW
-        return date if date and is_plausible and date // 60 not in stamps else None
+        return date if date and is_plausible(date, self.now) and date // 60 not in stamps else None
 
 
 _Sourced = tuple[int | None, DateSource]

@@ -40,6 +40,8 @@ def _render(summary: Summary, now: float) -> bytes:
     gauge("urls_in_grace", "Listed URLs that could not be reached.", summary.in_grace)
     changes = {"added": summary.added, "removed": summary.removed, "changed": summary.changed}
     gauge("changes", "Differences from the published sitemap.", changes, "kind")
+    has_failed = int(bool(summary.error_after_publish))
+    gauge("error_after_publish", "Whether a step after the publish failed.", has_failed)
     gauge("hook_failed", "Whether the on-publish command failed.", int(summary.hook_failed))
     gauge("indexnow_pending", "URLs that IndexNow has yet to accept.", summary.indexnow_pending)
     return "".join(lines).encode()

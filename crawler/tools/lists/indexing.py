@@ -9,6 +9,7 @@ from urllib.parse import quote
 from crawler.errors import UsageError
 from crawler.net.lists import is_url, locate
 from crawler.publish.layout import make_layout
+from crawler.publish.rollback.keeping import publish
 from crawler.settings.output import Output
 from crawler.store.lock import lock_output
 from crawler.urls.identity import split_origin
@@ -19,12 +20,14 @@ from sitemap_writer.names import root_name
 from sitemap_writer.reading import read_urls
 from sitemap_writer.scope import FILES_ADVICE, PAGES_ADVICE, folder_of, is_outside
 from sitemap_writer.writing.publication import Publication
-from sitemap_writer.writing.writer import write_index
+from sitemap_writer.writing.writer import stage_index
 
 log = logging.getLogger(__name__)
 
 
-def join_sitemaps(given: Sequence[str], site: Site | None, output: Output) -> Publication:
+def join_sitemaps(
+    given: Sequence[str], site: Site | None, output: Output, state: Path | None
+) -> Publication:
     sources = [locate(each) for each in given]
     served_from = output.sitemap_url if not (output.sitemap_url or "/").startswith("/") else None
     local = next((source for source in sources if not is_url(source)), None)
@@ -39,7 +42,7 @@ def join_sitemaps(given: Sequence[str], site: Site | None, output: Output) -> Pu
         urls = [each if is_url(each) else _address(each, output.out, layout) for each in sources]
         _refuse_shared_addresses(sources, urls)
         with lock_output(output.out):
-            publication = write_index(urls, output.out, layout)
+            publication = publish(stage_index(urls, output.out, layout), output.out, layout, state)
     except SitemapError as error:
         raise UsageError(str(error)) from None
     home = split_origin(layout.base_url)[0] + "/"

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from crawler.errors import SitecombError, UsageError
 from crawler.publish.layout import entry_decorator, make_layout
+from crawler.publish.rollback.keeping import publish
 from crawler.publish.summary import File, files_in
 from crawler.settings.address import first_address, folder_address
 from crawler.settings.all import Settings
@@ -23,7 +24,7 @@ from sitemap_writer.entries import Entry
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.formats.markup import as_utc
 from sitemap_writer.limits import NEWS_DAYS
-from sitemap_writer.writing.writer import write
+from sitemap_writer.writing.writer import stage
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +63,8 @@ def write_list(source: str, site: Site | None, settings: Settings) -> Written:
         with lock_output(output.out):
             try:
                 layout = replace(layout, news=has_news and "xml" in layout.formats)
-                publication = write(_finished(entries, source, output), output.out, layout)
+                staged = stage(_finished(entries, source, output), output.out, layout)
+                publication = publish(staged, output.out, layout, settings.run.state)
             except SitemapError as error:
                 raise SitecombError(str(error)) from None
     if intake.non_indexable:

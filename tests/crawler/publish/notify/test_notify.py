@@ -1,6 +1,7 @@
 import json
 import shlex
 
+import crawler
 from tests.support.site import DROP, Reply, page, star
 
 KEY = "0123456789abcdef"
@@ -41,13 +42,13 @@ def test_the_hook_runs_after_a_change_and_again_after_a_failure(serve, sitecomb)
 
 def test_indexnow_hears_of_each_change_once_even_after_a_refusal(serve, sitecomb):
     site = serve(star(4))
-    engine = serve({"/indexnow": [Reply(status=202), Reply(status=429), Reply()]})
+    engine = serve({"/indexnow": [Reply(status=429), Reply()]})
 
     def run():
         flags = ("--indexnow-endpoint", f"{engine.url}indexnow", "--json")
         return sitecomb.crawl(site, *flags, env={"SITECOMB_INDEXNOW_KEY": KEY})
 
-    assert run().json["indexnow_sent"] == 5
+    assert run().json["indexnow_sent"] == 0
     assert (sitecomb.out / f"{KEY}.txt").read_text() == KEY
     site.routes |= {"/p0": Reply(status=404), "/p1": page("/new", text="Edited"), "/new": page()}
     refused = run()
@@ -59,12 +60,14 @@ def test_indexnow_hears_of_each_change_once_even_after_a_refusal(serve, sitecomb
         "key": KEY,
         "urlList": [f"{site.url}{path}" for path in ("new", "p0", "p1")],
     }
-    assert len(engine.requests) == 3
+    assert len(engine.requests) == 2
     assert KEY.encode() not in sitecomb.state.read_bytes() + (refused.out + refused.err).encode()
 
 
 def test_indexnow_is_tried_again_after_a_fault_and_gets_no_credentials(serve, sitecomb):
     site = serve(star(1))
+    sitecomb.crawl(site)
+    site.routes = star(3)
     engine = serve({"/": [DROP, Reply(status=502), Reply(status=202)]})
     flags = "--indexnow-endpoint", engine.origin, "--auth", "a:b", "--header", "X-Key: 1", "--json"
     summary = sitecomb.crawl(site, *flags, env={"SITECOMB_INDEXNOW_KEY": KEY}).json
@@ -72,6 +75,17 @@ def test_indexnow_is_tried_again_after_a_fault_and_gets_no_credentials(serve, si
     for request in engine.requests:
         assert request.headers["Content-Type"] == "application/json; charset=utf-8"
         assert not {"Authorization", "X-Key"} & set(request.headers)
+
+
+def test_indexnow_hears_nothing_of_what_a_takeover_corrects(serve, tmp_path):
+    site, engine = serve(star(3)), serve({"/": Reply()})
+    theirs = "".join(f"<url><loc>{site.url}{path}</loc></url>" for path in ("", "p0", "dead"))
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/sitemap.xml").write_text(f"<urlset>{theirs}</urlset>")
+    places = {"out": tmp_path / "out", "state": tmp_path / "state.db"}
+    result = crawler.crawl(site.url, indexnow_key=KEY, indexnow_endpoint=engine.url, **places)
+    assert (result.added, result.removed, result.indexnow_pending) == (2, 1, 0)
+    assert engine.requests == []
 
 
 def test_init_gives_a_crontab_line_that_works_from_anywhere(serve, sitecomb):

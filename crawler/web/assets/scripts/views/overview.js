@@ -24,7 +24,12 @@ const Overview = (() => {
     503: "Unavailable",
     504: "Timed out",
   };
-  const UNPUBLISHED = { held_back: "held back", dry_run: "a dry run", failed: "failed" };
+  const UNPUBLISHED = {
+    held_back: "held back",
+    dry_run: "a dry run",
+    failed: "failed",
+    rolled_back: "rolled back",
+  };
 
   const toUrls = (params) => Route.to("urls", params);
   const ownCount = () => Data.total() - (Data.summary.verdicts.external ?? 0);

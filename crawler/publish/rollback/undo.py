@@ -1,0 +1,62 @@
+"""What the state knew before the latest publish that changed a file."""
+
+from msgspec.structs import asdict
+
+from crawler.model import ChangeKind, Verdict
+from crawler.publish.guard import Cause
+from crawler.publish.summary import Outcome
+from crawler.store.database import Store
+from crawler.store.notes import EarlierPublishNote, PublishNote
+
+_COLUMNS = "id, digest, recipe, lastmod, header_date, first_seen, dropped_at, source, edit"
+
+
+def remember(store: Store, published: PublishNote, crawl: int) -> None:
+    """Call it just before the crawl's changes are applied."""
+    forget(store)
+    if not published.files_stamp and published.settings is None:
+        return  # the first publish
+    store.save(EarlierPublishNote(**asdict(published), replaced_by=crawl))
+    # Not what was only learnt: a noisy template would have every page's text kept twice.
+    store.sql.execute(
+        """INSERT INTO history_before SELECT id, h.digest, h.recipe, h.lastmod, h.header_date,
+               first_seen, dropped_at, h.source, h.edit, id IN (SELECT id FROM remembered)
+           FROM changes c LEFT JOIN history h USING (id)
+           WHERE kind != ? OR c.lastmod IS NOT h.lastmod""",
+        (ChangeKind.LEARNED,),
+    )
+
+
+def forget(store: Store) -> None:
+    store.sql.execute("DELETE FROM history_before")
+    store.sql.execute("DELETE FROM notes WHERE name = ?", (EarlierPublishNote.stored_as,))
+
+
+def undo(store: Store, earlier: EarlierPublishNote) -> None:
+    sql, crawl = store.sql, earlier.replaced_by
+    sql.execute("DELETE FROM history WHERE id IN (SELECT id FROM history_before)")
+    sql.execute(
+        f"""INSERT INTO history ({_COLUMNS})
+            SELECT {_COLUMNS} FROM history_before WHERE first_seen NOT NULL"""
+    )
+    sql.execute("INSERT OR IGNORE INTO remembered SELECT id FROM history_before WHERE remembered")
+    sql.execute("UPDATE inherited SET outdated_by = NULL WHERE outdated_by >= ?", (crawl,))
+    note_unpublished(store, crawl)
+    store.save(PublishNote(**{key: getattr(earlier, key) for key in PublishNote.__struct_fields__}))
+    forget(store)
+
+
+def drop_unmet(store: Store) -> None:
+    """Adds to the changes the restored pages that a later crawl no longer looked for."""
+    store.sql.execute(
+        """INSERT INTO changes (id, kind, verdict, reason, cause) SELECT id, ?, ?, ?, ?
+           FROM history WHERE dropped_at IS NULL AND id NOT IN (SELECT id FROM visits)""",
+        (ChangeKind.REMOVED, Verdict.EXCLUDED, "The latest crawl met no link to it", Cause.OTHER),
+    )
+
+
+def note_unpublished(store: Store, since_crawl: int) -> None:
+    store.sql.execute(
+        "UPDATE runs SET outcome = ? WHERE crawl >= ? AND outcome IN (?, ?)",
+        (Outcome.ROLLED_BACK, since_crawl, Outcome.PUBLISHED, Outcome.UNCHANGED),
+    )
