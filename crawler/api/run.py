@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from crawler import runtime
+from crawler.api.ending import announce_start, announcing_end
 from crawler.api.features import features_for
 from crawler.api.journal import append_to_log, check_log_file, recording
 from crawler.engine.crawl import UnfinishedError, crawl
@@ -24,8 +25,8 @@ from crawler.publish.publisher import Publisher
 from crawler.publish.summary import Outcome, Question, Summary
 from crawler.settings.all import Settings
 from crawler.settings.audit import Audit
-from crawler.settings.nightly import Run
 from crawler.store.database import Store, open_store
+from crawler.store.last_run import note_start
 from crawler.store.location import default_state_path
 from crawler.store.lock import lock_output, lock_state
 from crawler.store.notes import CrawlNote, PublishNote
@@ -45,7 +46,7 @@ def run_crawl(
     while_crawling: AbstractContextManager[object],
 ) -> list[Change]:
     """Fills in `summary`, also if it raises. Returns a sample of the changes."""
-    with _accounted_for(settings.run, summary):
+    with _accounted_for(settings, summary):
         plan = make_plan(settings, features_for(settings))
         summary.site = plan.site.base
         audit = _prepare_audit(plan)
@@ -62,11 +63,12 @@ def run_crawl(
 
 
 @contextmanager
-def _accounted_for(run: Run, summary: Summary) -> Iterator[None]:
-    """Whether the block succeeds or fails, the summary, the log file and the metrics say so."""
-    started, failure = time.monotonic(), None
-    with recording(run.log_file, summary.warnings):
+def _accounted_for(settings: Settings, summary: Summary) -> Iterator[None]:
+    """Whether the block succeeds or fails, the summary, log, metrics and notices say so."""
+    run, started, failure = settings.run, time.monotonic(), None
+    with recording(run.log_file, summary.warnings), announcing_end(settings, summary):
         try:
+            announce_start(settings)
             if run.log_file:
                 check_log_file(run.log_file)
             yield
@@ -110,6 +112,8 @@ def _locked_store(plan: Plan) -> Iterator[Store]:
                 " file.",
                 path,
             )
+        if not settings.guard.dry_run:
+            note_start(path)
         yield store
 
 

@@ -68,6 +68,11 @@ def add_config(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_configs(parser: argparse.ArgumentParser) -> None:
+    about = "A site's config, or a folder: each .toml file in it."
+    parser.add_argument("configs", nargs="+", type=Path, metavar="CONFIG|DIR", help=about)
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="Print the result as JSON.")
 

@@ -24,6 +24,8 @@ COMMANDS = {
     "index": "join existing sitemaps under one index",
     "check": "validate any sitemap",
     "robots": "check, test or make a robots.txt",
+    "run": "crawl several sites, each by its config",
+    "status": "list each site's last run, size and open alerts",
     "init": "write a starter config, and print a crontab line",
 }
 

@@ -26,6 +26,10 @@ def heading(title: str, aside: str = "") -> str:
     return styled(plain(title), "bold") + (styled(f"  {plain(aside)}", "dim") if aside else "")
 
 
+def outcome_label(outcome: str) -> str:
+    return plain(outcome.replace("_", " "))
+
+
 def finding_head(severity: str, line: int | None, code: str) -> str:
     where = f"line {line}  " if line else ""
     return f"  {styled(severity, _COLOURS[severity])}  {where}{styled(code, 'dim')}"

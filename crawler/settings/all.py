@@ -11,6 +11,7 @@ from crawler.settings.extensions import Extensions
 from crawler.settings.nightly import Guard, Notify, Run
 from crawler.settings.output import Output
 from crawler.settings.render import Render
+from crawler.settings.watch import Watch
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Settings:
     extensions: Extensions = field(default_factory=Extensions)
     guard: Guard = field(default_factory=Guard)
     notify: Notify = field(default_factory=Notify)
+    watch: Watch = field(default_factory=Watch)
     audit: Audit = field(default_factory=Audit)
     render: Render = field(default_factory=Render)
     cluster: Cluster = field(default_factory=Cluster)

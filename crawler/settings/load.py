@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -22,13 +23,36 @@ def load_settings(
     flags: Mapping[str, object], config: Path | None, environment: Mapping[str, str]
 ) -> Settings:
     """`flags` maps keys to what the command line gave."""
-    given: dict[str, _Given] = {}
-    if config:
-        for key, raw in _read_config(config).items():
-            given[key] = raw, f"{config}: {key}", config.absolute().parent
+    values = _keyed(config, _read_config(config)) if config else {}
+    return _settings(_given(flags, config, values, environment), environment)
+
+
+def usable_settings(
+    flags: Mapping[str, object], config: Path | None, environment: Mapping[str, str]
+) -> Settings:
+    """What is left when `load_settings` fails: enough, with luck, to tell the owner so."""
+    table: dict[str, object] = {}
+    with suppress(UsageError):
+        table = _read_config(config) if config else {}
+    values = {key: raw for name, raw in table.items() if (key := name.replace("_", "-")) in BY_KEY}
+    usable = {}
+    for key, origin in _given(flags, config, values, environment).items():
+        with suppress(UsageError):
+            _value(BY_KEY[key], *origin, environment)
+            usable[key] = origin
+    return _settings(usable, environment)
+
+
+def _given(
+    flags: Mapping[str, object],
+    config: Path | None,
+    in_config: Mapping[str, object],
+    environment: Mapping[str, str],
+) -> dict[str, _Given]:
+    folder = config.absolute().parent if config else None
+    given = {key: (raw, f"{config}: {key}", folder) for key, raw in in_config.items()}
     given |= _secrets_in(environment)
-    given |= {key: (raw, f"--{key}", None) for key, raw in flags.items()}
-    return _settings(given, environment)
+    return given | {key: (raw, f"--{key}", None) for key, raw in flags.items()}
 
 
 def settings_from_keywords(
@@ -86,9 +110,12 @@ def _read_config(config: Path) -> dict[str, object]:
 
     text = read_text(config, "--config")
     try:
-        table = tomllib.loads(text)
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UsageError(f"{config} is not valid TOML: {error}. {_toml_advice(text)}") from None
+
+
+def _keyed(config: Path, table: Mapping[str, object]) -> dict[str, object]:
     values: dict[str, object] = {}
     for written, raw in table.items():
         key = written.replace("_", "-")

@@ -79,10 +79,17 @@ def open_store(
         yield store
 
 
-def peek_crawl(path: Path) -> CrawlNote | None:
-    """For choosing among state files: those that are passed over keep their format."""
+@contextmanager
+def peek_store(path: Path) -> Iterator[Store]:
+    """The file in whatever format it has, for reading what all formats share. Takes no lock."""
     with _connect(path) as store:
         _check_format(store, STEPS)
+        yield store
+
+
+def peek_crawl(path: Path) -> CrawlNote | None:
+    """For choosing among state files: those that are passed over keep their format."""
+    with peek_store(path) as store:
         return store.load(CrawlNote)
 
 

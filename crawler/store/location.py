@@ -3,7 +3,12 @@
 import hashlib
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
+
+from crawler.errors import UsageError
+from crawler.settings.address import first_address, folder_address
+from crawler.settings.all import Settings
 
 
 def state_folder() -> Path:
@@ -18,6 +23,26 @@ def default_state_path(site_base: str, out: Path, name: str) -> Path:
     digest = hashlib.sha256(os.fsencode(f"{site}\n{out.resolve()}\n{name}")).hexdigest()[:10]
     label = re.sub(r"[^\w.-]+", "_", site).strip("_")[:80]
     return state_folder() / f"{label}-{digest}.db"
+
+
+def named_site(settings: Settings) -> str | None:
+    """The site's base, if the settings tell it with no list read and nothing requested."""
+    start = settings.start
+    addresses = [given for given in start.url if not start.list or "://" in given]
+    with suppress(UsageError, OSError):
+        if addresses:
+            return first_address(addresses[0], start.public_url)[0].base
+    with suppress(UsageError):
+        if start.public_url:
+            return folder_address(start.public_url, "--public-url")
+    return None
+
+
+def expected_state_path(settings: Settings) -> Path | None:
+    if settings.run.state:
+        return settings.run.state
+    site, output = named_site(settings), settings.output
+    return default_state_path(site, output.out, output.name) if site else None
 
 
 def known_state_paths() -> list[Path]:

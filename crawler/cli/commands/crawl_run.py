@@ -1,13 +1,16 @@
 """`sitecomb crawl`, once its arguments are parsed."""
 
 import argparse
+import os
 import sys
+from collections.abc import Mapping
 from contextlib import nullcontext
+from pathlib import Path
 
 from crawler import runtime
 from crawler.api.journal import append_to_log
 from crawler.cli.commands.crawl_view import audit_lines, held_back_message, summary_lines
-from crawler.cli.flags import flags_in, settings_from
+from crawler.cli.flags import flags_in
 from crawler.cli.progress import ProgressDisplay
 from crawler.cli.terminal import complain, note, print_json, show_messages, unstyled
 from crawler.engine.progress import Progress
@@ -15,13 +18,19 @@ from crawler.errors import Exit, SitecombError
 from crawler.publish.changes import Change
 from crawler.publish.summary import Summary
 from crawler.settings.all import Settings
+from crawler.settings.load import load_settings, usable_settings
 from crawler.settings.nightly import Run
 
 
 def run(arguments: argparse.Namespace) -> int:
-    summary, as_json = Summary(), bool(flags_in(arguments).get("json"))
+    flags = flags_in(arguments) | ({"url": arguments.urls} if arguments.urls else {})
+    return crawl_with(flags, arguments.config, Summary())
+
+
+def crawl_with(flags: Mapping[str, object], config: Path | None, summary: Summary) -> int:
+    as_json = bool(flags.get("json"))
     try:
-        settings = settings_from(arguments, **({"url": arguments.urls} if arguments.urls else {}))
+        settings = _settings(flags, config, summary)
         as_json = settings.run.json
         changes = _crawl(settings, summary)
     except SitecombError as error:
@@ -33,6 +42,17 @@ def run(arguments: argparse.Namespace) -> int:
         raise
     _report(settings.run, summary, changes)
     return summary.exit_code
+
+
+def _settings(flags: Mapping[str, object], config: Path | None, summary: Summary) -> Settings:
+    try:
+        return load_settings(flags, config, os.environ)
+    except SitecombError as error:
+        from crawler.api.ending import announce_end
+
+        summary.fail(error)
+        announce_end(usable_settings(flags, config, os.environ), summary, config)
+        raise
 
 
 def _crawl(settings: Settings, summary: Summary) -> list[Change]:

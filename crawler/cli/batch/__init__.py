@@ -1,0 +1,1 @@
+"""`sitecomb run`: several crawls, each in a process of its own."""

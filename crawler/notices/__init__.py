@@ -1,0 +1,1 @@
+"""Telling the owner how a run went: --notify and --heartbeat."""
