@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from crawler.notices.message import Notice, message_of
-from crawler.notices.receivers import attempt, label
+from crawler.notices.receivers import MISUSES, attempt, label
 from crawler.notices.unsent import Unsent, mark_of
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ def deliver(unsent: Unsent, current: Notice | None, urls: Sequence[str], seconds
         for notice in () if problem else due[url]:
             notice.sent_to.append(marks[url])
         saved = [unsent.save(notice) for notice in due[url]]
-        if problem:
+        if problem and problem not in MISUSES:
             fate = "It goes with the next run" if all(saved) else "Nor could it be saved for later"
             log.error("%s: the message was not sent: %s. %s.", label(urls, url), problem, fate)
     for notice in unsent.notices:

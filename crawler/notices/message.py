@@ -1,6 +1,8 @@
 """What a run has to tell, and its wording."""
 
+import os
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -68,8 +70,11 @@ def _troubles(summary: Summary) -> Iterator[tuple[str, list[str]]]:
         return  # whoever pressed Ctrl-C knows
     if summary.outcome is Outcome.HELD_BACK:
         dropped = [f"  {n:,} {VERDICT_LABELS[v]}" for v, n in summary.removed_by_verdict.items()]
-        advice = "`sitecomb diff` lists the URLs. To publish all the same, run again with --force."
-        yield "held back", ["The published sitemap was kept.", *summary.reasons, *dropped, advice]
+        lines = ["The published sitemap was kept.", *summary.reasons, *dropped]
+        if summary.state:
+            state = shlex.quote(os.path.realpath(summary.state))
+            lines.append(f"See: sitecomb diff --state {state}")
+        yield "held back", [*lines, "To publish all the same, run again with --force."]
     elif summary.outcome is Outcome.UNFINISHED:
         yield "unfinished", [*summary.reasons, "The published sitemap was kept."]
     elif summary.outcome is Outcome.FAILED or summary.reasons:

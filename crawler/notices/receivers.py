@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _START_SECONDS = 60
 _NOT_INSTALLED, _BAD_URL = "Apprise is not installed", "the URL is not valid"
+MISUSES = _NOT_INSTALLED, _BAD_URL  # the problems that `check_urls` reports
 _EXAMPLES = (
     "Write it as Apprise does, such as mailtos://user:password@example.com, tgram://TOKEN/CHAT or,"
     " for a webhook, jsons://example.com/path."

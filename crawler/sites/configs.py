@@ -32,26 +32,17 @@ def find_configs(given: Iterable[Path]) -> list[Path]:
     """A folder stands for the .toml files in it. Each file counts once, however it is named."""
     found: dict[str, Path] = {}
     for path in given:
-        for each in _configs_in(path) if _is_folder(path) else [path]:
+        for each in _configs_in(path) or [path]:
             found.setdefault(os.path.realpath(each), each)
     return list(found.values())
 
 
-def _is_folder(path: Path) -> bool:
-    with suppress(OSError):  # reading it as a file then says what is wrong
-        return path.is_dir()
-    return False
-
-
 def _configs_in(folder: Path) -> list[Path]:
-    # Hidden files are editors' locks and the ._ files of macOS.
-    paths = [p for p in folder.iterdir() if p.suffix.lower() == ".toml" and p.name[0] != "."]
-    if not paths:
-        raise UsageError(
-            f"There is no .toml file in {folder}. Write one for each site, as with: sitecomb init"
-            f" https://example.com --config {folder / 'example.toml'} --out DIR"
-        )
-    return sorted(paths)
+    with suppress(OSError):  # a file, or a mistake that reading it as one will name
+        # Hidden files are editors' locks and the ._ files of macOS.
+        shown = (path for path in folder.iterdir() if not path.name.startswith("."))
+        return sorted(path for path in shown if path.suffix.lower() == ".toml")
+    return []
 
 
 def read_config(
@@ -60,7 +51,10 @@ def read_config(
     try:
         settings = load_settings(flags, path, environment)
     except UsageError as error:
-        return SiteConfig(path, usable_settings(flags, path, environment), str(error))
+        problem = str(error).removeprefix("--config: ")
+        if os.path.isdir(path):  # noqa: PTH112 (this one raises nothing)
+            problem = f"Found no .toml file in the folder {path}. `sitecomb init` writes one."
+        return SiteConfig(path, usable_settings(flags, path, environment), problem)
     if not settings.start.url and not settings.start.seeds:
         advice = 'Add a line such as url = "https://example.com".'
         return SiteConfig(path, settings, f"{path} names no site. {advice}")

@@ -56,7 +56,8 @@ def status_of(config: SiteConfig, now: float) -> SiteStatus:
         status.last_run, status.outcome = timestamp(ending.at), ending.outcome
         status.exit_code, status.reasons = ending.exit_code, ending.reasons
     age = now - (ending.at if ending else started_at)
-    status.overdue = age > config.settings.watch.overdue_days * 86_400
+    is_known = bool(ending) or not status.error
+    status.overdue = is_known and age > config.settings.watch.overdue_days * 86_400
     return status
 
 

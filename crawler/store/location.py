@@ -20,7 +20,8 @@ def state_folder() -> Path:
 def default_state_path(site_base: str, out: Path, name: str) -> Path:
     """One for each site and output. The site's scheme and `www.` make no difference."""
     site = re.sub(r"^https?://(www\.)?", "", site_base)
-    digest = hashlib.sha256(os.fsencode(f"{site}\n{out.resolve()}\n{name}")).hexdigest()[:10]
+    folder = os.path.realpath(out)
+    digest = hashlib.sha256(os.fsencode(f"{site}\n{folder}\n{name}")).hexdigest()[:10]
     label = re.sub(r"[^\w.-]+", "_", site).strip("_")[:80]
     return state_folder() / f"{label}-{digest}.db"
 

@@ -18,6 +18,7 @@ from crawler.cli.flags import flags_in
 from crawler.cli.signals import on_signals
 from crawler.cli.terminal import note, plain, print_json, show_messages
 from crawler.errors import Exit, SitecombError, UsageError
+from crawler.publish.notify.metrics import write_metrics
 from crawler.publish.summary import Summary
 from crawler.settings.all import Settings
 from crawler.settings.load import load_settings
@@ -74,7 +75,7 @@ def _results(
         note(problem, "warning", "yellow")
     ready = [config for config in configs if config.path not in problems]
     for config in configs:
-        if config.path in problems:
+        if config.path in problems and not signals:
             yield _failed(config, UsageError(problems[config.path]))
     for config, result in crawl_sites(
         ready, lambda config: Order(config.path, flags, environment), jobs, signals
@@ -95,6 +96,8 @@ def _failed(config: SiteConfig, error: SitecombError) -> SiteResult:
     summary = Summary(site=config.site)
     summary.fail(error)
     append_to_log(config.settings.run.log_file, "ERROR", str(error))
+    if metrics_file := config.settings.run.metrics_file:
+        write_metrics(metrics_file, summary)
     announce_end(config.settings, summary, config.path)
     return SiteResult(config.path, summary, f"error: {plain(str(error))}")
 

@@ -85,7 +85,7 @@ def test_a_damaged_state_is_told_later_if_the_receiver_never_finishes_its_answer
     ("settings", "message"),
     [
         ({"notify": SECRET}, "expected a URL"),
-        ({"notify": ["json://127.0.0.1", f"nosuch://{SECRET}"]}, "URL 2 of 2: the service is"),
+        ({"notify": ["nosuch://", f"nosuch://{SECRET}"]}, "URL 1 of 2: the service is"),
         ({"heartbeat": f"http://[{SECRET}"}, "expected an http or https URL"),
     ],
 )

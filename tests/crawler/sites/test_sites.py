@@ -9,7 +9,7 @@ import pytest
 
 import crawler
 from crawler.cli.batch.view import gravest
-from crawler.errors import Exit, UsageError
+from crawler.errors import Exit
 from crawler.publish.summary import Alert, AlertsNote
 from crawler.sites.configs import clashes, find_configs, read_config
 from crawler.sites.status import status_of
@@ -19,11 +19,12 @@ from tests.support.site import Reply, page, star
 
 
 @pytest.fixture
-def config(tmp_path, monkeypatch):
+def config(tmp_path, monkeypatch, serve):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "xdg"))
     (tmp_path / "sites").mkdir()
+    unused = serve()
 
-    def write(name, /, url="http://127.0.0.1:1/", **keys):
+    def write(name, /, url=unused.url, **keys):
         keys = {"url": url, "out": name, "state": f"{name}.db"} | keys
         path = tmp_path / "sites" / f"{name}.toml"
         path.write_text("".join(f"{key} = {value!r}\n" for key, value in keys.items() if value))
@@ -155,8 +156,8 @@ def test_a_folder_stands_for_its_configs_once_each(config, tmp_path):
         a.with_name("C.TOML"),
         a,
     ]
-    with pytest.raises(UsageError, match=r"no \.toml file"):
-        find_configs([tmp_path])
+    assert find_configs([tmp_path, a]) == [tmp_path, a]
+    assert "no .toml file" in read_config(tmp_path, {}, {}).problem
 
 
 def test_a_site_that_was_not_crawled_is_graver_than_a_higher_code():
