@@ -12,6 +12,7 @@ _BY_RULE = {
     " overlook some such faults, but sitecomb cannot.",
     Rule.REFUSED: "Check that the server is running, and the address's scheme and port.",
     Rule.PROXY: "Check HTTP_PROXY and HTTPS_PROXY, or name the site in NO_PROXY.",
+    Rule.BUDGET: "Raise --budget.",
     Rule.TIMEOUT: "Check that the site is up, or raise --timeout.",
     Rule.CHALLENGE: "Let sitecomb through the firewall, by IP address or a secret --header.",
     Rule.ERROR_PAGE: "Look the request up in the server's error log.",

@@ -69,6 +69,7 @@ class Rule(StrEnum):
     TYPES = "types"
     MAX_DEPTH = "max_depth"
     MAX_URLS = "max_urls"
+    BUDGET = "budget"
     URL_LENGTH = "url_length"
     REDIRECT_LIMIT = "redirect_limit"
     HEADER = "header"
@@ -220,6 +221,7 @@ class Job(Struct, frozen=True, array_like=True, gc=False):
     digest: int = 0  # of its text
     wants_outline: bool = True  # if the text differs
     via: str = ""  # where the redirects begin that lead here, and whose cookies it may need
+    allowance: int = 0  # under --budget, the most requests that it may make
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):
@@ -239,3 +241,4 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     text: bytes | None = None  # packed; None if the store has it
     is_unchanged: bool = False  # the stored answer came again, so `facts` has only its validators
     needed_start_cookies: bool = False
+    requests: int = 0  # of the job's allowance

@@ -14,6 +14,7 @@ from crawler.advice import advice
 from crawler.errors import SitecombError
 from crawler.model import Failure, Record, Rule, Ruling, Verdict
 from crawler.net.fetcher import Pacer
+from crawler.net.meter import is_spent
 from crawler.net.retry import REFUSALS, retry_delay
 from crawler.page.challenge import challenge_vendor
 from crawler.page.headers import escape_raw_bytes, retry_after_seconds
@@ -56,7 +57,8 @@ async def with_retries(
             await pacer.wait()
         answer = await request()
         record = _as_record(answer)
-        if record.status in final or (delay := retry_delay(record, attempt, retries)) is None:
+        delay = None if record.status in final else retry_delay(record, attempt, retries)
+        if delay is None or is_spent():
             return answer
         if pacer and record.status in REFUSALS:
             pacer.pause(delay)

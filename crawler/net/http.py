@@ -17,6 +17,7 @@ from crawler.net.codings import ACCEPT_ENCODING, decode_body, too_large
 from crawler.net.cookies import Cookie, Jar, cookie_header, cookies_in
 from crawler.net.failures import describe
 from crawler.net.fetcher import Pacer
+from crawler.net.meter import SPENT, SpentError, current_meter
 from crawler.net.private import PrivateAddressError, PublicOnlyConnector, is_private_host
 from crawler.net.proxies import UnusableProxyError, proxy_for
 from crawler.net.tls import tls_context
@@ -163,6 +164,7 @@ class HttpFetcher:
                 return Failure(Rule.PRIVATE, doubt)
             if self._tls is None and "https" in (url.scheme, proxy and proxy.scheme):
                 self._tls = tls_context(self._network)
+            meter = current_meter() if self._site else None
             response = await (self._proxied if proxy else self._direct).request(
                 method,
                 url,
@@ -171,6 +173,7 @@ class HttpFetcher:
                 allow_redirects=False,
                 proxy=proxy,
                 ssl=True if self._tls is None else self._tls,
+                middlewares=(meter.count,) if meter else None,
             )
             try:
                 if "Set-Cookie" in response.headers:
@@ -178,6 +181,8 @@ class HttpFetcher:
                 return await read(response)
             finally:
                 response.release()  # closes the connection if part of the body is unread
+        except SpentError:
+            return SPENT
         except UnusableProxyError as error:
             return Failure(Rule.PROXY, error.detail)
         except (aiohttp.ClientError, OSError, ValueError) as error:

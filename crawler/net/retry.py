@@ -9,6 +9,7 @@ _RETRIED_STATUSES = frozenset({408, 425, 429, *range(500, 600)}) - {501, 505}
 _MOST_RETRIES = {
     Rule.TOO_LARGE: 0,
     Rule.PRIVATE: 0,
+    Rule.BUDGET: 0,
     Rule.TLS: 1,
     Rule.CRASH: 1,
     Rule.RENDER: 1,

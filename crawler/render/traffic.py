@@ -9,6 +9,7 @@ from multidict import CIMultiDict
 
 from crawler.model import Failure, Rule
 from crawler.net.cookies import Jar
+from crawler.net.meter import current_meter, metered
 from crawler.page.headers import retry_after_seconds
 from crawler.page.response import Response
 from crawler.render.policy import Request, RequestPolicy, Route
@@ -47,6 +48,7 @@ class Traffic:
         self._policy = policy
         self._sources = sources
         self._jar = jar
+        self._meter = current_meter()  # the job's: the browser calls from tasks of its own
         self._turn = asyncio.Lock()
         self._faults: dict[str, Fault] = {}
         self._repeats: Counter[tuple[str, str, bytes]] = Counter()
@@ -109,7 +111,8 @@ class Traffic:
                 self._paced_since = None
             if self.is_over:
                 return Failure(Rule.DROPPED, "the page has been read")
-            return await self._sources.from_site(request, self._jar)
+            with metered(self._meter):
+                return await self._sources.from_site(request, self._jar)
 
     def _note(self, request: Request, fault: Fault) -> None:
         if request.kind != "Stylesheet":

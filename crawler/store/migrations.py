@@ -40,6 +40,20 @@ STEPS: tuple[Step, ...] = (
         digest, recipe, lastmod, header_date, first_seen, dropped_at, source, edit, remembered
     );
     CREATE TABLE inherited (id INTEGER PRIMARY KEY, alternates TEXT NOT NULL, outdated_by INTEGER);
+    ALTER TABLE visits ADD COLUMN stored_at INTEGER;
+    CREATE TABLE checks (
+        id INTEGER PRIMARY KEY,
+        crawl INTEGER NOT NULL,
+        fetched_at INTEGER NOT NULL,
+        failure TEXT,
+        is_suspect INTEGER NOT NULL DEFAULT 0,
+        promise REAL NOT NULL DEFAULT 0,
+        finds REAL NOT NULL DEFAULT 0,
+        edits REAL NOT NULL DEFAULT 0,
+        series INTEGER,
+        unlinked_in INTEGER,
+        is_sampled INTEGER NOT NULL DEFAULT 0
+    );
     ALTER TABLE history ADD COLUMN source TEXT;
     ALTER TABLE history ADD COLUMN edit TEXT;
     ALTER TABLE changes ADD COLUMN source TEXT;

@@ -31,7 +31,8 @@ CREATE TABLE visits (
     seconds REAL,
     answered INTEGER NOT NULL DEFAULT 0,  -- the verdict rests on this URL's row in `responses`
     followed INTEGER NOT NULL DEFAULT 0,  -- and so were its links
-    was_remembered INTEGER         -- before this crawl; NULL if `remembered` still tells
+    was_remembered INTEGER,        -- before this crawl; NULL if `remembered` still tells
+    stored_at INTEGER              -- when it was last fetched, if --budget spared the request
 );
 
 -- The last proper answer for each URL, kept between crawls for 304s and for the grace period.
@@ -79,6 +80,21 @@ CREATE TABLE replaced (
 
 -- Pages that have been unreachable since a time, as of a crawl.
 CREATE TABLE failing (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawl INTEGER NOT NULL);
+
+-- What --budget chooses by. A crawl with that flag first brings it up to date.
+CREATE TABLE checks (
+    id INTEGER PRIMARY KEY,
+    crawl INTEGER NOT NULL,        -- the last one that fetched it
+    fetched_at INTEGER NOT NULL,
+    failure TEXT,                  -- JSON: its status and ruling, if it could not be reached then
+    is_suspect INTEGER NOT NULL DEFAULT 0,  -- that crawl left it out, and was not published
+    promise REAL NOT NULL DEFAULT 0,  -- of new URLs, by its place in the site
+    finds REAL NOT NULL DEFAULT 0,    -- new URLs that it has revealed lately
+    edits REAL NOT NULL DEFAULT 0,    -- halved at each fetch
+    series INTEGER,                -- shared by the later pages of one list
+    unlinked_in INTEGER,           -- the crawl since which no known link leads to it
+    is_sampled INTEGER NOT NULL DEFAULT 0   -- the latest crawl chose it for its age alone
+);
 
 -- Pages that only another tool's sitemap led to.
 CREATE TABLE remembered (id INTEGER PRIMARY KEY);

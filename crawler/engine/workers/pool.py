@@ -69,11 +69,12 @@ class Pool:
         share = self._shares.pop(executor, None)
         for job in share.held.values() if share else ():
             self._losses[job.ticket] += 1
-            if self._losses[job.ticket] <= _MAX_LOSSES:
+            # An allowance may have been used up, so only the loop can give another.
+            if self._losses[job.ticket] <= _MAX_LOSSES and not job.allowance:
                 self._unsent.append(job)
             else:
                 failure = Failure(Rule.CRASH, "every worker that took this URL died")
-                self._records.append(Record(job.ticket, failure=failure))
+                self._records.append(Record(job.ticket, failure=failure, requests=job.allowance))
         self.news.set()
 
     def fail(self, error: Exception) -> None:

@@ -22,6 +22,7 @@ from crawler.model import Failure, Job, Record, Rule, Seed
 from crawler.net.client import location
 from crawler.net.cookies import Jar
 from crawler.net.fetcher import Fetcher
+from crawler.net.meter import SPENT, Meter, metered
 from crawler.net.retry import is_unreachable
 from crawler.net.sources import open_fetcher
 from crawler.page.extract import ExtractOptions
@@ -101,6 +102,8 @@ class Worker:
 
     async def visit(self, job: Job) -> Record:
         """Asks with no cookies, and again with them only where the answer calls for it."""
+        if job.allowance:
+            return await self._visit_within_allowance(job)
         start = self.start_cookies
         jar = Jar(start.cookies if start.for_all else ())
         if job.via:
@@ -120,6 +123,14 @@ class Worker:
             if is_detour and await self._follow_back(target, job.url, jar):
                 return await self.ask(job, jar)
         return record
+
+    async def _visit_within_allowance(self, job: Job) -> Record:
+        meter = Meter(job.allowance)
+        with metered(meter):
+            record = await self.visit(replace(job, allowance=0))
+        if meter.has_refused:  # and so the answer may be incomplete
+            record = Record(job.ticket, failure=SPENT)
+        return replace(record, requests=meter.used)
 
     async def ask(self, job: Job, jar: Jar) -> Record:
         """Asks with the cookies in `jar`, for this address alone.
