@@ -1,17 +1,20 @@
 """Making a run's end known, however it comes: to `status`, --notify and --heartbeat."""
 
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from crawler.engine.workers.crashes import describe_crash
-from crawler.errors import Exit, Terminated
-from crawler.publish.summary import Outcome, Summary
+from crawler.errors import Exit, SitecombError, Terminated
+from crawler.publish.summary import INTERRUPTED_AFTER_PUBLISH, Outcome, Summary
 from crawler.runtime import Stop
 from crawler.settings.all import Settings
 from crawler.store.last_run import INTERRUPTED, Ending, note_end
 from crawler.store.location import expected_state_path
+
+log = logging.getLogger(__name__)
 
 
 def announce_start(settings: Settings) -> None:
@@ -39,10 +42,28 @@ def note_abrupt_end(summary: Summary, error: BaseException) -> None:
         code = Exit.TERMINATED if isinstance(error, Terminated) else Exit.INTERRUPTED
         reason = "The run was stopped by a signal. The same command resumes."
     else:
-        code, reason = Exit.FAILED, f"sitecomb itself failed: {describe_crash(error)}."
+        code, reason = Exit.FAILED, _in_words(error)
+    if summary.outcome is Outcome.PUBLISHED:  # `reasons` and exit code 1 would say otherwise
+        is_fault = code is Exit.FAILED
+        summary.exit_code = summary.exit_code if is_fault else code
+        summary.error_after_publish = reason if is_fault else INTERRUPTED_AFTER_PUBLISH
+        return
     summary.exit_code, summary.reasons = code, [reason]
-    if summary.outcome not in (Outcome.PUBLISHED, Outcome.UNCHANGED):
+    if summary.outcome is not Outcome.UNCHANGED:
         summary.outcome = Outcome.FAILED
+
+
+def note_late_failure(settings: Settings, summary: Summary, error: Exception) -> None:
+    """For a run that has replaced the files."""
+    summary.error_after_publish = _in_words(error)
+    log.error("The sitemap was published, but a later step failed. %s", _in_words(error))
+    if settings.audit.fail_on and summary.audit is None:  # a check that did not run has not passed
+        summary.exit_code = Exit.FINDINGS
+
+
+def _in_words(error: BaseException) -> str:
+    is_expected = isinstance(error, SitecombError)
+    return str(error) if is_expected else f"sitecomb itself failed: {describe_crash(error)}."
 
 
 def outcome_of(summary: Summary) -> str:
@@ -54,7 +75,8 @@ def announce_end(settings: Settings, summary: Summary, config: Path | None = Non
     # A trial is not the nightly run, and behind a lock the record is the other run's.
     is_own = not settings.guard.dry_run and summary.exit_code is not Exit.LOCKED
     if is_own and (state := summary.state or expected_state_path(settings)):
-        ending = Ending(int(time.time()), outcome_of(summary), summary.exit_code, summary.reasons)
+        reasons = [*summary.reasons, *filter(None, [summary.error_after_publish])]
+        ending = Ending(int(time.time()), outcome_of(summary), summary.exit_code, reasons)
         note_end(Path(state), ending)
     if settings.watch.is_on:
         from crawler.notices.watch import end

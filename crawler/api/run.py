@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from crawler import runtime
-from crawler.api.ending import announce_start, announcing_end
+from crawler.api.ending import announce_start, announcing_end, note_abrupt_end, note_late_failure
 from crawler.api.features import features_for
 from crawler.api.journal import append_to_log, check_log_file, recording
 from crawler.engine.crawl import UnfinishedError, crawl
@@ -22,7 +22,7 @@ from crawler.publish.changes import Change, of_kind
 from crawler.publish.layout import make_layout, with_news
 from crawler.publish.notify.announce import check_robots_path
 from crawler.publish.publisher import Publisher
-from crawler.publish.summary import Outcome, Question, Summary
+from crawler.publish.summary import INTERRUPTED_AFTER_PUBLISH, Outcome, Question, Summary
 from crawler.settings.all import Settings
 from crawler.settings.audit import Audit
 from crawler.store.database import Store, open_store
@@ -60,33 +60,50 @@ def run_crawl(
                     raise
                 audit(store, note, summary)
             return [each for kind in CHANGES for each in of_kind(store, kind, SAMPLED_CHANGES)]
+    return []  # it failed after the publish
 
 
 @contextmanager
 def _accounted_for(settings: Settings, summary: Summary) -> Iterator[None]:
     """Whether the block succeeds or fails, the summary, log, metrics and notices say so."""
-    run, started, failure = settings.run, time.monotonic(), None
+    run, started = settings.run, time.monotonic()
+    failure: SitecombError | None = None
     with recording(run.log_file, summary.warnings), announcing_end(settings, summary):
         try:
             announce_start(settings)
             if run.log_file:
                 check_log_file(run.log_file)
             yield
-        except KeyboardInterrupt:
-            append_to_log(run.log_file, "ERROR", "Interrupted.")
+        except KeyboardInterrupt as stop:
+            is_live = summary.outcome is Outcome.PUBLISHED
+            message = INTERRUPTED_AFTER_PUBLISH if is_live else "Interrupted."
+            append_to_log(run.log_file, "ERROR", message)
+            if is_live:
+                note_abrupt_end(summary, stop)
+                _sum_up(run.metrics_file, summary, started)
             raise
-        except (SitecombError, OSError) as error:
-            failure = FileError(error) if isinstance(error, OSError) else error
-            summary.fail(failure)
-            append_to_log(run.log_file, "ERROR", str(failure))
-        summary.seconds = round(time.monotonic() - started, 3)
+        except Exception as error:
+            known = FileError(error) if isinstance(error, OSError) else error
+            if summary.outcome is Outcome.PUBLISHED:
+                note_late_failure(settings, summary, known)
+            elif isinstance(known, SitecombError):
+                failure = known
+                summary.fail(failure)
+                append_to_log(run.log_file, "ERROR", str(failure))
+            else:
+                raise
         # Behind a lock, the figures are the other run's to write.
-        if run.metrics_file and not isinstance(failure, LockedError):
-            from crawler.publish.notify.metrics import write_metrics
-
-            write_metrics(run.metrics_file, summary)
+        _sum_up(None if isinstance(failure, LockedError) else run.metrics_file, summary, started)
     if failure:
         raise failure
+
+
+def _sum_up(metrics_file: Path | None, summary: Summary, started: float) -> None:
+    summary.seconds = round(time.monotonic() - started, 3)
+    if metrics_file:
+        from crawler.publish.notify.metrics import write_metrics
+
+        write_metrics(metrics_file, summary)
 
 
 def _prepare_audit(plan: Plan) -> Callable[[Store, CrawlNote, Summary], None]:

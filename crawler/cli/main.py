@@ -2,13 +2,12 @@
 
 import argparse
 import importlib
-import os
 import sys
 from collections.abc import Sequence
 
 from crawler.cli import commands
 from crawler.cli.flags import Parser
-from crawler.cli.terminal import complain, prepare_streams, show_messages
+from crawler.cli.terminal import complain, discard_output, prepare_streams, show_messages
 from crawler.errors import Exit, FileError, SitecombError, Terminated, UsageError
 from crawler.settings.kinds import did_you_mean
 from crawler.version import VERSION
@@ -16,6 +15,7 @@ from crawler.version import VERSION
 # Each is the module of that name in `commands`.
 COMMANDS = {
     "crawl": "crawl a site and publish its sitemap",
+    "rollback": "restore the files of the publish before",
     "why": "explain one URL's verdict",
     "diff": "show what the latest crawl added, removed and changed",
     "report": "write the audit of the latest crawl as a page",
@@ -40,12 +40,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(str(error))
         return error.exit_code
     except KeyboardInterrupt as stop:
-        complain(
-            "Interrupted. The same command resumes." if "crawl" in arguments else "Interrupted."
-        )
+        resumes = " The same command resumes." if "crawl" in arguments else ""
+        complain(str(stop) or f"Interrupted.{resumes}")
         return Exit.TERMINATED if isinstance(stop, Terminated) else Exit.INTERRUPTED
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         return Exit.DONE
     except OSError as error:
         complain(str(FileError(error)))
@@ -76,7 +75,7 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _overview() -> str:
-    listed = "\n".join(f"  {name:<8}{purpose}" for name, purpose in COMMANDS.items())
+    listed = "\n".join(f"  {name:<10}{purpose}" for name, purpose in COMMANDS.items())
     return (
         "usage: sitecomb COMMAND [options]\n\n"
         "Crawl one site into a sitemap that lists exactly the URLs a search engine can index.\n\n"

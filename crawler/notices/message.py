@@ -79,6 +79,8 @@ def _troubles(summary: Summary) -> Iterator[tuple[str, list[str]]]:
         yield "unfinished", [*summary.reasons, "The published sitemap was kept."]
     elif summary.outcome is Outcome.FAILED or summary.reasons:
         yield "failed", [*summary.reasons, f"The run failed with exit code {summary.exit_code:d}."]
+    if summary.error_after_publish:
+        yield "published, then cut short", [summary.error_after_publish]
     if summary.audit and summary.audit.failed_on:
         yield "audit failed", [f"--fail-on: the audit found {', '.join(summary.audit.failed_on)}."]
     if summary.hook_failed:  # what it printed may be secret

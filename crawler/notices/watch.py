@@ -42,7 +42,7 @@ def end(settings: Settings, summary: Summary, config: Path | None = None) -> Non
             seconds_each = min(seconds, settings.network.timeout)
             deliver(unsent, notice, split_urls(watch.notify), seconds_each)
     if watch.heartbeat:
-        has_failed = summary.exit_code or summary.hook_failed
+        has_failed = summary.exit_code or summary.hook_failed or summary.error_after_publish
         ping(watch.heartbeat, "fail" if has_failed else "success", settings.network)
 
 

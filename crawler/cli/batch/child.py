@@ -48,5 +48,5 @@ def crawl_site(parent: Parent) -> None:
             except (KeyboardInterrupt, Exception) as error:
                 note_abrupt_end(summary, error)
                 if isinstance(error, Exception):
-                    complain(summary.reasons[0])
+                    complain(summary.error_after_publish or summary.reasons[0])
         parent.send(SiteResult(order.config, summary, printed.getvalue()))

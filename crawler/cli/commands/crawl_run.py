@@ -12,11 +12,11 @@ from crawler.api.journal import append_to_log
 from crawler.cli.commands.crawl_view import audit_lines, held_back_message, summary_lines
 from crawler.cli.flags import flags_in
 from crawler.cli.progress import ProgressDisplay
-from crawler.cli.terminal import complain, note, print_json, show_messages, unstyled
+from crawler.cli.terminal import complain, discard_output, note, print_json, show_messages, unstyled
 from crawler.engine.progress import Progress
 from crawler.errors import Exit, SitecombError
 from crawler.publish.changes import Change
-from crawler.publish.summary import Summary
+from crawler.publish.summary import INTERRUPTED_AFTER_PUBLISH, Outcome, Summary
 from crawler.settings.all import Settings
 from crawler.settings.load import load_settings, usable_settings
 from crawler.settings.nightly import Run
@@ -28,6 +28,21 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def crawl_with(flags: Mapping[str, object], config: Path | None, summary: Summary) -> int:
+    try:
+        return _crawl_and_report(flags, config, summary)
+    except KeyboardInterrupt as stop:
+        if summary.outcome is Outcome.PUBLISHED:
+            stop.args = (INTERRUPTED_AFTER_PUBLISH,)
+        raise
+    except OSError as error:
+        if summary.outcome is not Outcome.PUBLISHED or isinstance(error, BrokenPipeError):
+            raise
+        discard_output()
+        complain(f"The sitemap was published, but its summary is lost: {error.strerror}.")
+        return summary.exit_code
+
+
+def _crawl_and_report(flags: Mapping[str, object], config: Path | None, summary: Summary) -> int:
     as_json = bool(flags.get("json"))
     try:
         settings = _settings(flags, config, summary)

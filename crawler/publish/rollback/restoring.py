@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from crawler import runtime
 from crawler.errors import FileError, SitecombError, UsageError
@@ -15,8 +16,9 @@ from crawler.publish.comparison import Comparison
 from crawler.publish.notify.hook import run_hook
 from crawler.publish.rollback import undo
 from crawler.publish.rollback.copies import Copies, Manifest, hash_of, swap_back
-from crawler.publish.summary import File, Summary
+from crawler.publish.summary import File, Outcome, Summary
 from crawler.store.database import Store, naming_errors, open_store
+from crawler.store.last_run import note_end, read_last_run
 from crawler.store.lock import lock_output, lock_state
 from crawler.store.notes import CrawlNote, EarlierPublishNote, PublishNote
 from crawler.text import timestamp
@@ -159,6 +161,9 @@ def _follow_up(
         result.hook_failed = not run_hook(hook, manifest.folder, facts)
     if store is None:
         return
+    ending = read_last_run(store.path).ending
+    if manifest.state and ending and ending.outcome in (Outcome.PUBLISHED, Outcome.UNCHANGED):
+        note_end(store.path, replace(ending, outcome=Outcome.ROLLED_BACK))  # for `status`
     with naming_errors(store.path):
         is_stale |= baseline.adopt_files(store, paths, manifest.site, int(time.time()))
         crawl, note = store.load(CrawlNote), store.load(PublishNote)

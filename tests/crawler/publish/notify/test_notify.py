@@ -1,7 +1,13 @@
 import json
 import shlex
+import sqlite3
+from contextlib import closing
+
+import psutil
+import pytest
 
 import crawler
+from tests.support.command import is_gone, wait_until
 from tests.support.site import DROP, Reply, page, star
 
 KEY = "0123456789abcdef"
@@ -86,6 +92,56 @@ def test_indexnow_hears_nothing_of_what_a_takeover_corrects(serve, tmp_path):
     result = crawler.crawl(site.url, indexnow_key=KEY, indexnow_endpoint=engine.url, **places)
     assert (result.added, result.removed, result.indexnow_pending) == (2, 1, 0)
     assert engine.requests == []
+
+
+def test_sigterm_ends_the_hooks_children_even_one_that_ignores_it(serve, sitecomb):
+    pids = sitecomb.folder / "pids"
+    hook = "sleep 60 & a=$!; (trap '' TERM; sleep 60) & echo $a $! > p; mv p pids; wait"
+    run = sitecomb.start(*sitecomb.crawl_line(serve(star(1)), "--on-publish", hook))
+    wait_until(pids.exists)
+    children = [psutil.Process(int(pid)) for pid in pids.read_text().split()]
+    run.terminate()
+    assert "had been published" in run.communicate(timeout=30)[1]
+    assert run.returncode == 143
+    wait_until(lambda: all(map(is_gone, children)), seconds=10)
+
+
+@pytest.mark.parametrize(
+    ("table", "settings", "code"),
+    [
+        ("history", {}, 0),
+        ("runs", {}, 0),
+        ("audit_pages", {"audit": True}, 0),
+        ("audit_pages", {"audit": True, "fail_on": "error"}, 4),
+    ],
+)
+def test_a_failure_once_the_files_are_live_is_no_failed_publish(
+    serve, tmp_path, table, settings, code
+):
+    site, state = serve(star(1)), tmp_path / "state.db"
+
+    def run():
+        return crawler.crawl(site.url, out=tmp_path / "out", state=state, **settings)
+
+    def alter(statement):
+        with closing(sqlite3.connect(state)) as sql:
+            sql.execute(statement)
+
+    run()
+    site.routes = star(2)
+    alter(f"CREATE TRIGGER jam BEFORE INSERT ON {table} BEGIN SELECT raise(FAIL, 'jam'); END")
+    result = run()
+    assert (result.outcome, result.exit_code, result.reasons) == ("published", code, [])
+    assert str(state) in result.error_after_publish
+    alter("DROP TRIGGER jam")
+    assert (run().outcome, run().previously_listed) == ("unchanged", 3)
+
+
+def test_a_report_that_cannot_be_written_is_no_failed_publish(serve, sitecomb):
+    flags = "--report", "report", "--on-publish", "rm -rf report; touch report", "--quiet", "--json"
+    result = sitecomb.crawl(serve(star(1)), *flags)
+    assert result.json["outcome"] == "published"
+    assert "The sitemap was published, but" in result.err
 
 
 def test_init_gives_a_crontab_line_that_works_from_anywhere(serve, sitecomb):
