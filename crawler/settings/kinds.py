@@ -1,6 +1,7 @@
 """The kinds of value that a setting takes, from a flag (text) or from TOML (typed)."""
 
 import math
+import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -54,7 +55,10 @@ def path(metavar: str) -> ValueKind:
         if not value:
             raise ValueError("expected a path")
         try:
+            os.fsencode(value)
             return Path(value).expanduser()
+        except UnicodeError:
+            raise ValueError("this locale has no such letters. Set LC_ALL=C.UTF-8") from None
         except RuntimeError:
             return Path(value)
 

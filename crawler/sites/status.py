@@ -10,7 +10,7 @@ from crawler.publish.history import count_published
 from crawler.publish.summary import Alert, AlertsNote, Outcome
 from crawler.settings.all import Settings
 from crawler.sites.configs import SiteConfig
-from crawler.store.database import peek_crawl, peek_store
+from crawler.store.database import is_blank, peek_crawl, peek_store
 from crawler.store.last_run import INTERRUPTED, Ending, read_last_run
 from crawler.store.location import default_state_path, expected_state_path, known_state_paths
 from crawler.store.notes import CrawlNote
@@ -64,7 +64,7 @@ def status_of(config: SiteConfig, now: float) -> SiteStatus:
 def _find_state(settings: Settings) -> Path | None:
     if path := expected_state_path(settings):
         with suppress(OSError):  # opening it then says what is wrong
-            if not path.exists() or not path.stat().st_size:
+            if not path.exists():
                 return None
         return path
     out, name = settings.output.out, settings.output.name
@@ -76,6 +76,8 @@ def _find_state(settings: Settings) -> Path | None:
 
 
 def _read_state(path: Path, status: SiteStatus) -> Ending | None:
+    if is_blank(path):
+        return None
     with peek_store(path) as store:
         if crawl := store.load(CrawlNote):
             status.site = crawl.site

@@ -87,6 +87,12 @@ def peek_store(path: Path) -> Iterator[Store]:
         yield store
 
 
+def is_blank(path: Path) -> bool:
+    """Whether it has no tables yet, as while a first run is creating it."""
+    with _connect(path) as store:
+        return not store.value("SELECT count(*) FROM sqlite_master")
+
+
 def peek_crawl(path: Path) -> CrawlNote | None:
     """For choosing among state files: those that are passed over keep their format."""
     with peek_store(path) as store:

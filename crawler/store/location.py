@@ -30,7 +30,7 @@ def named_site(settings: Settings) -> str | None:
     """The site's base, if the settings tell it with no list read and nothing requested."""
     start = settings.start
     addresses = [given for given in start.url if not start.list or "://" in given]
-    with suppress(UsageError, OSError):
+    with suppress(UsageError, OSError, UnicodeError):
         if addresses:
             return first_address(addresses[0], start.public_url)[0].base
     with suppress(UsageError):

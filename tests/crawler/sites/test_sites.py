@@ -1,7 +1,10 @@
 import json
 import signal
+import sqlite3
+import sys
 import threading
 import time
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -90,6 +93,13 @@ def test_a_signal_stops_the_crawls_and_starts_no_more(stalled, sitecomb, config,
     assert status(second).last_run is None
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")
+def test_a_path_that_the_locale_cannot_spell_is_one_config_s_error(sitecomb, config):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    result = sitecomb("status", config("a", out="výstup"), "--json", env=ascii_only, code=2)
+    assert "LC_ALL" in result.json["sites"][0]["error"]
+
+
 def test_a_good_night_is_quiet(serve, sitecomb, config):
     result = sitecomb("run", config("a", serve(star(1)).url), "--quiet")
     assert (result.out, result.err) == ("", "")
@@ -101,6 +111,9 @@ def test_status_follows_a_site(serve, config, tmp_path):
     where = {"out": path.with_name("a"), "state": path.with_name("a.db"), "retries": 0}
     assert (status(path).last_run, status(path).overdue) == (None, True)
     assert not where["state"].exists()
+    with closing(sqlite3.connect(where["state"])) as sql:  # as a first run begins
+        sql.execute("PRAGMA journal_mode = WAL")
+        assert status(path).error is None
 
     crawler.crawl(site.url, **where)
     crawler.crawl(site.url, dry_run=True, **where)
