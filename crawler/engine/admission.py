@@ -44,7 +44,8 @@ class Admission:
             return excluded_by(pattern)
         if (pattern := self.patterns.actions.match(url)) and not self.is_vouched_for(url, seed):
             return Ruling(Verdict.EXCLUDED, f"an action link: {pattern}", Rule.ACTION)
-        return self.robots.merges(url) if seed < Seed.USER else None
+        # A list's further pages may be the only way to its entries, so they are searched for links.
+        return self.robots.merges(url, but_pagers=True) if seed < Seed.USER else None
 
     def out_of_reach(self, depth: int, hops: int) -> Ruling | None:
         """Why the URL is not to be fetched when reached this way. A shorter way may turn up."""

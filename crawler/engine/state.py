@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from crawler.engine.admission import Admission
 from crawler.engine.evidence.missing import keep_404_page
+from crawler.engine.evidence.outages import unless_error_text
 from crawler.engine.resume import needs_full_fetch
 from crawler.engine.traps import TrapWatch
 from crawler.engine.verdict import Judge, failure_ruling
 from crawler.engine.workers.crashes import CrashTally
-from crawler.model import DAY, Facts, Failure, Job, Record, Rule, Ruling, Seed, Verdict
+from crawler.model import DAY, Facts, Job, Record, Rule, Ruling, Seed, Verdict
 from crawler.net.retry import is_unreachable
 from crawler.settings.all import Settings
 from crawler.store import crawls, replaced
@@ -24,7 +25,6 @@ UNLINKED = Ruling(Verdict.EXCLUDED, "no link leads to it any more", Rule.UNLINKE
 _NOFOLLOW = Ruling(Verdict.EXCLUDED, "only nofollow links lead to it", Rule.NOFOLLOW)
 _BEHIND_SOFT_404 = Ruling(Verdict.EXCLUDED, "only soft 404 pages link to it", Rule.NOFOLLOW)
 _BEHIND_OWN_MAP = Ruling(Verdict.EXCLUDED, "only our own HTML sitemap links to it", Rule.UNLINKED)
-_ERROR_TEXT = Failure(Rule.ERROR_PAGE, "answers 200 with a text that replaced many pages at once")
 _SMALL_SITE = 50  # URLs
 
 
@@ -137,7 +137,7 @@ class CrawlState:
     def complete(self, pending: Pending, record: Record) -> None:
         """Takes the final answer for a URL."""
         self.crashes.add(pending.url, record)
-        record = self._unless_error_text(pending, record)
+        record = unless_error_text(self._store, self._note, pending, record)
         has_failed = is_unreachable(record)
         if not has_failed:  # or nights of outage would keep a stale crawl resumable
             self._note.progressed_at = max(int(time.time()), self._note.started_at)
@@ -151,19 +151,6 @@ class CrawlState:
             answer = self._answer(pending, record)
             ruling = self.judge(pending.url, answer.status, answer.facts, pending.seed)
             self._conclude(pending, answer, ruling, answer.status, record.seconds)
-
-    def _unless_error_text(self, pending: Pending, record: Record) -> Record:
-        """Keeps the response that a very different page is about to replace, in case it is one."""
-        facts = record.facts
-        if not facts or not facts.body_hash or record.is_unchanged:
-            return record
-        likeness = facts.notice_hash or record.digest
-        if likeness in self._note.error_texts:
-            return Record(record.ticket, 200, record.seconds, failure=_ERROR_TEXT)
-        differs = pending.status == 200 and pending.digest != record.digest
-        if differs and not replaced.is_much_the_same(decode_facts(pending.facts), facts):
-            replaced.note(self._store, pending.id, self._note.number, facts, likeness)
-        return record
 
     def _answer(self, pending: Pending, record: Record) -> _Answer:
         """The stored one, unless the record brings a new one, which is then saved."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from http import HTTPStatus
 
 from crawler.engine.admission import Admission, excluded_by
-from crawler.model import Directive, Facts, Record, Rule, Ruling, Verdict
+from crawler.model import Directive, Facts, Record, Rule, Ruling, Seed, Verdict
 from crawler.page.directives import Restrictions, quote_directive, read_directives
 from crawler.page.headers import HTML_TYPES, PDF_TYPES
 from crawler.settings.crawl import Scope
@@ -62,7 +62,12 @@ class Judge:
             return blocked
         if status != 200:
             return _redirected(facts) or _by_status(status)
-        return self._by_page(url, facts) or self._by_user(url) or self._by_guess(url, facts, seed)
+        return (
+            self._by_page(url, facts)
+            or self._by_user(url)
+            or (self._admission.robots.merges(url) if seed < Seed.USER else None)
+            or self._by_guess(url, facts, seed)
+        )
 
     def forbids_listing(self, url: str) -> Ruling | None:
         """The rules that need no response."""

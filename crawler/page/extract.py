@@ -83,6 +83,8 @@ class Extractor:
             return _failed(job, response, Rule.CHALLENGE, f"a challenge page from {vendor}")
         if status != 200:
             return self._read_refusal(job, response)
+        if not response.media_type and headers.get("Content-Length") == "0":
+            return Record(job.ticket, 200, response.seconds, failure=notices.EMPTY)
         facts = Facts(response.media_type)
         hrefs = self._read_headers(job.url, response, facts)
         if response.media_type in header_values.HTML_TYPES:

@@ -10,6 +10,7 @@ from crawler.page import soft404, stubs
 from crawler.page.content.text import BREAK, IMAGE, PageText
 from crawler.page.error_screens import error_screen, may_be_cut_short
 
+EMPTY = Failure(Rule.ERROR_PAGE, "answers 200 with an empty page")
 _FEW_LINKS, _FEW_OWN_LINKS = 40, 3
 _NOTICE, _CAPTIONS = 600, 1_500  # characters of text
 _MEDIA_CUES = (b"<video", b"<audio", b"<embed", b"<object", b"<image", b"srcset", b"url(")
@@ -49,7 +50,7 @@ def read_notice(
         return Failure(Rule.ERROR_PAGE, f"answers 200 with an error screen from {platform}")
     says_nothing = not (blocks or text.title or facts.directives or facts.canonicals)
     if says_nothing and _is_blank(tree, html):
-        return Failure(Rule.ERROR_PAGE, "answers 200 with an empty page")
+        return EMPTY
     if len(text.body) < _NOTICE:
         wording = soft404.steady_wording(url, f"{text.title}\n{text.body}")
         facts.notice_hash = xxh3_64_intdigest(wording.encode(errors="replace")) >> 1

@@ -7,12 +7,15 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
+from xxhash import xxh3_64_intdigest
+
 from crawler.page.content.text import BREAK, IMAGE, PageText
 from crawler.page.images import image_identity
 
 _LABEL = 80  # characters; a longer block is no link in a widget
 _WIDGET = 60  # blocks
 _DIGITS = re.compile(r"\d+(?:[ ,.:]\d+)*")
+_UNSTEADY = b"0123456789abcdefABCDEF/"
 _TOKEN = re.compile(r"\b(?=[a-z_-]*\d)(?=[\d_-]*[a-z])[a-z\d_-]{16,}")
 _COUNTS = (
     r"views?|viewed|visit(?:s|ors?)|hits|online|queries|zobrazen\w+|zhlédnut\w+|návštěv\w*|aufrufe"
@@ -36,6 +39,17 @@ def blocks_of(text: PageText) -> list[str]:
         for block in text.body.split(BREAK)
     )
     return list(filter(None, blocks))
+
+
+def likeness_of(url: str, text: PageText) -> int:
+    """A quick hash that is blind to the title, echoes of the address, figures and hex ids."""
+    body, target = text.body, url[url.index("/", 8) :]
+    if target != "/":
+        for echo in (url, unquote(url), target, unquote(target), target.partition("?")[0]):
+            body = body.replace(echo, "")
+    parts = body.encode(errors="replace").split(IMAGE.encode())
+    parts[::2] = [words.translate(None, _UNSTEADY) for words in parts[::2]]
+    return xxh3_64_intdigest(b"".join(parts)) >> 1
 
 
 def _form(block: str) -> str:
@@ -114,8 +128,8 @@ def differ_in_widgets(
     """Whether all that sets two pages apart is a box that shows something else each time.
 
     The pages must share more text of their own than the box holds, and the box must follow that
-    text or show what other pages show. Where the queries differ it must also stand under a heading
-    of the template, or it could be a list's real entries.
+    text or show what other pages show. Where the queries differ it must follow that text under a
+    heading of the template, or it could be a product's name or a list's real entries.
     """
     a, b = first.blocks, second.blocks
     if first[:2] != second[:2] or len(set(a) ^ set(b)) > 2 * _WIDGET or len(a) > 2_000:
@@ -126,7 +140,8 @@ def differ_in_widgets(
             shared += _size(site.own(a[start:end]))
             continue
         sides = a[start:end], b[other_start:other_end]
-        if not (is_respelling or (start and site.holds(a[start - 1]))):
+        is_box = shared and site.holds(a[start - 1]) and all(map(_are_labels, sides))
+        if not (is_respelling or is_box):
             return False
         if {*map(_form, sides[0])} == {*map(_form, sides[1])} and {*sides[0]} != {*sides[1]}:
             return False  # a figure

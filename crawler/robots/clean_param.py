@@ -6,6 +6,7 @@ from crawler.robots.file import RobotsFile
 from crawler.robots.lines import Line
 from crawler.robots.matcher import Matcher
 from crawler.robots.paths import path_of, pattern_of
+from crawler.urls.twins import is_pager
 
 _LONGEST = 500
 
@@ -21,12 +22,16 @@ class CleanParams:
                 matcher = Matcher([pattern_of(prefix[0] if prefix else "/")])
                 self._rules.append((line, frozenset(names.split("&")), matcher))
 
-    def clean(self, url: str) -> tuple[str, Line] | None:
+    def clean(self, url: str, *, but_pagers: bool) -> tuple[str, Line] | None:
         """The address without such parameters, and the first line that names one of them."""
         address, _, query = url.partition("?")
         pairs, first = query.split("&"), None
         for line, names, matcher in self._rules if query else ():
-            kept = [pair for pair in pairs if pair.partition("=")[0] not in names]
+            kept = [
+                pair
+                for pair in pairs
+                if pair.partition("=")[0] not in names or (but_pagers and is_pager(pair))
+            ]
             if kept != pairs and matcher.first(path_of(address)) is not None:
                 pairs, first = kept, first or line
         if first is None:

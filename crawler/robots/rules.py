@@ -32,8 +32,10 @@ class RobotsRules:
     def forbids_fetching(self, url: str) -> Ruling | None:
         return None if self._own.allows(url) else _blocked(self._own, ROBOTS_TOKEN, url)
 
-    def merges(self, url: str) -> Ruling | None:
-        if not (found := self._clean_params and self._clean_params.clean(url)):
+    def merges(self, url: str, *, but_pagers: bool = False) -> Ruling | None:
+        if not (
+            found := self._clean_params and self._clean_params.clean(url, but_pagers=but_pagers)
+        ):
             return None
         target, line = found
         evidence = f"robots.txt line {line.number}: {line.text}"

@@ -41,10 +41,19 @@ def shared_likenesses(store: Store, crawl: int, fewest: int) -> list[int]:
     return [likeness for (likeness,) in rows]
 
 
-def restore(store: Store, crawl: int, likeness: int) -> None:
+def earlier_digest(store: Store, url_id: int) -> int:
+    digest: int = store.value("SELECT digest FROM replaced WHERE id = ?", url_id)
+    return digest
+
+
+def restore(store: Store, crawl: int, likeness: int, others: list[int]) -> list[int]:
+    """Puts the earlier responses back, forgets those of `others`, and returns the ids of both."""
+    which = "SELECT id FROM replaced WHERE crawl = ? AND likeness = ?"
     store.sql.execute(
         f"""UPDATE responses SET ({_RESPONSE}) =
                 (SELECT {_RESPONSE} FROM replaced WHERE replaced.id = responses.id)
-            WHERE id IN (SELECT id FROM replaced WHERE crawl = ? AND likeness = ?)""",
+            WHERE id IN ({which})""",
         (crawl, likeness),
     )
+    store.sql.executemany("DELETE FROM responses WHERE id = ?", zip(others))
+    return [url_id for (url_id,) in store.sql.execute(which, (crawl, likeness))] + others

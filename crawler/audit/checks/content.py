@@ -10,7 +10,7 @@ from crawler.audit.similar import near_duplicates
 from crawler.audit.tables import queries
 from crawler.audit.tables.pages import Page
 from crawler.audit.tabulate import Topic
-from crawler.model import Verdict
+from crawler.model import Rule, Verdict
 from crawler.page import json_ld
 from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
@@ -44,8 +44,8 @@ def duplicate_page(site: AuditedSite) -> Iterator[Hit]:
         yield Hit(sources[0], f"{len(sources):,} pages have the same content", sources)
     copies = site.store.sql.execute(
         """SELECT target, id, url FROM visits CROSS JOIN urls USING (id)
-           WHERE verdict = ? AND answered ORDER BY target, id""",
-        (Verdict.DUPLICATE,),
+           WHERE verdict = ? AND rule = ? ORDER BY target, id""",
+        (Verdict.DUPLICATE, Rule.NONE),
     )
     # Every web server also shows a folder's page under the name of its file.
     needless = (row for row in copies if not is_default_document(row[2]))

@@ -83,9 +83,10 @@ def _but_for_widgets(
     key = twin_key(page.url)
     for _, (theirs, other) in zip(range(_COMPARED), known.items(), strict=False):
         differing = parameters(page.url) ^ parameters(other.url)
-        if not any(map(is_pager, differing)) and differ_in_widgets(
-            theirs, wording, pages.boilerplate, key, is_respelling=not differing
-        ):
+        # A box leads to other pages. What differs without a link is a variant's own details.
+        if differing and (any(map(is_pager, differing)) or pages.lead_to_the_same(page, other)):
+            continue
+        if differ_in_widgets(theirs, wording, pages.boilerplate, key, is_respelling=not differing):
             return other
     return None
 
@@ -108,13 +109,14 @@ def _is_copy(pages: ListedPages, page: ListedPage, other: ListedPage) -> bool:
 
 
 def _choose(store: Store) -> None:
-    """What is published comes before what links suggest, so that the choice lasts."""
+    """What has long been published comes before what links suggest, so that the choice lasts."""
     links = _count_links(store)
     store.sql.create_function("links_to", 1, links.__getitem__)
     marks = store.sql.execute(
         """SELECT id, kept FROM (
                SELECT id, stays, first_value(id) OVER (PARTITION BY original ORDER BY stays DESC,
-                   id IN (SELECT id FROM history WHERE dropped_at IS NULL) DESC,
+                   (SELECT first_seen FROM history h WHERE h.id = copies.id AND dropped_at IS NULL)
+                   NULLS LAST,
                    seed >= ? DESC, links_to(id) DESC, length(url), url = lower(url) DESC, url
                ) AS kept FROM copies CROSS JOIN visits USING (id) CROSS JOIN urls USING (id))
            WHERE id != kept AND NOT stays ORDER BY id""",

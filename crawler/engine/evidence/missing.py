@@ -12,7 +12,7 @@ from crawler.page.soft404 import mentions_missing
 from crawler.store.notes import CrawlNote
 from crawler.urls.twins import is_pager, parameters, twin_key
 
-LIKENESS = "coalesce(json_extract(facts, '$.notice_hash'), digest)"
+_LIKENESS = "coalesce(json_extract(facts, '$.notice_hash'), digest)"
 MANY = 5
 _MOST_404_PAGES = 8
 _LONGEST_404_PAGE = 20_000  # bytes, packed; the note is saved every second
@@ -79,13 +79,13 @@ def texts_of_404s(pages: ListedPages, note: CrawlNote) -> Iterator[tuple[str, Pa
 
 
 def _one_text_at_many_addresses(pages: ListedPages) -> Iterator[tuple[ListedPage, Ruling]]:
-    condition = f"""{LIKENESS} IN (SELECT {LIKENESS} FROM {LISTED} GROUP BY 1
-                    HAVING count(*) >= {MANY}) ORDER BY {LIKENESS}, url"""
+    condition = f"""{_LIKENESS} IN (SELECT {_LIKENESS} FROM {LISTED} GROUP BY 1
+                    HAVING count(*) >= {MANY}) ORDER BY {_LIKENESS}, url"""
     for _, group in groupby(pages.where(condition), lambda p: p.facts.notice_hash or p.digest):
         alike = iter(group)
         first = next(alike)
         text = pages.text(first.id, first.digest)
-        if text is None or not _is_notice(pages, first, text):
+        if text is None or not is_notice(pages, first, text):
             continue
         held, subjects = [first], {_subject(first.url)}
         for page in alike:
@@ -103,7 +103,7 @@ def _one_text_at_many_addresses(pages: ListedPages) -> Iterator[tuple[ListedPage
                 held.clear()
 
 
-def _is_notice(pages: ListedPages, page: ListedPage, text: PageText) -> bool:
+def is_notice(pages: ListedPages, page: ListedPage, text: PageText) -> bool:
     own = pages.boilerplate.own(blocks_of(text))
     if pages.is_shell(page, text) or any(block[0] == IMAGE for block in own):
         return False

@@ -66,6 +66,10 @@ def test_screens_ownership_files_and_stubs(verdicts):
     assert dict(zip(VERDICTS, found, strict=True)) == {p: v for p, (_, v) in VERDICTS.items()}
 
 
+def test_an_empty_answer_of_no_type_is_no_answer(verdicts):
+    assert verdicts({"/none": Reply(headers={"Content-Type": None})}) == ["no_response"]
+
+
 def test_not_found_in_slavic_languages(verdicts):
     said = MISSING + PRESENT
     found = verdicts({f"/{n}": framed("Obchod", f"<h1>{x}</h1>") for n, x in enumerate(said)})

@@ -70,6 +70,24 @@ def test_twins_with_content_of_their_own_all_stay(nights):
     assert shop.listed() == set(routes)
 
 
+def test_products_under_one_title_stay_and_a_box_of_tips_makes_no_page(nights):
+    names = ["Kladivo malé", "Kladivo velké", "Palice", "Paličky"]
+
+    def tips(first):
+        links = "".join(f'<li><a href="/tip{n}">Tip {"xyzw"[n]}</a>' for n in (first, first + 1))
+        return f"<h2>Doporučujeme</h2><ul>{links}</ul>"
+
+    routes = {f"/tip{n}": framed(f"Rada {n}", footer=tips(0)) for n in range(4)}
+    routes["/seznam"] = framed("Seznam", "".join(f"<p>{name}</p>" for name in names))
+    for n, name in enumerate(names):
+        routes[f"/zbozi?id={n}"] = framed("Obchod", f"<h1>{name}</h1><p>{prose(1)}</p>")
+    routes |= {f"/navod?z={n}": framed("Návod", footer=tips(n)) for n in (0, 2)}
+    routes |= {f"/r{n}": framed(f"Regál {n}", footer=tips(0)) for n in range(12)}
+    shop = nights(routes)
+    shop.run()
+    assert shop.listed() == set(routes) - {"/navod?z=2"}
+
+
 def test_what_the_site_or_the_user_vouches_for_stays(nights):
     versions = "".join(f'<link rel=alternate hreflang={x} href="/v?l={x}">' for x in ("cs", "sk"))
     shell = Reply('<title>Aplikace</title><div id="app"></div><script src="/app.js"></script>')
@@ -110,6 +128,22 @@ def test_the_most_linked_stays_and_then_the_published_one(nights):
     assert shop.listed() == {*linking, "/nuzky/"}
 
 
+def test_the_choice_outlasts_a_failure_and_an_edit_between_two_requests(nights, days_pass):
+    shop = nights({"/pilnik/": framed("Pilník")})
+    shop.run()
+    shop.site.routes["/kontakt"] = framed("Kontakt", None, "/pilnik")
+    shop.site.routes["/o-nas"] = framed("O nás", None, "/pilnik")
+    for long, short, listed in [
+        (Reply(status=503), framed("Pilník"), {"/pilnik/"}),
+        (framed("Pilník"), framed("Pilník 2"), {"/pilnik/", "/pilnik"}),
+        (framed("Pilník 2"), framed("Pilník 2"), {"/pilnik/"}),
+    ]:
+        days_pass(1)
+        shop.site.routes |= {"/pilnik/": long, "/pilnik": short}
+        shop.run()
+        assert shop.listed() == listed
+
+
 def test_the_one_in_the_sites_own_sitemap_stays(nights):
     shop = nights({"/sekera": framed("Sekera"), "/sekera.html": framed("Sekera")})
     shop.site.routes["/sitemap.xml"] = typed(
@@ -144,3 +178,13 @@ def test_yandex_has_rules_of_its_own(nights, engine):
     shop.site.routes["/robots.txt"] = typed("Clean-param: from&sid2 /kn*y/\n", "text/plain")
     shop.run(engine=engine)
     assert shop.listed() == {*paths[1:], "/tag" if engine == "yandex" else paths[0]}
+
+
+def test_a_pager_that_clean_param_names_is_searched_for_links(nights):
+    pages = {"/k": framed("K", None, "/k?PAGEN_2=2&razeni=1"), "/posledni": framed("Poslední")}
+    shop = nights(pages | {"/k?PAGEN_2=2": framed("K 2", None, "/posledni")}, "/k")
+    shop.site.routes["/robots.txt"] = typed("Clean-param: PAGEN_2&razeni\n", "text/plain")
+    shop.run(engine="yandex")
+    assert shop.listed() == set(pages)
+    assert shop.why("/k?PAGEN_2=2").target == f"{shop.site.origin}/k"
+    assert "/k?PAGEN_2=2&razeni=1" not in shop.site.hits

@@ -1,6 +1,6 @@
 """Nights on which pages answer 200 with something else than themselves."""
 
-import time
+import uuid
 
 import pytest
 
@@ -14,8 +14,11 @@ SCREENS = {
     "empty": Reply(""),
     "php": Reply("<br />\n<b>Fatal error</b>:  Out of memory in <b>/w/a.php</b> on line <b>7</b>"),
     "own words": framed("Inventura", "<h1>Inventura</h1><p>Přijďte prosím za hodinu.</p>"),
-    "with a reference": lambda request: Reply(
-        f"<title>Hups</title><p>{request.target} teď nejde. Čas: {time.strftime('%H:%M:%S')}</p>"
+    "with a reference": lambda request: framed(
+        "Hups", f"<p>{request.target} teď bohužel nejde. Kód: {uuid.uuid4()}</p>"
+    ),
+    "under its own title": lambda request: framed(
+        request.target, "<p>Nincs adatbázis, sajnos.</p>"
     ),
 }
 
@@ -28,15 +31,6 @@ def shop(nights):
     return shop
 
 
-@pytest.fixture
-def days_pass(monkeypatch):
-    def move(days):
-        before = time.time
-        monkeypatch.setattr(time, "time", lambda: before() + days * 86_400)
-
-    return move
-
-
 @pytest.mark.parametrize("screen", SCREENS)
 def test_a_bad_night_changes_nothing(shop, days_pass, screen):
     sound, dates = dict(shop.site.routes), shop.dates()
@@ -46,6 +40,23 @@ def test_a_bad_night_changes_nothing(shop, days_pass, screen):
         assert shop.run().outcome == "unchanged"
         assert shop.dates() == dates
         assert (shop.why(SHELVES[0]).rule == "grace") == (routes is not sound)
+
+
+def test_a_new_page_that_shows_the_error_waits(shop):
+    shop.site.routes |= dict.fromkeys([*SHELVES, "/novy"], SCREENS["with a reference"])
+    shop.site.routes["/kontakt"] = framed("Kontakt", None, "/novy")
+    shop.run()
+    assert shop.listed() == ALL
+
+
+def test_pages_of_figures_that_are_redesigned_are_no_error(nights):
+    def results(heading):
+        return {f"/kolo-{n}": framed(f"{heading} {n}", f"<p>{heading} {n}</p>") for n in range(8)}
+
+    shop = nights(results("Kolo"))
+    shop.run()
+    shop.site.routes |= results("Výsledky tohoto kola")
+    assert shop.run().in_grace == 0
 
 
 def test_the_grace_period_ends(shop, days_pass):
