@@ -10,6 +10,7 @@ from crawler import runtime
 from crawler.api.ending import announce_start, announcing_end, note_abrupt_end, note_late_failure
 from crawler.api.features import features_for
 from crawler.api.journal import append_to_log, check_log_file, recording
+from crawler.api.tracking import track
 from crawler.engine.crawl import UnfinishedError, crawl
 from crawler.engine.plan import Plan, make_plan
 from crawler.engine.progress import Progress
@@ -57,8 +58,10 @@ def run_crawl(
                     _publish(plan, store, note, summary)
                 except SitecombError:
                     audit(store, note, summary)  # it may well show why nothing can be listed
+                    track(store, note, settings, summary)
                     raise
                 audit(store, note, summary)
+                track(store, note, settings, summary)
             return [each for kind in CHANGES for each in of_kind(store, kind, SAMPLED_CHANGES)]
     return []  # it failed after the publish
 

@@ -11,6 +11,8 @@ from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.store.results import Visit
 from crawler.text import timestamp
+from crawler.timeline.fields import Value
+from crawler.timeline.queries import events
 from crawler.urls.identity import Cleaner, split_origin
 from crawler.urls.site import Site, is_same_site
 
@@ -20,6 +22,13 @@ class Edit(Frozen, frozen=True):
 
     old: str
     new: str
+
+
+class TimelineEntry(Frozen, frozen=True):
+    time: str | None
+    field: str
+    old: Value
+    new: Value
 
 
 class Explanation(Frozen, frozen=True, kw_only=True):
@@ -38,6 +47,7 @@ class Explanation(Frozen, frozen=True, kw_only=True):
     lastmod_source: str | None
     last_edit: list[Edit]
     crawl_finished: bool
+    timeline: list[TimelineEntry]  # the oldest first
 
 
 def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, list[Visit]]:
@@ -66,5 +76,9 @@ def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, li
         lastmod_source=source or ("earlier" if lastmod else None),
         last_edit=[Edit(*pair) for pair in json.loads(edit or "[]")],
         crawl_finished=crawl.phase == "closed",
+        timeline=[
+            TimelineEntry(timestamp(each.at), each.field, each.old, each.new)
+            for each in events(store, visit.url if visit else url)
+        ],
     )
     return explanation, path

@@ -19,6 +19,7 @@ class Selection:
     sources: Patterns | None = None
     severities: Collection[str] = ()
     checks: Collection[str] = ()
+    fields: Collection[str] = ()
 
     def wants(self, url: str, status: int | None = None, verdict: Verdict | None = None) -> bool:
         return (
@@ -31,6 +32,9 @@ class Selection:
     def wants_check(self, check: Check) -> bool:
         is_named = not self.checks or check.id in self.checks
         return is_named and (not self.severities or check.severity in self.severities)
+
+    def wants_change(self, url: str, field: str) -> bool:
+        return self.wants(url) and (not self.fields or field.partition(":")[0] in self.fields)
 
     def wants_source(self, url: str) -> bool:
         return self.sources is None or _matches(self.sources, url)

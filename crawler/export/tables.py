@@ -23,6 +23,7 @@ from crawler.publish import changes as stored_changes
 from crawler.publish import upkeep
 from crawler.store.database import Store
 from crawler.text import timestamp
+from crawler.timeline.queries import Event, events
 
 
 def _at_end(value: Callable[[Page], Cell]) -> Callable[[Redirect], Cell]:
@@ -123,6 +124,20 @@ def _changes_table(store: Store, wanted: Selection) -> Table:
     return Table("changes", _CHANGES, rows_of(_CHANGES, chosen))
 
 
+_TIMELINE: tuple[Column[Event], ...] = (
+    Column("Address", "url", lambda event: event.url, wide=True),
+    Column("Time", "time", lambda event: timestamp(event.at)),
+    Column("Field", "field", lambda event: event.field),
+    Column("Old Value", "old", lambda event: event.old, wide=True),
+    Column("New Value", "new", lambda event: event.new, wide=True),
+)
+
+
+def _timeline_table(store: Store, wanted: Selection) -> Table:
+    chosen = (each for each in events(store) if wanted.wants_change(each.url, each.field))
+    return Table("timeline", _TIMELINE, rows_of(_TIMELINE, chosen))
+
+
 _TABLES = {
     "pages": pages_table,
     "links": links_table,
@@ -130,12 +145,14 @@ _TABLES = {
     "images": _images_table,
     "findings": _findings_table,
     "changes": _changes_table,
+    "timeline": _timeline_table,
 }
+OF_FINISHED_CRAWLS = ("changes", "timeline")
 
 
 def open_table(store: Store, name: str, wanted: Selection) -> Table:
     """Its rows are read as they are taken, so the store must stay open."""
-    if name != "changes":
+    if name not in OF_FINISHED_CRAWLS:
         ensure_audit(store)
     elif upkeep.last_run(store) is None:
         raise UsageError("No crawl has finished yet. Run `sitecomb crawl` to its end first.")

@@ -53,5 +53,6 @@ def prune(store: Store, now: int) -> None:
         f"""DELETE FROM urls WHERE id IN ({unmet} AND id NOT IN (SELECT id FROM history)
             AND id NOT IN (SELECT id FROM remembered) AND id NOT IN (SELECT id FROM changes)
             AND id NOT IN (SELECT id FROM history_before)
+            AND id NOT IN (SELECT id FROM timeline)
             AND id NOT IN (SELECT target FROM visits WHERE target NOT NULL))"""
     )

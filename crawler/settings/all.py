@@ -11,6 +11,7 @@ from crawler.settings.extensions import Extensions
 from crawler.settings.nightly import Guard, Notify, Run
 from crawler.settings.output import Output
 from crawler.settings.render import Render
+from crawler.settings.tracking import Tracking
 from crawler.settings.watch import Watch
 
 
@@ -24,6 +25,7 @@ class Settings:
     output: Output = field(default_factory=Output)
     extensions: Extensions = field(default_factory=Extensions)
     guard: Guard = field(default_factory=Guard)
+    tracking: Tracking = field(default_factory=Tracking)
     notify: Notify = field(default_factory=Notify)
     watch: Watch = field(default_factory=Watch)
     audit: Audit = field(default_factory=Audit)

@@ -58,6 +58,26 @@ STEPS: tuple[Step, ...] = (
     ALTER TABLE history ADD COLUMN edit TEXT;
     ALTER TABLE changes ADD COLUMN source TEXT;
     ALTER TABLE changes ADD COLUMN edit TEXT;
+    CREATE TABLE last_seen (
+        id INTEGER PRIMARY KEY,
+        status INTEGER,
+        verdict TEXT NOT NULL,
+        head TEXT,
+        audited TEXT
+    );
+    CREATE TRIGGER unseeing AFTER DELETE ON urls BEGIN
+        DELETE FROM last_seen WHERE id = old.id;
+    END;
+    CREATE TABLE timeline (
+        crawl INTEGER NOT NULL,
+        id INTEGER NOT NULL,
+        field TEXT NOT NULL,
+        at INTEGER NOT NULL,
+        old,
+        new,
+        PRIMARY KEY (crawl, id, field)
+    ) WITHOUT ROWID;
+    CREATE INDEX timeline_by_url ON timeline (id);
     """,
 )
 

@@ -147,6 +147,30 @@ CREATE TABLE changes (
 -- Published pages that crawl after crawl has found gone, while the guard held back.
 CREATE TABLE gone (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawls INTEGER NOT NULL);
 
+-- The last that was seen of each page, which the timeline compares with.
+CREATE TABLE last_seen (
+    id INTEGER PRIMARY KEY,
+    status INTEGER,
+    verdict TEXT NOT NULL,
+    head TEXT,                     -- JSON: its title, directives and canonicals
+    audited TEXT                   -- JSON: the fields that only --audit reads
+);
+CREATE TRIGGER unseeing AFTER DELETE ON urls BEGIN
+    DELETE FROM last_seen WHERE id = old.id;
+END;
+
+-- Each change of a page's field. A value is text, a status code or NULL.
+CREATE TABLE timeline (
+    crawl INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    field TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    old,
+    new,
+    PRIMARY KEY (crawl, id, field)
+) WITHOUT ROWID;
+CREATE INDEX timeline_by_url ON timeline (id);
+
 -- URLs that IndexNow has yet to accept.
 CREATE TABLE outbox (url TEXT PRIMARY KEY, queued_at INTEGER NOT NULL) WITHOUT ROWID;
 

@@ -99,6 +99,10 @@ SELECT u.url, c.kind AS change, {_time("c.lastmod")} AS lastmod,
        coalesce(c.verdict, 'listed') AS verdict, c.reason
 FROM changes c JOIN urls u ON u.id = c.id WHERE c.kind != 'learned';
 
+CREATE VIEW v_timeline AS
+SELECT u.url, {_time("t.at")} AS time, t.field, t.old, t.new, t.crawl
+FROM timeline t JOIN urls u ON u.id = t.id;
+
 CREATE VIEW v_runs AS
 SELECT crawl, {_time("finished_at")} AS finished, outcome, listed, added, removed, changed, left_out
 FROM runs;

@@ -87,6 +87,22 @@ def alt_missing(site: AuditedSite) -> Iterator[Hit]:
         yield Hit(url, "No alt attribute", sources)
 
 
+@group.fact("structured_data")
+def structured_data(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
+    types = [
+        name
+        for block in json_ld.blocks(elements["script"])
+        for entity in json_ld.top_entities(block)
+        for name in json_ld.values(entity, "@type")
+        if isinstance(name, str)
+    ]
+    if b"itemtype" in page.html:
+        for node in elements.tree.css("[itemtype]:not([itemprop])"):
+            types += (node.attributes["itemtype"] or "").split()
+    # JSON can spell half of a surrogate pair, which cannot be stored.
+    return first_texts(sorted({name.rpartition("/")[2] for name in types if name.isprintable()}))
+
+
 @group.fact("json_ld_errors")
 def json_ld_errors(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
     return first_texts(map(json_ld.syntax_error, json_ld.blocks(elements["script"])))

@@ -35,6 +35,7 @@ class Details(Struct, omit_defaults=True, gc=False):
     canonicals: tuple[str, ...] = ()  # those that count, from the head and the headers
     stray_canonicals: tuple[str, ...] = ()  # outside the head
     json_ld_errors: tuple[str, ...] = ()
+    structured_data: tuple[str, ...] = ()  # the types of the outermost entities
     insecure: tuple[str, ...] = ()  # what an https page loads over http
     extracted: dict[str, str] = {}  # the columns of --extract
     rendering: tuple[tuple[str, str, str], ...] = ()  # aspect, raw value, rendered value

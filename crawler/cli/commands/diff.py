@@ -1,19 +1,24 @@
 """Show what the latest finished crawl added to, removed from and changed in the sitemap.
 
+Changes of titles, canonicals, verdicts and other fields follow, with their old and new values.
 With --against, compare that crawl with a Screaming Frog export, a sitemap or any list of URLs.
 """
 
 import argparse
 import json
+import re
 import sys
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
 
 from crawler.cli.commands.crawl_view import change_line
+from crawler.cli.commands.timeline_view import change_lines, grouped_lines
 from crawler.cli.flags import add_json, add_settings, settings_from
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import counted, note, plain, styled
 from crawler.errors import Exit, UsageError
-from crawler.model import CHANGES, ChangeKind
+from crawler.model import CHANGES, DAY, ChangeKind
 from crawler.publish import changes as stored_changes
 from crawler.publish import upkeep
 from crawler.publish.changes import Change
@@ -22,6 +27,7 @@ from crawler.settings.crawl import Network, Start
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.text import timestamp
+from crawler.timeline.queries import field_changes, sitemap_changes
 
 _WAS_PUBLISHED = (Outcome.PUBLISHED, Outcome.UNCHANGED)
 
@@ -33,6 +39,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="Explain how the crawl differs from this export, sitemap or list: a file, a URL, or -"
         " for standard input.",
     )
+    parser.add_argument(
+        "--since",
+        metavar="DATE",
+        help="Reach back to this day or time in UTC (2026-01-31), or this many days (7d).",
+    )
+    parser.add_argument(
+        "--all", action="store_true", help="List each changed field, not one line for each cause."
+    )
     add_json(parser)
     add_state_flags(parser)
     add_settings(parser, Start, only=["column", "encoding"])
@@ -42,28 +56,62 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.against is not None and arguments.since is not None:
+        raise UsageError("--since does not apply to --against. Leave one out.")
+    since = None if arguments.since is None else _moment(arguments.since)
     with stored_crawl(arguments) as (store, crawl):
-        if arguments.against is not None:
+        if arguments.against is None:
+            _show_changes(store, crawl, since, arguments)
+        else:
             _compare(store, crawl, arguments)
-            return Exit.DONE
-        last_run = upkeep.last_run(store)
-        if last_run is None:
-            raise UsageError("No crawl has finished yet. Run `sitecomb crawl` to its end first.")
-        finished, outcome = timestamp(last_run[0]), last_run[1]
-        if arguments.json:
-            about = {"site": crawl.site, "finished": finished, "outcome": outcome}
-            _print_json(
-                about, {kind: map(_item, stored_changes.of_kind(store, kind)) for kind in CHANGES}
-            )
-            return Exit.DONE
-        counts = stored_changes.count_changes(store)
-        totals = ", ".join(f"{counts[kind]:,} {kind}" for kind in CHANGES)
-        unpublished = "" if outcome in _WAS_PUBLISHED else f" (not published: {outcome})"
-        note(f"{crawl.site} at {finished}: {totals}{unpublished.replace('_', ' ')}")
-        for kind in CHANGES:
-            for change in stored_changes.of_kind(store, kind):
-                print(change_line(change))
     return Exit.DONE
+
+
+def _moment(given: str) -> int:
+    if days := re.fullmatch(r"(\d{1,4})d", given):
+        return int(time.time()) - int(days[1]) * DAY
+    try:
+        moment = datetime.fromisoformat(given)
+    except ValueError:
+        raise UsageError(
+            f"--since: {given!r} is no date. Write it as 2026-01-31, 2026-01-31T08:00 or 7d."
+        ) from None
+    return max(0, int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()))
+
+
+def _show_changes(
+    store: Store, crawl: CrawlNote, since: int | None, arguments: argparse.Namespace
+) -> None:
+    last_run = upkeep.last_run(store)
+    if last_run is None:
+        raise UsageError("No crawl has finished yet. Run `sitecomb crawl` to its end first.")
+    finished, outcome = timestamp(last_run[0]), last_run[1]
+
+    def of_kind(kind: ChangeKind) -> Iterator[Change]:
+        if since is None:
+            return stored_changes.of_kind(store, kind)
+        return sitemap_changes(store, kind, since)
+
+    fields = field_changes(store, since)
+    if arguments.json:
+        about = {"site": crawl.site, "finished": finished, "outcome": outcome}
+        lists: dict[str, Iterable[object]] = {kind: map(_item, of_kind(kind)) for kind in CHANGES}
+        _print_json(about, lists | {"fields": (each._asdict() for each in fields)})
+        return
+    if since is None:
+        counts, when = stored_changes.count_changes(store), f"at {finished}"
+        aside = "" if outcome in _WAS_PUBLISHED else f" (not published: {outcome})"
+    else:
+        counts = {kind: sum(1 for _ in of_kind(kind)) for kind in CHANGES}
+        when, aside = f"since {timestamp(since)}", ""
+    totals = ", ".join(f"{counts[kind]:,} {kind}" for kind in CHANGES)
+    note(f"{crawl.site} {when}: {totals}{aside.replace('_', ' ')}")
+    for kind in CHANGES:
+        for change in of_kind(kind):
+            print(change_line(change))
+    each_field = (line for change in fields for line in change_lines(change))
+    for number, line in enumerate(each_field if arguments.all else grouped_lines(fields)):
+        print(line if number else f"\n{line}")
 
 
 def _item(change: Change) -> dict[str, object]:

@@ -15,11 +15,12 @@ from crawler.errors import Exit, UsageError
 from crawler.export.saving import save_table, write_table
 from crawler.export.selection import Selection
 from crawler.export.table import Table
-from crawler.export.tables import open_table
+from crawler.export.tables import OF_FINISHED_CRAWLS, open_table
 from crawler.export.text_formats import write_csv, write_json_lines
 from crawler.model import VERDICT_LABELS, Severity, Verdict
 from crawler.settings.kinds import did_you_mean
 from crawler.store.database import Store
+from crawler.timeline.fields import Field
 from crawler.urls.patterns import Patterns
 
 # Each table, with its filters beside --include and --exclude.
@@ -30,6 +31,7 @@ _TABLES = {
     "images": ("status", "source"),
     "findings": ("severity", "check", "source"),
     "changes": ("listed", "verdict"),
+    "timeline": ("field",),
 }
 _FILTERS = {
     "verdict": ("VERDICT", "Only URLs with this verdict, such as noindex or external."),
@@ -39,6 +41,7 @@ _FILTERS = {
     "source": ("PATTERN", "Only the links, images or findings on pages that match."),
     "severity": ("error|warning|note", "Only findings of this severity."),
     "check": ("CHECK_ID", "Only the findings of this check."),
+    "field": ("FIELD", "Only the changes of this field, such as title or extracted."),
 }
 _FORMATS = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 _NEEDS_AUDIT = {
@@ -76,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
         if path and path.exists() and path.samefile(store.path):
             raise UsageError(f"{path} is the state file. Name another file with -o.")
         table = open_table(store, name, wanted)
-        if name != "changes":
+        if name not in OF_FINISHED_CRAWLS:
             note_if_unfinished(crawl)
         elif crawl.phase != "closed":
             note("The latest crawl is unfinished, so these are the changes of the one before.")
@@ -120,6 +123,7 @@ def _selection(table: str, arguments: argparse.Namespace) -> Selection:
     verdicts |= {each.value: each.value for each in Verdict}
     named = ["listed"] if arguments.listed else _split(arguments.verdict)
     severities, checks = {each.value: each.value for each in Severity}, {c: c for c in CHECKS}
+    fields = {each.value: each.value for each in Field} | {"extracted": "extracted"}
     return Selection(
         verdicts={Verdict(_one_of("verdict", each, verdicts)) for each in named},
         statuses={code for each in _split(arguments.status) for code in _codes(each)},
@@ -128,6 +132,7 @@ def _selection(table: str, arguments: argparse.Namespace) -> Selection:
         sources=_patterns("--source", arguments.source),
         severities={_one_of("severity", each, severities) for each in _split(arguments.severity)},
         checks={_one_of("check", each, checks) for each in _split(arguments.check)},
+        fields={_one_of("field", each, fields) for each in _split(arguments.field)},
     )
 
 

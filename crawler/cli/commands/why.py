@@ -1,9 +1,10 @@
-"""Explain one URL's verdict in the latest crawl: the evidence, its lastmod, and a click path."""
+"""Explain one URL's verdict in the latest crawl: the evidence, lastmod, click path and timeline."""
 
 import argparse
 from collections.abc import Iterator
 
 from crawler.api.why import Explanation, explain
+from crawler.cli.commands.timeline_view import value_lines
 from crawler.cli.flags import add_json
 from crawler.cli.stored import add_state_flags, note_if_unfinished, stored_crawl
 from crawler.cli.terminal import plain, print_json, styled
@@ -11,6 +12,7 @@ from crawler.errors import Exit
 from crawler.model import VERDICT_LABELS, DateSource, Rule, Seed, Verdict
 from crawler.store.notes import CrawlNote
 from crawler.store.results import Visit
+from crawler.timeline.fields import Field
 from crawler.urls.identity import Cleaner, typed_url
 
 _SEEDS = {
@@ -29,6 +31,7 @@ _SOURCES: dict[str | None, str] = {
     "earlier": "kept from the sitemap that was published before",
 }
 _SHOWN_STEPS = 12
+_SHOWN_CHANGES = 30
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(explanation)
     else:
-        print("\n".join(_lines(explanation, path) if path else _never_met(explanation.url, crawl)))
+        lines = _lines(explanation, path) if path else _never_met(explanation, crawl)
+        print("\n".join([*lines, *_timeline_lines(explanation)]))
     return Exit.DONE
 
 
@@ -88,8 +92,25 @@ def _date_lines(explanation: Explanation) -> Iterator[str]:
                 yield f"            {styled(mark, colour)} {plain(words)}"
 
 
-def _never_met(url: str, crawl: CrawlNote) -> Iterator[str]:
+def _timeline_lines(explanation: Explanation) -> Iterator[str]:
+    entries, label = explanation.timeline, "Timeline"
+    if len(entries) > _SHOWN_CHANGES:
+        yield f"  {label}  ({len(entries) - _SHOWN_CHANGES:,} earlier: --json has them all)"
+        label = ""
+    for entry in entries[-_SHOWN_CHANGES:]:
+        first, *rest = value_lines(entry.field, entry.old, entry.new)
+        yield f"  {label:<8}  {entry.time}  {first}"
+        yield from (f"{'':12}{line}" for line in rest)
+        label = ""
+
+
+def _never_met(explanation: Explanation, crawl: CrawlNote) -> Iterator[str]:
+    url = explanation.url
     yield styled(plain(url), "bold")
+    if explanation.timeline:
+        if explanation.timeline[0].field != Field.ROBOTS_TXT:
+            yield "  No page of the latest crawl links to this URL, so it is not in the sitemap."
+        return
     if not url.startswith(crawl.site):
         yield f"  This URL is not on {crawl.site}, the site that was crawled, and was never linked."
         return
