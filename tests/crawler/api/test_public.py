@@ -179,12 +179,13 @@ def test_it_prints_nothing_and_leaves_the_process_as_it_was(serve):
             )
         async def notebook():
             before = process()
+            crawler.crawl(sys.argv[1], out="out", exclude="/p1", workers=1)
             result = crawler.crawl(
                 sys.argv[1], out="out", seeds=sys.argv[1] + "list.txt", audit=True, json=True,
                 indexnow_key="0123456789", indexnow_endpoint=sys.argv[2], on_publish="echo hi",
                 workers=1,
             )
-            assert (result.listed, result.indexnow_sent, len(result.warnings)) == (4, 4, 1)
+            assert (result.listed, result.indexnow_sent, len(result.warnings)) == (4, 1, 1)
             assert process() == before
         asyncio.run(notebook())
     """
