@@ -5,6 +5,8 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
+from crawler.page import slavic
+
 _SHORT_TEXT = 600
 _SHORT_TITLE = 120
 _BARE_TEXT = 200
@@ -29,37 +31,12 @@ _VOLATILE = (
 )
 _ANY_NUMBER = r"\w*\d\w*"
 
-_WHICH = (
-    r"(?:(?:požadovan|hledan|hľadan|zadan|vybran|zvolen|żądan|szukan|wybran|podan|запрашиваем"
-    r"|запрошенн?|указанн|данн|так|запитуван|вказан|tak)\w{1,3}|t[aáeo]n?to|t[ae]n?|эт\w{1,2}|ц\w{1,2})"
-)
-_THING = (
-    r"(?:str[áa]nk|stron|produkt|zboží|tovar|towar|výrob(?:c|ok|ek|k)|producent|kateg[oó]ri|značk|mark"
-    r"|člán[eo]?k|artykuł|položk|soubor|súbor|страниц|сторінк|категори|категорі|стать|статт|новост"
-    r"|производител|виробник|товар|продукт|раздел|розділ|элемент|елемент|бренд|материал|документ)"
-    r"\w{0,2}(?: [\"„“«][^\"“”»]{1,80}[\"“”»])?(?:, (?:kter|ktor|któr|котор|як)[^,.]{1,30},)?"
-)
-_NOT_THERE = (
-    r"(?:(?:bohužel|už|již|już|больше|більше) )?(?:(?:nebyl[aoy]? |ne)nalezen[aoy]?|neexistuje"
-    r"|(?:nebol[ao]? |ne)nájden[áýé]|sa nenaš(?:la|lo|iel)|nie istnieje"
-    r"|(?:nie został[ao]? |nie ?)(?:z|od)nalezion[aye]|не (?:был[ао]? )?найден[ао]?|не существует"
-    r"|не (?:бул[ао] |був )?знайден(?:[ао]|ий)|не існує|s[ea] nepoda[řr]ilo (?:najít|nalézt|nájsť)"
-    r"|(?:jsme|sme) nenašli)"
-)
-_NOT_FOUND_FIRST = (
-    r"(?:nie (?:z|od)naleziono|nie ma|не (?:удалось найти|вдалося знайти|знайдено)"
-    r"|nepoda[řr]ilo s[ea] (?:najít|nalézt|nájsť))"
-)
-_SLAVIC = (
-    rf"(?:{_WHICH} (?:вами )?)?{_THING} {_NOT_THERE}|{_NOT_FOUND_FIRST} (?:{_WHICH} )?{_THING}"
-    r"|nenalezeno|nenájdené|nie znaleziono|не найдено|не знайдено"
-)
 _MISSING = (
     r"(?:(?:the |this |that )?(?:requested )?(?:page|file|product|article|item|post|content|url"
     r"|category|manufacturer|brand|section|element) "
     r"(?:you(?: are|'re| were)? (?:looking for|requested) )?)"
     r"(?:(?:was |is |could |can)?(?:not|n't) (?:be )?found|can't be found|does(?: not|n't) exist)"
-    rf"|{_SLAVIC}|not found|no such page"
+    rf"|{slavic.MISSING}|not found|no such page"
     r"|(?:we )?(?:can't|couldn't|cannot|could not) find (?:that|this) page"
     r"|(?:seite |datei )?(?:wurde )?nicht gefunden|page (?:introuvable|non trouvée)"
     r"|p[áa]gina (?:no encontrada|não encontrada|non trovata|niet gevonden)"
@@ -68,18 +45,14 @@ _MISSING = (
     r"|페이지를 찾을 수 없습니다"
 )
 _CODE = r"(?:(?:(?:http|errore?|fehler|erreur|erro|ошибка|chyba|błąd|помилка) )?404(?: error)?)"
-_APOLOGY = (
-    "oops|sorry|error|omlouváme se|je nám líto|bohužel|chyba|ľutujeme|przepraszamy|niestety|błąd"
-    "|извините|к сожалению|ошибка|вибачте|на жаль|помилка"
-)
-_NOTICE = rf"(?:(?:{_APOLOGY})\W+)?(?:{_CODE}\W+)?(?:{_MISSING})(?:\W+{_CODE}\)?)?"
+_APOLOGY = rf"(?:(?:oops|sorry|error|{slavic.APOLOGIES})\W+(?:(?:but|{slavic.BUT}) )?)"
+_NOTICE = rf"{_APOLOGY}?(?:{_CODE}\W+)?(?:{_MISSING})(?:\W+{_CODE}\)?)?"
 _TITLE = rf"(?:.* [|–—·-] )?(?:{_NOTICE}|error 404|404 error)[.!]?(?: [|–—·-] .*)?$"
 _OPENING = rf"{_NOTICE}(?:[.!。]|$| (?:sorry|the page|we |go |back|return))"
 _BARE_CODE = rf"{_CODE}(?: [|–—·-] .*)?$"
 _CUES = re.compile(
-    "found|find|exist|such p|404|funden|trouv|ontrada|trovata|vonden|znalez|nalez|hittades"
-    "|bulunam|見つ|找|不存在|찾을|nájd|nájs|nají|naléz|nenaš|istnieje|nie ma |найд|найти"
-    "|существует|існує"
+    "found|find|exist|such p|404|funden|trouv|ontrada|trovata|vonden|hittades|bulunam"
+    f"|見つ|找|不存在|찾을|{slavic.CUES}"
 )
 _EXPLAINS = re.compile(
     r"\b(?:status code|means|indicates|returns?ed|returns|raised|raises|thrown|how to|fix|example"
@@ -141,7 +114,9 @@ def says_not_found(title: str, text: str, whole: str = "") -> bool:
     blocks = (" ".join(block.lower().split()) for block in whole.split("\0") if len(block) < 200)
     for block in blocks:
         is_early = 0 <= text.find(block) <= (_SHORT_TITLE if len(text) <= _BARE_TEXT else 0)
-        if is_early and block.count(" ") > 1 and re.fullmatch(rf"{_NOTICE}[.!]?", block):
+        # A bare "not found" may be a table's cell.
+        notice = _NOTICE if block.count(" ") > 1 else slavic.MISSING_THING
+        if is_early and re.fullmatch(rf"(?:{notice})[.!]?", block):
             return True
     # "404" alone may be a comic's or a room's number: the text must agree.
     return bool(re.match(_BARE_CODE, title) and re.search(_MISSING, text))

@@ -41,6 +41,11 @@ MISSING = [
     "К сожалению, такой страницы не существует.",
     "Сторінку не знайдено",
     "Категорія не знайдена",
+    "Zboží nenalezeno",
+    "Je nám líto, ale tuto stránku jsme nenašli.",
+    "Ups! Strona o podanym adresie nie istnieje",
+    "Страница не найдена или была удалена",
+    "Такої сторінки немає",
 ]
 PRESENT = [
     "Nalezeno 12 produktů",
@@ -48,6 +53,9 @@ PRESENT = [
     "Jak opravit chybu Stránka nenalezena ve WordPressu",
     "Найден новый вид жуков",
     "Nie ma róży bez kolców",
+    "Nie znaleziono produktów",
+    "Produkty nenalezeny",
+    "Товаров не найдено",
 ]
 
 
