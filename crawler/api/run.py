@@ -10,7 +10,7 @@ from crawler import runtime
 from crawler.api.ending import announce_start, announcing_end, note_abrupt_end, note_late_failure
 from crawler.api.features import features_for
 from crawler.api.journal import append_to_log, check_log_file, recording
-from crawler.api.tracking import track
+from crawler.api.tracking import open_alerts, track
 from crawler.engine.crawl import UnfinishedError, crawl
 from crawler.engine.plan import Plan, make_plan
 from crawler.engine.progress import Progress
@@ -52,7 +52,7 @@ def run_crawl(
         summary.site = plan.site.base
         audit = _prepare_audit(plan)
         with _locked_store(plan) as store:
-            summary.state = str(store.path)
+            summary.state, summary.alerts = str(store.path), open_alerts(store)
             if note := _crawl(plan, store, summary, progress, while_crawling):
                 try:
                     _publish(plan, store, note, summary)

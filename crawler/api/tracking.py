@@ -1,16 +1,28 @@
-"""What follows a closed crawl, published or not: its timeline."""
+"""What follows a closed crawl, published or not: its timeline, then its alerts."""
 
-from crawler.publish.summary import Outcome, Summary
+from crawler.alerts.review import Review
+from crawler.errors import Exit
+from crawler.publish.summary import Alert, AlertsNote, Outcome, Summary
 from crawler.settings.all import Settings
+from crawler.settings.audit import ON_ALERT
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
-from crawler.timeline.recording import is_trial, record
+from crawler.timeline.recording import has_other_reach, record
+
+
+def open_alerts(store: Store) -> list[Alert]:
+    return (store.load(AlertsNote) or AlertsNote()).alerts
 
 
 def track(store: Store, crawl: CrawlNote, settings: Settings, summary: Summary) -> None:
     if crawl.phase != "closed":
         return
-    is_published = summary.outcome in (Outcome.PUBLISHED, Outcome.UNCHANGED)
-    trial = is_trial(store, crawl, is_dry_run=settings.guard.dry_run, is_published=is_published)
-    record(store, crawl, settings, is_trial=trial)
+    is_other = has_other_reach(store, crawl)
+    is_spot_check = is_other and summary.outcome not in (Outcome.PUBLISHED, Outcome.UNCHANGED)
+    is_trial = settings.guard.dry_run or is_spot_check
+    record(store, crawl, settings, is_trial=is_trial)
+    summary.alerts = Review(store, crawl, settings).run(is_trial=is_trial, has_other_reach=is_other)
     store.commit()
+    is_open = any(alert.state != "over" for alert in summary.alerts)
+    if is_open and ON_ALERT in settings.audit.fail_on and summary.exit_code is Exit.DONE:
+        summary.exit_code = Exit.FINDINGS

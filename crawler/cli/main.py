@@ -18,6 +18,7 @@ COMMANDS = {
     "rollback": "restore the files of the publish before",
     "why": "explain one URL's verdict",
     "diff": "show what the latest crawl added, removed and changed",
+    "alerts": "list the open alerts, with all their URLs",
     "report": "write the audit of the latest crawl as a page",
     "export": "write a table of the latest crawl as CSV, xlsx or JSON Lines",
     "write": "turn a list or spreadsheet of URLs into a sitemap, with no crawl",

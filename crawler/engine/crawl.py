@@ -45,6 +45,7 @@ async def crawl(plan: Plan, store: Store, progress: Progress, own: OwnFiles) -> 
             session = await open_site(plan, _extract_options(plan))
             try:
                 note = await _resume_or_begin(plan, session, store)
+                note.certificate_expires_at = session.worker.fetcher.certificate_expires_at
                 progress.done = crawls.count_requested(store)
                 if note.phase == "crawling":
                     await _visit_all(plan, session, note, store, progress, own)

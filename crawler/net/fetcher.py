@@ -37,6 +37,7 @@ class Fetcher(Protocol):
     """Takes public URLs, follows no redirects and raises nothing."""
 
     pacer: Pacer
+    certificate_expires_at: int | None  # of the site, once it has answered over verified TLS
 
     async def page(
         self, url: str, etag: str = "", last_modified: str = "", jar: Jar | None = None

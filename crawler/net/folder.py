@@ -43,6 +43,7 @@ class FolderFetcher:
 
     def __init__(self, base: str, folder: Path, max_page_bytes: int) -> None:
         self.pacer = Pacer()
+        self.certificate_expires_at: int | None = None
         self._folder = Folder(base, folder)
         self._max_page_bytes = max_page_bytes
 

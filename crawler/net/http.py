@@ -3,12 +3,14 @@
 import asyncio
 import base64
 import re
+import ssl
 import time
 import urllib.request
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Self
+from typing import Self, cast
 
 import aiohttp
+from aiohttp.connector import Connection
 from multidict import CIMultiDict
 from yarl import URL
 
@@ -40,6 +42,20 @@ _STARTS_LIKE_HTML = re.compile(
 _CODING_SUFFIXES = ('-gzip"', '-br"')
 
 
+class _CertifiedResponse(aiohttp.ClientResponse):
+    """Keeps the server's certificate, as a short answer lets go of its connection at once."""
+
+    async def start(self, connection: Connection) -> aiohttp.ClientResponse:
+        transport = connection.transport
+        self._certificate = transport.get_extra_info("peercert") if transport else None
+        return await super().start(connection)
+
+    def expiry(self) -> int | None:
+        return (
+            ssl.cert_time_to_seconds(self._certificate["notAfter"]) if self._certificate else None
+        )
+
+
 class HttpFetcher:
     """Makes single requests, each bounded in time and size, and reports any fault as a Failure.
 
@@ -53,10 +69,12 @@ class HttpFetcher:
 
     def __init__(self, site: Site | None, network: Network, *, public_only: bool = False) -> None:
         self.pacer = Pacer()
+        self.certificate_expires_at: int | None = None
         self._site = site
         self._network = network
         self._public_only = public_only
         self._own_origin = split_origin(site.copy or site.base)[0] if site else None
+        self._is_over_tls = bool(self._own_origin and self._own_origin.startswith("https:"))
         self._secrets = secret_headers(network)
         self._proxies = urllib.request.getproxies()
         self._proxy_by_origin: dict[str, URL | None] = {}
@@ -120,6 +138,7 @@ class HttpFetcher:
             },
             timeout=aiohttp.ClientTimeout(total=self._network.timeout),
             auto_decompress=False,
+            response_class=_CertifiedResponse if self._is_over_tls else aiohttp.ClientResponse,
             max_line_size=_MAX_HEADER_BYTES,
             max_field_size=_MAX_HEADER_BYTES,
             max_headers=_MAX_HEADERS,
@@ -176,6 +195,8 @@ class HttpFetcher:
                 middlewares=(meter.count,) if meter else None,
             )
             try:
+                if self._is_over_tls and not self.certificate_expires_at and self._is_own(source):
+                    self.certificate_expires_at = cast(_CertifiedResponse, response).expiry()
                 if "Set-Cookie" in response.headers:
                     self._take_cookies(source, response, jar)
                 return await read(response)

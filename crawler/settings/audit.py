@@ -7,6 +7,7 @@ from crawler.settings import kinds
 from crawler.settings.declare import setting
 from crawler.settings.kinds import DURATION, SWITCH, many
 
+ON_ALERT = "alert"  # in --fail-on
 _LENGTH = kinds.whole(0, 1000)
 
 
@@ -28,8 +29,9 @@ class Audit:
     )
     fail_on: tuple[str, ...] = setting(
         (),
-        many(kinds.text("error|warning|CHECK_ID"), commas=True),
-        "Audit the site, and exit with 4 on a finding that is this grave or comes from this check.",
+        many(kinds.text("error|warning|CHECK_ID|alert"), commas=True),
+        "Audit the site, and exit with 4 on a finding that is this grave or comes from this check."
+        " 'alert' needs no audit, and exits with 4 while an alert is open.",
         '["error", "title-missing"]',
     )
     skip_check: tuple[str, ...] = setting(
@@ -79,5 +81,6 @@ class Audit:
     @property
     def fact_options(self) -> AuditFactOptions | None:
         """None unless the crawl is audited."""
-        is_on = self.audit or self.report or self.fail_on or self.check_external or self.extract
+        fail_on = set(self.fail_on) - {ON_ALERT}
+        is_on = self.audit or self.report or fail_on or self.check_external or self.extract
         return AuditFactOptions(self.extract) if is_on else None

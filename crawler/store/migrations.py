@@ -78,6 +78,19 @@ STEPS: tuple[Step, ...] = (
         PRIMARY KEY (crawl, id, field)
     ) WITHOUT ROWID;
     CREATE INDEX timeline_by_url ON timeline (id);
+    CREATE TABLE alerted (
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        section TEXT NOT NULL,
+        cause TEXT NOT NULL,
+        is_over INTEGER NOT NULL,
+        PRIMARY KEY (kind, subject, section)
+    ) WITHOUT ROWID;
+    CREATE TABLE known_errors (
+        check_id TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        PRIMARY KEY (check_id, subject)
+    ) WITHOUT ROWID;
     """,
 )
 

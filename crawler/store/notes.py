@@ -30,6 +30,7 @@ class CrawlNote(Note, kw_only=True):
     content_recipe: int = 0
     rules: int = 0  # the RULES_VERSION of the release that began it
     not_found: int | None = None
+    certificate_expires_at: int | None = None
     # Addresses that answered 404, each with its text: the probe, and the first few of the site's.
     missing_page: tuple[str, bytes] | None = None
     missing_pages: list[tuple[str, bytes]] = []

@@ -27,7 +27,8 @@ class Visit(NamedTuple):
     parent: int | None
 
 
-def _visits(store: Store, condition: str, *parameters: object) -> Iterator[Visit]:
+def visits_where(store: Store, condition: str, *parameters: object) -> Iterator[Visit]:
+    """`condition` is SQL, in which `v` is the visit and `u` its URL."""
     for url_id, url, verdict, rule, evidence, target, status, seed, *way in store.sql.execute(
         f"{_VISIT} WHERE {condition}", parameters
     ):
@@ -36,7 +37,7 @@ def _visits(store: Store, condition: str, *parameters: object) -> Iterator[Visit
 
 
 def visit_of(store: Store, url: str) -> Visit | None:
-    return next(_visits(store, "u.key = ?", identity(url)), None)
+    return next(visits_where(store, "u.key = ?", identity(url)), None)
 
 
 def click_path(store: Store, visit: Visit) -> list[Visit]:
@@ -44,20 +45,20 @@ def click_path(store: Store, visit: Visit) -> list[Visit]:
     path, seen = [visit], {visit.id}
     while (parent := path[-1].parent) and parent not in seen:
         seen.add(parent)
-        path.extend(_visits(store, "v.id = ?", parent))
+        path.extend(visits_where(store, "v.id = ?", parent))
     return path[::-1]
 
 
 def unlisted_seeds(store: Store, at_least: Seed) -> Iterator[Visit]:
-    return _visits(store, "seed >= ? AND verdict != ? ORDER BY seq", at_least, Verdict.LISTED)
+    return visits_where(store, "seed >= ? AND verdict != ? ORDER BY seq", at_least, Verdict.LISTED)
 
 
 def with_rule(store: Store, rule: Rule) -> Iterator[Visit]:
-    return _visits(store, "rule = ? ORDER BY seq", rule)
+    return visits_where(store, "rule = ? ORDER BY seq", rule)
 
 
 def first_left_out(store: Store, limit: int) -> list[Visit]:
-    return list(_visits(store, "verdict != ? ORDER BY seq LIMIT ?", Verdict.LISTED, limit))
+    return list(visits_where(store, "verdict != ? ORDER BY seq LIMIT ?", Verdict.LISTED, limit))
 
 
 def first_app_shell(store: Store) -> str | None:

@@ -171,6 +171,23 @@ CREATE TABLE timeline (
 ) WITHOUT ROWID;
 CREATE INDEX timeline_by_url ON timeline (id);
 
+-- What each open alert is about: the keys of pages, or the subjects of findings.
+CREATE TABLE alerted (
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    section TEXT NOT NULL,
+    cause TEXT NOT NULL,
+    is_over INTEGER NOT NULL,
+    PRIMARY KEY (kind, subject, section)
+) WITHOUT ROWID;
+
+-- The errors of the last audit, which are no news in the next.
+CREATE TABLE known_errors (
+    check_id TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    PRIMARY KEY (check_id, subject)
+) WITHOUT ROWID;
+
 -- URLs that IndexNow has yet to accept.
 CREATE TABLE outbox (url TEXT PRIMARY KEY, queued_at INTEGER NOT NULL) WITHOUT ROWID;
 

@@ -23,11 +23,14 @@ _decode_head = msgspec.json.Decoder(
 _decode_audited = msgspec.json.Decoder(dict[str, Value]).decode
 
 # Whether the verdict of visit `v` tells of the site, and not of the user's limits and exclusions.
-IS_SEEN = f"""(
+OF_THE_SITE = f"""(
     (v.verdict != '{Verdict.EXCLUDED}' OR v.rule IN ('{Rule.NOFOLLOW}', '{Rule.REDIRECT_LIMIT}')
      OR v.rule = '{Rule.UNLINKED}' AND (v.status NOT NULL OR v.seed != {Seed.FORMER}))
     AND (v.verdict = '{Verdict.LISTED}'
          OR (SELECT cause FROM changes WHERE id = v.id) IS NOT '{Cause.SETTINGS}'))"""
+# And whether it is this crawl's own, or one that --budget took from the store.
+IS_FRESH = f"(v.stored_at IS NULL AND v.rule != '{Rule.BUDGET}')"
+IS_SEEN = f"({IS_FRESH} AND {OF_THE_SITE})"
 # An error page's title is not the page's, and a page in its grace period has said nothing new.
 _WAS_READ = f"v.status = 200 AND v.answered AND v.rule != '{Rule.GRACE}'"
 _HEAD = f"""iif({_WAS_READ}, (SELECT json_extract(facts, '$.title', '$.directives', '$.canonicals')
@@ -46,11 +49,14 @@ class TimelineNote(Note, kw_only=True):
     robots_txt: str | None = None
 
 
-def is_trial(store: Store, crawl: CrawlNote, *, is_dry_run: bool, is_published: bool) -> bool:
-    """A dry run; or a spot check, which has another reach than the last run and is held back."""
+def has_other_reach(store: Store, crawl: CrawlNote) -> bool:
+    """Whether its seeds, limits or exclusions differ from those of the last crawl recorded."""
     before = (store.load(TimelineNote) or TimelineNote()).settings
-    has_other_reach = not REACH_SETTINGS.isdisjoint(changed_settings(before, crawl.settings))
-    return is_dry_run or (has_other_reach and not is_published)
+    return not REACH_SETTINGS.isdisjoint(changed_settings(before, crawl.settings))
+
+
+def robots_text(crawl: CrawlNote) -> str:
+    return "\n".join(crawl.robots_txt.decode("utf-8-sig", "replace").replace("\0", "").splitlines())
 
 
 def record(store: Store, crawl: CrawlNote, settings: Settings, *, is_trial: bool) -> None:
@@ -158,7 +164,7 @@ def _add_new_pages(store: Store, audit: AuditReader | None) -> None:
 
 
 def _compare_robots(store: Store, crawl: CrawlNote, old: str | None) -> str:
-    new = "\n".join(crawl.robots_txt.decode("utf-8-sig", "replace").replace("\0", "").splitlines())
+    new = robots_text(crawl)
     if old is not None and old != new:
         url_id = UrlIds(store).id(f"{split_origin(crawl.site)[0]}/robots.txt")
         _save(store, crawl, [(url_id, Field.ROBOTS_TXT, old or None, new or None)])

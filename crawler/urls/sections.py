@@ -19,6 +19,10 @@ def sections_of(url: str) -> list[str]:
     return [*sections, path + mark] if mark else sections
 
 
+def parent_of(section: str) -> str:
+    return section[:-1].rpartition("/")[0] + "/"
+
+
 def readable(section: str) -> str:
     """In its own alphabet, unless its bytes are not UTF-8."""
     text = unquote(section)

@@ -9,7 +9,12 @@ from pathlib import Path
 
 from crawler import runtime
 from crawler.api.journal import append_to_log
-from crawler.cli.commands.crawl_view import audit_lines, held_back_message, summary_lines
+from crawler.cli.commands.crawl_view import (
+    alerts_lines,
+    audit_lines,
+    held_back_message,
+    summary_lines,
+)
 from crawler.cli.flags import flags_in
 from crawler.cli.progress import ProgressDisplay
 from crawler.cli.terminal import complain, discard_output, note, print_json, show_messages, unstyled
@@ -52,8 +57,10 @@ def _crawl_and_report(flags: Mapping[str, object], config: Path | None, summary:
         summary.fail(error)
         if as_json:
             print_json(summary)
-        elif summary.audit:
-            print("\n".join(audit_lines(summary.audit)), flush=True)
+        else:
+            if summary.audit:
+                print("\n".join(audit_lines(summary.audit)), flush=True)
+            _print_news(summary)
         raise
     _report(settings.run, summary, changes)
     return summary.exit_code
@@ -91,12 +98,20 @@ def _report(run: Run, summary: Summary, changes: list[Change]) -> None:
         print_json(summary)
     elif summary.exit_code or not run.quiet:
         print("\n".join(lines))
+    else:
+        _print_news(summary)
     sys.stdout.flush()
     if summary.reasons:
         message = held_back_message(summary)
         append_to_log(run.log_file, "ERROR", message)
         note(message, "held back", "yellow")
-    elif summary.audit and summary.exit_code is Exit.FINDINGS:
-        message = f"--fail-on: the audit found {', '.join(summary.audit.failed_on)}."
+    elif summary.exit_code is Exit.FINDINGS:
+        checks = ", ".join(summary.audit.failed_on) if summary.audit else ""
+        message = f"--fail-on: {f'the audit found {checks}' if checks else 'an alert is open'}."
         append_to_log(run.log_file, "ERROR", message)
         complain(message)
+
+
+def _print_news(summary: Summary) -> None:
+    for line in alerts_lines([alert for alert in summary.alerts if alert.state != "open"]):
+        print(line, flush=True)

@@ -7,7 +7,15 @@ from crawler.cli.text import wrapped
 from crawler.model import VERDICT_LABELS, ChangeKind, Rule, Severity, Verdict
 from crawler.publish.changes import Change
 from crawler.publish.guard import PATIENCE_RUNS
-from crawler.publish.summary import AuditResult, Outcome, Question, Summary, TemplateSummary
+from crawler.publish.summary import (
+    Alert,
+    AuditResult,
+    Outcome,
+    Question,
+    Summary,
+    TemplateSummary,
+    alert_lines,
+)
 
 _SHOWN_FILES = 6
 _MAY_PASS = {Verdict.CLIENT_ERROR, Verdict.REDIRECTED, Verdict.EXTERNAL}
@@ -61,6 +69,16 @@ def summary_lines(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:
         yield f"  {summary.robots_line}"
     if summary.audit:
         yield from audit_lines(summary.audit)
+    if summary.alerts:
+        yield ""
+        yield from alerts_lines(summary.alerts)
+
+
+def alerts_lines(alerts: Sequence[Alert]) -> Iterator[str]:
+    for alert in alerts:
+        headline, *details = alert_lines(alert)
+        yield styled(headline, "green" if alert.state == "over" else "yellow")
+        yield from details
 
 
 def audit_lines(audit: AuditResult) -> Iterator[str]:

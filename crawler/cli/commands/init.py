@@ -28,6 +28,17 @@ out = {out}
 # Run after each publish that changed something, such as an upload.
 # on-publish = 'rsync -a "$SITECOMB_OUT"/ web:/var/www/html/'
 
+# Even a quiet run tells of a section that is newly noindexed, blocked, canonicalised, broken,
+# unlinked or behind a login, of lost titles, a changed robots.txt and an expiring certificate.
+# Each alert is told once, and again when it is over; `sitecomb alerts` lists the open ones.
+# A section raises one when this many of its pages are hit, and this percentage of the rest:
+# alert-min-pages = 5
+# alert-share = 20
+# Alerts that you do not want: a kind, a path, or both.
+# silence-alert = ["robots_txt", "/jobs/", "noindex:/tag/"]
+# Exit with 4 while an alert is open.
+# fail-on = ["alert"]
+
 # Keeps what --quiet does not print. The user who runs the crawl must be able to write it.
 # log-file = "~/sitecomb.log"
 """

@@ -2,10 +2,12 @@
 
 import logging
 import time
+from collections import Counter
 from pathlib import Path
 
 from crawler.model import Verdict
 from crawler.publish.summary import Outcome, Summary
+from crawler.settings.tracking import AlertKind
 from sitemap_writer.atomic import replace_file
 
 log = logging.getLogger(__name__)
@@ -42,6 +44,8 @@ def _render(summary: Summary, now: float) -> bytes:
     gauge("changes", "Differences from the published sitemap.", changes, "kind")
     has_failed = int(bool(summary.error_after_publish))
     gauge("error_after_publish", "Whether a step after the publish failed.", has_failed)
+    alerts = Counter(alert.kind for alert in summary.alerts if alert.state != "over")
+    gauge("alerts", "Open alerts, by kind.", {kind: alerts[kind] for kind in AlertKind}, "kind")
     gauge("hook_failed", "Whether the on-publish command failed.", int(summary.hook_failed))
     gauge("indexnow_pending", "URLs that IndexNow has yet to accept.", summary.indexnow_pending)
     return "".join(lines).encode()

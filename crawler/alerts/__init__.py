@@ -1,0 +1,1 @@
+"""Telling of what is newly wrong with a site, once, and again when it is over."""
