@@ -197,12 +197,15 @@ class Extractor:
 
         main_text, audit = text.body, None
         is_short = len(main_text) < _LONG_TEXT + _LINK_TEXT * len(markup.hrefs)
+        may_be_missing = is_short and soft404.may_say_not_found(text.title, text.body)
         if is_short or pack_audit or self._options.sign_pages:
             main_text = read_main_text(tree, text, roots)
             facts.content_hash = xxh3_64_intdigest(without_whitespace(text.title + main_text)) >> 1
             main_text = without_images(main_text)
             audit = pack_audit(main_text) if pack_audit else None
-        self._read_wording(url, text, main_text, facts)
+        if may_be_missing:
+            facts.says_not_found = soft404.says_not_found(text.title, main_text, text.body)
+        self._read_wording(url, text.title, main_text, facts)
         return Record(
             job.ticket, 200, response.seconds, facts, digest, links, nofollow, audit, text=packed
         )
@@ -239,11 +242,9 @@ class Extractor:
         text.offer = offer
         return text, roots
 
-    def _read_wording(self, url: str, whole: PageText, text: str, facts: Facts) -> None:
-        title = whole.title
+    def _read_wording(self, url: str, title: str, text: str, facts: Facts) -> None:
         facts.title = title[:_MAX_TITLE]
         facts.wording_hash = hash_wording(url, title, text)
-        facts.says_not_found = soft404.says_not_found(title, text, whole.body)
         if self._options.sign_pages:
             facts.signature = soft404.signature(url, title, text)
 

@@ -40,6 +40,6 @@ APOLOGIES = (
 BUT = "ale|но|але"
 # Each of the messages holds one of these.
 CUES = (
-    "nale[zź]|nájd|nájs|nají|naléz|nenaš|istnieje|nie ma |найд|найти|существует|існує"
+    "nalez|naleź|nájd|nájs|nají|naléz|nenaš|istnieje|nie ma |найд|найти|существует|існує"
     "|такой стр|такої стор"
 )

@@ -50,10 +50,10 @@ _NOTICE = rf"{_APOLOGY}?(?:{_CODE}\W+)?(?:{_MISSING})(?:\W+{_CODE}\)?)?"
 _TITLE = rf"(?:.* [|–—·-] )?(?:{_NOTICE}|error 404|404 error)[.!]?(?: [|–—·-] .*)?$"
 _OPENING = rf"{_NOTICE}(?:[.!。]|$| (?:sorry|the page|we |go |back|return))"
 _BARE_CODE = rf"{_CODE}(?: [|–—·-] .*)?$"
-_CUES = re.compile(
-    "found|find|exist|such p|404|funden|trouv|ontrada|trovata|vonden|hittades|bulunam"
-    f"|見つ|找|不存在|찾을|{slavic.CUES}"
-)
+_ENGLISH_CUES = "found|find|exist"
+_OTHER_CUES = f"such page|funden|trouv|ontrada|trovata|vonden|hittades|bulunam|見つ|找|不存在|찾을|{slavic.CUES}"
+_CUES = re.compile(f"{_ENGLISH_CUES}|404|{_OTHER_CUES}")
+_DENIAL = re.compile(r"(?:not|n['’]t)[\s\0]+(?:be[\s\0]+)?$")
 _EXPLAINS = re.compile(
     r"\b(?:status code|means|indicates|returns?ed|returns|raised|raises|thrown|how to|fix|example"
     r"|configure|customi[sz]e|response)\b"
@@ -95,6 +95,19 @@ def learn(first: int, second: int) -> int | None:
     An empty app shell teaches nothing: the real pages look just the same.
     """
     return first if first == second != _SHELL else None
+
+
+def may_say_not_found(title: str, whole: str) -> bool:
+    """Whether the main text is worth finding. Plain searches are much faster than a pattern."""
+    if _CUES.search(title.lower()):
+        return True
+    whole = whole.lower()
+    for cue in _ENGLISH_CUES.split("|"):
+        at = -1
+        while (at := whole.find(cue, at + 1)) >= 0:
+            if _DENIAL.search(whole, max(0, at - 60), at):
+                return True
+    return any(cue in whole for cue in _OTHER_CUES.split("|"))
 
 
 def says_not_found(title: str, text: str, whole: str = "") -> bool:

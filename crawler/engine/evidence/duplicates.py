@@ -27,35 +27,39 @@ def mark_duplicates(pages: ListedPages) -> None:
            id INTEGER PRIMARY KEY, original INTEGER NOT NULL, stays INTEGER NOT NULL)"""
     )
     sql.execute("DELETE FROM copies")
-    for _, rows in groupby(_twins(pages.store), itemgetter(0, 1)):
-        twins = (ListedPage(*row[2:6], decode_facts(row[6])) for row in rows)
-        sql.executemany("REPLACE INTO copies VALUES (?, ?, ?)", _copies(pages, twins))
+    for (*_, texts_differ), rows in groupby(_twins(pages.store), itemgetter(0, 1, 2)):
+        twins = (ListedPage(*row[3:7], decode_facts(row[7])) for row in rows)
+        found = _copies(pages, twins, most_texts=_MOST_TEXTS if texts_differ else 0)
+        sql.executemany("REPLACE INTO copies VALUES (?, ?, ?)", found)
     if pages.store.value("SELECT 1 FROM copies WHERE NOT stays"):
         _choose(pages.store)
 
 
-def _twins(store: Store) -> Iterator[tuple[str, str, int, str, int, int, str]]:
+def _twins(store: Store) -> Iterator[tuple[str, str, bool, int, str, int, int, str]]:
     """The pages that share their path and title with another. Exact copies come in a row."""
     title = "coalesce(json_extract(facts, '$.title'), '')"
     return store.sql.execute(
-        f"""SELECT path, title, id, url, seed, digest, facts FROM (
+        f"""SELECT path, title, min(digest) OVER alike != max(digest) OVER alike,
+                id, url, seed, digest, facts FROM (
                 SELECT id, twin_key(url) AS path, title, count(*) OVER (
                     PARTITION BY twin_key(url), title) AS twins
                 FROM (SELECT id, url, {title} AS title FROM {LISTED} AND {title} IN (
                     SELECT {title} FROM {LISTED} GROUP BY 1 HAVING count(*) > 1)))
             CROSS JOIN visits USING (id) CROSS JOIN responses USING (id) CROSS JOIN urls USING (id)
-            WHERE twins > 1 ORDER BY path, title,
+            WHERE twins > 1 WINDOW alike AS (PARTITION BY path, title) ORDER BY path, title,
             min(length(url)) OVER (PARTITION BY path, title, digest), digest, length(url), url"""
     )
 
 
-def _copies(pages: ListedPages, twins: Iterable[ListedPage]) -> Iterator[tuple[int, int, bool]]:
+def _copies(
+    pages: ListedPages, twins: Iterable[ListedPage], most_texts: int
+) -> Iterator[tuple[int, int, bool]]:
     """Each page that has a copy, with the first that shows the same, and whether it must stay."""
     known: dict[Wording, ListedPage] = {}
     for _, group in groupby(twins, lambda page: page.digest):
         same_text = iter(group)
         first = original = next(same_text)
-        if len(known) < _MOST_TEXTS and (text := pages.text(first.id, first.digest)):
+        if len(known) < most_texts and (text := pages.text(first.id, first.digest)):
             wording = wording_of(first.url, text, pages.boilerplate)
             like = known.get(wording) or _but_for_widgets(pages, first, wording, known)
             if like and _is_copy(pages, first, like):

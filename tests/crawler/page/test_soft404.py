@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.page.soft404 import learn, probe_urls, says_not_found, signature
+from crawler.page.soft404 import learn, may_say_not_found, probe_urls, says_not_found, signature
 
 BASE = "https://site.example/"
 STAMPS = [
@@ -88,6 +88,7 @@ def test_the_home_page_is_never_its_own_copy():
 )
 def test_says_not_found(title, text):
     assert says_not_found(title, text)
+    assert may_say_not_found(title, f"Menu\0{text}")
 
 
 @pytest.mark.parametrize(
