@@ -41,5 +41,5 @@ BUT = "ale|но|але"
 # Each of the messages holds one of these.
 CUES = (
     "nalez|naleź|nájd|nájs|nají|naléz|nenaš|istnieje|nie ma |найд|найти|существует|існує"
-    "|такой стр|такої стор"
+    "|neexist|такой стр|такої стор"
 )

@@ -51,7 +51,10 @@ _TITLE = rf"(?:.* [|–—·-] )?(?:{_NOTICE}|error 404|404 error)[.!]?(?: [|–
 _OPENING = rf"{_NOTICE}(?:[.!。]|$| (?:sorry|the page|we |go |back|return))"
 _BARE_CODE = rf"{_CODE}(?: [|–—·-] .*)?$"
 _ENGLISH_CUES = "found|find|exist"
-_OTHER_CUES = f"such page|funden|trouv|ontrada|trovata|vonden|hittades|bulunam|見つ|找|不存在|찾을|{slavic.CUES}"
+_OTHER_CUES = (
+    "such page|funden|trouv|ontrada|trovata|vonden|hittades|bulunam"
+    f"|見つ|找|不存在|찾을|{slavic.CUES}"
+)
 _CUES = re.compile(f"{_ENGLISH_CUES}|404|{_OTHER_CUES}")
 _DENIAL = re.compile(r"(?:not|n['’]t)[\s\0]+(?:be[\s\0]+)?$")
 _EXPLAINS = re.compile(
