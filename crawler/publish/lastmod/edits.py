@@ -63,7 +63,7 @@ class Editions:
             is_chosen = page.is_selected and not piece.is_title
             if not is_chosen and (key := self._template.explain(piece)):
                 noise[key] = piece
-            else:
+            elif is_chosen or not self._redesign.is_layout_change(piece):
                 edits.append(piece)
         is_redesigned = not page.is_selected and page in self._redesign.pages
         for changed in page.lists.values():

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from crawler.page.content.landmarks import Role
-from crawler.publish.lastmod.phrases import is_selling_out
+from crawler.publish.lastmod.phrases import is_offer, is_selling_out
 from crawler.publish.lastmod.pieces import Piece
 from crawler.publish.lastmod.tally import Tally, words_key
 from crawler.publish.lastmod.versions import Versions
 
 _BLOCKS = 6
+_FEW_PAGES = 3
 _SENTENCE = 30  # characters
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.)]?$")  # an excerpt, whose length is the theme's choice
 
@@ -21,17 +22,27 @@ class Redesign:
     def __init__(self, pages: Sequence[Versions], tally: Tally) -> None:
         self._tally = tally
         one_offs = {page: self._count_one_offs(page) for page in pages}
-        evident = sum(count >= _BLOCKS for count in one_offs.values())
+        evident = sum(
+            count >= (1 if page.has_new_markup else _BLOCKS) for page, count in one_offs.items()
+        )
         self.pages = {
             page
             for page, count in one_offs.items()
             if tally.is_most(evident) or (count and evident >= tally.site.many)
         }
+        self._is_retouched = tally.is_most(sum(count > 1 for count in one_offs.values()))
         self._new_pictures: Counter[int] = Counter()  # pages, by the path of the image
         for page in self.pages:
             self._new_pictures.update(
                 {each.place.path for each in page.every_piece() if each.is_image}
             )
+
+    def is_layout_change(self, piece: Piece) -> bool:
+        """Whether a few pages, as of one layout, got or lost a block while most got new words."""
+        if not (self._is_retouched and piece.is_whole):
+            return False
+        is_plain = not (piece.is_title or piece.is_number or is_offer(piece))
+        return is_plain and self._tally[words_key(piece.gained or piece.lost)] >= _FEW_PAGES
 
     def is_edit(self, page: Versions, piece: Piece) -> bool:
         if is_selling_out(piece) or piece.is_title or piece.is_number:

@@ -13,6 +13,7 @@ from crawler.publish.lastmod.pieces import Piece, pieces
 from crawler.publish.lastmod.site import SiteSample
 
 _CAPTION, _TITLE = 60, 300  # characters
+_MOVED_SHARE = 0.25
 _MOST_PIECES = 5_000  # by which one page is judged
 
 
@@ -43,6 +44,7 @@ class Versions:
         self.old_size, self.new_size = (sum(map(size_of, each.texts)) for each in (old, new))
         shared = set(old.texts).intersection(new.texts) - {""}
         self.name = _name(new)
+        self.has_new_markup = _has_new_markup(old, new)
         self.has_kept_nothing = not shared
         self.kept_size = sum(size_of(text) for text in shared if not site.is_common(text))
         self.boilerplate: list[Piece] = []
@@ -86,6 +88,18 @@ def _name(page: Blocks) -> str:
     """The page's heading, as the longest block that its title repeats."""
     title = page.texts[0][:_TITLE]
     return max((text for text in page.texts[1:] if text in title), key=len, default=title)
+
+
+def _has_new_markup(old: Blocks, new: Blocks) -> bool:
+    """Whether many of the blocks that it kept stand in other elements, as far as is known."""
+    if not (old.places and new.places):
+        return False
+    before, after = (
+        {(text, place.path) for text, place in zip(each.texts, each.places or (), strict=True)}
+        for each in (old, new)
+    )
+    kept = set(old.texts[1:]).intersection(new.texts)
+    return len(kept - {text for text, _ in before & after}) > _MOVED_SHARE * len(kept)
 
 
 def _is_echo(piece: Piece, kept: set[str], site: SiteSample) -> bool:

@@ -138,6 +138,23 @@ def test_a_new_theme_moves_nothing_and_hides_no_edit_then_or_later(edited):
     assert edited(shop(), after)[0] <= EDITED
 
 
+def test_a_theme_with_few_new_words_is_known_by_its_markup(edited):
+    def night(k):
+        label = ["<i>napsal:</i>", ""][k > 1]
+        pages = shop(lambda n: product(n, f"<p>Viděno {k}×</p>" + label * (n == 1)), k > 2)
+        themed = {p: h.replace("<div>", "<div class=b>") + "<p>Nahoru" for p, h in pages.items()}
+        return themed if k > 1 else pages
+
+    assert edited(*map(night, range(4))) == [set(), set(), EDITED]
+
+
+def test_what_a_theme_adds_to_a_layout_of_few_pages_is_no_edit(edited):
+    def themed(n):
+        return product(n, "<h2>Máte tip na dobrou knihu?</h2>" * (n < 3)) + "<p>Motiv<p>Nahoru"
+
+    assert edited(shop(), shop(themed, with_edits=True)) == [EDITED]
+
+
 def test_every_page_rewritten_counts_each_time(edited):
     nights = [shop(lambda n, k=k: product(n, own=(n, k))) for k in range(3)]
     assert edited(*nights) == [set(shop())] * 2
