@@ -1,6 +1,6 @@
 """Queries on the listed URLs, for the questions that the summary puts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crawler.model import Rule, Seed, Verdict
@@ -25,6 +25,10 @@ def sample(store: Store) -> list[Listed]:
     # Scrambled, as a plain stride would keep hitting the same link of each page.
     query = f"{_LISTED} AND (seq * 2654435761 >> 12) % ? = 0 ORDER BY +key"
     return list(map(Listed._make, store.sql.execute(query, (step + 1,))))
+
+
+def near_start(store: Store, clicks: int) -> Iterator[Listed]:
+    return map(Listed._make, store.sql.execute(f"{_LISTED} AND depth BETWEEN 1 AND ?", (clicks,)))
 
 
 def matching(store: Store, patterns: Patterns) -> list[Listed]:

@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from statistics import median
 
 from crawler.page.content.text import BREAK, unpack_text
 from crawler.publish.lastmod.blocks import Blocks, is_image
 from crawler.publish.listed import Listed
 from crawler.store.database import Store, unpack
+from crawler.urls.identity import identity
 
 # In characters of a page's own: what half of the pages stay within, and what all do.
 _USUAL, _MOST = 25, 200
 _LABEL = 40  # in a block this short, a number is a count or a price
+_FORM = 800
 _MOST_LINKED = 60
 _without_digits = re.compile(r"\d+").sub
 
@@ -32,6 +34,13 @@ def are_alike(store: Store, pages: Sequence[Listed]) -> bool:
     return _are_few([sum(_MOST if is_image(text) else len(text) for text in each) for each in own])
 
 
+def says_little(store: Store, page: Listed) -> bool:
+    """Whether it adds no picture, and no more than a form's words, to the page that links to it."""
+    blocks = _blocks(store, page.id)
+    own = set(blocks).difference(_blocks(store, page.parent))
+    return bool(blocks) and not any(map(is_image, own)) and sum(map(len, own)) <= _FORM
+
+
 def are_views(store: Store, pages: Sequence[Listed]) -> bool:
     """Whether they have no title of their own, and show only what other pages do."""
     texts = {page.id: _blocks(store, page.id) for page in pages}
@@ -49,17 +58,33 @@ def are_views(store: Store, pages: Sequence[Listed]) -> bool:
     sizes = []
     for page in pages:
         own = [text for text in texts[page.id] if spread[text] == 1]
-        # A list's entries repeat the pages that they lead to, and its pictures stand for those.
-        linked = _linked(store, page) if own else []
-        elsewhere = [bare[page.id], *(_blocks(store, url_id) for url_id in linked)]
-        known = BREAK.join(map(_plain, (text for blocks in elsewhere for text in blocks)))
-        unknown = [text for text in own if _plain(text) not in known]
-        images = sum(map(is_image, unknown))
-        size = sum(len(text) for text in unknown if not is_image(text))
-        sizes.append(size + (_MOST if images > len(linked) else 0))
+        sizes.append(_size_unknown(store, own, bare[page.id], _linked(store, page) if own else []))
         if sizes[-1] > _MOST:
             return False
     return _are_few(sizes)
+
+
+def would_lose_text(
+    store: Store, pages: Sequence[Listed], name: str, group: Container[int]
+) -> bool:
+    """Whether views by the parameter `name` repeat a text found only in their `group`."""
+    for page in pages:
+        plain = _blocks(store, _without_parameter(store, page.url, name))
+        plain += _blocks(store, _without_query(store, page.url))
+        own = [text for text in set(_blocks(store, page.id)) - set(plain) if len(text) >= _LABEL]
+        linked = [url_id for url_id in _linked(store, page) if url_id not in group] if own else []
+        if _size_unknown(store, own, plain, linked) > _MOST:
+            return True
+    return False
+
+
+def _size_unknown(store: Store, own: list[str], bare: list[str], linked: list[int]) -> int:
+    # A list's entries repeat the pages that they lead to, and its pictures stand for those.
+    elsewhere = [bare, *(_blocks(store, url_id) for url_id in linked)]
+    known = BREAK.join(map(_plain, (text for blocks in elsewhere for text in blocks)))
+    unknown = [text for text in own if _plain(text) not in known]
+    size = sum(len(text) for text in unknown if not is_image(text))
+    return size + (_MOST if sum(map(is_image, unknown)) > len(linked) else 0)
 
 
 def _are_few(sizes: Sequence[int]) -> bool:
@@ -85,7 +110,17 @@ def _blocks(store: Store, url_id: int | None) -> list[str]:
 
 
 def _without_query(store: Store, url: str) -> int | None:
-    url_id: int | None = store.value("SELECT id FROM urls WHERE key = ?", url.partition("?")[0])
+    return _id_of(store, url.partition("?")[0])
+
+
+def _without_parameter(store: Store, url: str, name: str) -> int | None:
+    path, _, query = url.partition("?")
+    others = "&".join(pair for pair in query.split("&") if pair.partition("=")[0] != name)
+    return _id_of(store, f"{path}?{others}" if others else path)
+
+
+def _id_of(store: Store, url: str) -> int | None:
+    url_id: int | None = store.value("SELECT id FROM urls WHERE key = ?", identity(url))
     return url_id
 
 

@@ -7,6 +7,7 @@ from itertools import chain, islice, takewhile, zip_longest
 
 from crawler.model import Rule, Seed
 from crawler.publish import listed, own_text
+from crawler.publish.account_pages import is_account_address
 from crawler.publish.listed import Listed
 from crawler.publish.summary import Question
 from crawler.settings.all import Settings
@@ -26,7 +27,7 @@ def questions(store: Store, settings: Settings) -> list[Question]:
         return list(_cut_short(store, settings))
     doubts = Doubts(store, Patterns(settings.scope.allow))
     asked = islice(chain(doubts.parameters(), doubts.forms()), _MOST_ASKED)
-    return [*_cut_short(store, settings), *_nofollow_start(store), *asked]
+    return [*_cut_short(store, settings), *_nofollow_start(store), *asked, *doubts.accounts()]
 
 
 def _cut_short(store: Store, settings: Settings) -> Iterator[Question]:
@@ -75,7 +76,7 @@ class Doubts:
                 if members := self._views(pattern, group):
                     where = f" under {path}" if path else ""
                     about = f"{where} carry `{name}`, have no canonical, and repeat other pages"
-                    yield from self._ask("parameter", about, pattern, members)
+                    yield from self._ask("parameter", about, [pattern], members, name)
                     if not path:
                         break
 
@@ -102,7 +103,22 @@ class Doubts:
         for pattern, pages in groups.items():
             if self._are_forms(pages) and self._are_forms(members := self._members(pattern)):
                 about = f" match `{pattern}`, and have next to no text of their own"
-                yield from self._ask("form", about, pattern, members)
+                yield from self._ask("form", about, [pattern], members)
+
+    def accounts(self) -> Iterator[Question]:
+        """Login, cart and checkout. The header links to them, or they to each other."""
+        named = (p for p in listed.near_start(self._store, 2) if is_account_address(p.url))
+        pages = [
+            page
+            for page in islice(named, _MOST_TRIED)
+            if page.id not in self._named
+            and not self._is_vouched(page)
+            and own_text.says_little(self._store, page)
+        ]
+        patterns = sorted(f"{split_origin(page.url)[1].replace('*', '%2A')}$" for page in pages)
+        if pages:
+            about = f" {'seem' if len(pages) > 1 else 'seems'} to be for logging in or ordering"
+            yield from self._ask("account", about, patterns, pages, fewest=1)
 
     def _are_forms(self, pages: Sequence[Listed]) -> bool:
         parents = {page.parent for page in pages} - {page.id for page in pages} - {None}
@@ -112,17 +128,25 @@ class Doubts:
     def _members(self, pattern: str) -> list[Listed]:
         """Empty if the user has vouched for any of them."""
         members = listed.matching(self._store, Patterns([pattern]))
-        is_vouched = any(p.seed >= Seed.USER or self._allowed.match(p.url) for p in members)
-        return [] if is_vouched else members
+        return [] if any(map(self._is_vouched, members)) else members
+
+    def _is_vouched(self, page: Listed) -> bool:
+        return page.seed >= Seed.USER or self._allowed.match(page.url) is not None
 
     def _ask(
-        self, kind: str, about: str, pattern: str, members: Sequence[Listed]
+        self,
+        kind: str,
+        about: str,
+        patterns: Sequence[str],
+        members: Sequence[Listed],
+        parameter: str = "",
+        fewest: int = _FEWEST,
     ) -> Iterator[Question]:
         ids = {page.id for page in members}
-        if len(ids - self._named) < _FEWEST:
+        if len(ids - self._named) < fewest:
             return
-        text, flag = f"{len(ids):,} listed URLs{about}.", f"--exclude {shlex.quote(pattern)}"
-        lost = listed.reached_only_through(self._store, Patterns([pattern])) - ids
+        text = f"{len(ids):,} listed URL{'s' * (len(ids) > 1)}{about}."
+        lost = listed.reached_only_through(self._store, Patterns(patterns)) - ids
         if len(lost) >= len(ids):
             return  # they are the site's navigation
         self._named |= ids
@@ -132,8 +156,18 @@ class Doubts:
                 " those, so give these a canonical or noindex."
             )
             yield Question(kind, len(ids), text, None)
+        elif parameter and own_text.would_lose_text(
+            self._store, _plainest(members), parameter, ids
+        ):
+            text += (
+                " Some text was found on these alone, which an exclusion might lose, so give the"
+                " repeats a canonical or noindex."
+            )
+            yield Question(kind, len(ids), text, None)
         else:
-            yield Question(kind, len(ids), f"{text} To leave them out:", flag)
+            flag = " ".join(f"--exclude {shlex.quote(pattern)}" for pattern in patterns)
+            them = "them" if len(ids) > 1 else "it"
+            yield Question(kind, len(ids), f"{text} To leave {them} out:", flag)
 
 
 def _by_path(pages: Sequence[Listed]) -> dict[str, list[Listed]]:

@@ -67,3 +67,33 @@ def test_a_crawl_that_ends_early_says_why(serve, sitecomb):
         2,
         "--follow-nofollow",
     )
+
+
+def test_login_and_cart_are_asked_about_but_no_page_that_is_only_named_so(serve, sitecomb):
+    accounts = {
+        "/%D0%BA%D0%BE%D1%80%D0%B7%D0%B8%D0%BD%D0%B0/": page(title="Корзина", text="Пусто"),
+        "/index.php?route=account/login": page("/password_reset.php", title="In", text="E-mail"),
+    }
+    others = {
+        "/basket/": page(title="Baskets", text="Woven from willow. <img src=/willow.jpg>"),
+        "/help/login": page(title="Logging in", text="Open the form and type your name. " * 30),
+        "/cart-wheels": page(title="Wheels", text="Oak"),
+    }
+    reset = {"/password_reset.php": page(title="Reset", text="We will write to you.")}
+    site = serve({"/": page(*accounts, *others)} | accounts | others | reset)
+    (asked,) = sitecomb.crawl(site, "--json").json["questions"]
+    assert (asked["kind"], asked["urls"]) == ("account", 3)
+    assert sitecomb.crawl(site, "--json", "--allow", "/").json["questions"] == []
+    assert sitecomb.crawl(site, "--json", *shlex.split(asked["flag"])).json["questions"] == []
+    assert sitecomb.listed() == {"/", *others}
+
+
+def test_no_flag_is_offered_where_the_urls_repeat_only_each_other(serve, sitecomb):
+    routes = {"/": page(*(f"/commit?id={n}" for n in range(6)))}
+    for n, name in enumerate(NAMES[:6]):
+        change = f"<pre>{f'Brew {name} for longer. ' * 12}</pre>"
+        routes[f"/commit?id={n}"] = page(f"/diff?id={n}", title="Repo", text=f"Commit{change}")
+        routes[f"/diff?id={n}"] = page(f"/commit?id={n}", title="Repo", text=f"Diff{change}")
+    (asked,) = sitecomb.crawl(serve(routes), "--json").json["questions"]
+    assert (asked["urls"], asked["flag"]) == (12, None)
+    assert "found on these alone" in asked["text"]
