@@ -54,16 +54,28 @@ _SENTENCES = {
     "Joomla": r"error(?: displaying the error page)?: (?:application instantiation|failed to start)"
     r"|error displaying the error page|database connection error \(\d\)"
     r"|sorry, there was a problem we could not recover from",
+    "OpenCart": r"error: could not make a database link",
+    "MediaWiki": r"sorry! this site is experiencing technical difficulties",
+    "TYPO3": r"oops, an error occurred!$",
+    "Rails": r"we're sorry, but something went wrong\.$",
+    "Spring": r"whitelabel error page$|this application has no explicit mapping for /error",
+    "the database": r"(?:[\w ]{1,40}: )?(?:too many connections\W*$|access denied for user '"
+    r"|can't connect to (?:local )?mysql server|mysql server has gone away\W*$)",
     "the server": r"(?:(?:error )?50[0234]\W*)?(?:(?:internal )?server error|bad gateway"
     r"|service (?:temporarily )?unavailable)\W*$|the server (?:has )?encountered an internal error"
     r"|we're sorry! the server encountered|sqlstate\[|traceback \(most recent call last\)",
 }
 _PHP = r"(?s)\b(?:Fatal|Parse) error ?: .* on line \d+$"
+_PHP_WARNINGS = r"Warning ?: .* on line \d+"
+# Bitrix prints these after the site's header, and stops.
+_LAST_WORDS = r"(?:DB query error\. Please try later\.?|\.settings\.php|bitrix.* -{10})$"
 
 
 def may_be_cut_short(html: bytes) -> bool:
     """Whether an error message may stand where the rest of a page should be."""
-    return b" on line " in html[-60:] or b"wp-die-message" in html[-1_500:]
+    end = html[-60:]
+    cues = b" on line ", b"try later", b".settings.php", b"-----"
+    return any(cue in end for cue in cues) or b"wp-die-message" in html[-1_500:]
 
 
 def error_screen(tree: LexborHTMLParser, html: bytes, blocks: list[str]) -> str | None:
@@ -80,9 +92,16 @@ def error_screen(tree: LexborHTMLParser, html: bytes, blocks: list[str]) -> str 
         is_last = b"</html>" not in html[-5_000:].lower() and b"</pre>" not in html[-60:]
         if len(found[0]) == len(text) or (is_last and size - len(found[0]) < _BEFORE_THE_END):
             return "PHP"
+    if b"</html>" not in html[-5_000:].lower() and size < _BEFORE_THE_END:
+        if re.search(_LAST_WORDS, text):
+            return "Bitrix"
+        if re.fullmatch(_PHP_WARNINGS, text):
+            return "PHP"
     # A screen has none of the site's own layout.
     is_plain = size <= _SHORT_TEXT and b"<nav" not in html and b"<article" not in html
-    return _by_wording(blocks) if is_plain else None
+    named = _by_wording(blocks) if is_plain else None
+    # Anything may be called "Bad Gateway", but a server has no picture for it.
+    return None if named == "the server" and b"<img" in html else named
 
 
 def _by_wording(blocks: list[str]) -> str | None:

@@ -6,6 +6,7 @@ from tests.support.nights import Nights, framed, prose, shop
 from tests.support.site import Reply
 
 FATAL = "<b>Fatal error</b>: Call to undefined function f() in <b>/a.php</b> on line <b>3</b><br />"
+WARNING = "<b>Warning</b>: mysqli_connect(): refused in <b>/a.php</b> on line <b>5</b>"
 VERDICTS = {
     "/blank": ("<!doctype html><html><head></head><body>\n</body></html>", "no_response"),
     "/php": (f"<br />\n{FATAL}\n", "no_response"),
@@ -17,6 +18,14 @@ VERDICTS = {
         '<title>Server Error</title><div id="tracy-error">Omlouváme se</div>',
         "no_response",
     ),
+    "/bitrix-late": (
+        framed("Půl").body.partition("<main>")[0] + "<b>DB query error.</b><br>Please try later.",
+        "no_response",
+    ),
+    "/mysql": ("Nelze se připojit: Too many connections", "no_response"),
+    "/warning": (WARNING, "no_response"),
+    "/warning-first": (WARNING + framed("Celá").body, "listed"),
+    "/band": ('<h1>Bad Gateway</h1><p>Hrajeme v pátek.</p><img src="/my.jpg">', "listed"),
     "/forum": (framed("Pomoc", f"<p>{prose(1)}</p><pre>{FATAL}</pre>").body, "listed"),
     "/advice": (f"<h1>Internal Server Error</h1><p>{prose(2)}</p>", "listed"),
     "/picture": ('<img src="/map.png">', "listed"),
