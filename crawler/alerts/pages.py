@@ -29,12 +29,16 @@ _IS_INSIDE = "key >= ?2 AND key < ?2 || char(1114111)"
 
 
 def note_recoveries(store: Store, crawl: CrawlNote) -> None:
-    """A page that this run did not look at stays as it was."""
+    """A page that this run did not look at stays as it was, unless its stored facts are sound.
+
+    Under --budget they are once its link is back, or the run that saw the trouble is undone.
+    """
     for kind in _OF_VISITS:
         visits = visits_where(
             store,
             f"""u.key IN (SELECT subject FROM alerted WHERE kind = ?)
-                AND ({IS_SEEN} OR v.rule IN ('{Rule.PATTERN}', '{Rule.NOT_INCLUDED}'))""",
+                AND ({IS_SEEN} OR v.rule IN ('{Rule.PATTERN}', '{Rule.NOT_INCLUDED}')
+                     OR v.stored_at NOT NULL AND {_IS_FINE})""",
             kind,
         )
         store.sql.executemany(
