@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from crawler.model import Failure, Rule
 
-Request, Answer = TypeVar("Request"), TypeVar("Answer")
+Request = TypeVar("Request")
+Answer = TypeVar("Answer")
 
 SPENT = Failure(Rule.BUDGET, "--budget leaves no request for it")
 
