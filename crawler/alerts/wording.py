@@ -10,7 +10,7 @@ from crawler.urls.sections import Spread, readable
 
 _TROUBLES: dict[str, str] = {
     AlertKind.NOINDEX: "became noindex",
-    AlertKind.BLOCKED: "became blocked by robots.txt",
+    AlertKind.BLOCKED: "became blocked",
     AlertKind.CANONICALISED: "became canonicalised",
     AlertKind.BROKEN: "broke",
     AlertKind.UNLINKED: "became unlinked",

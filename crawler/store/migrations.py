@@ -68,6 +68,14 @@ STEPS: tuple[Step, ...] = (
     CREATE TRIGGER unseeing AFTER DELETE ON urls BEGIN
         DELETE FROM last_seen WHERE id = old.id;
     END;
+    CREATE TABLE unread (id INTEGER PRIMARY KEY);
+    CREATE TRIGGER answering AFTER INSERT ON responses BEGIN
+        INSERT OR IGNORE INTO unread VALUES (new.id);
+    END;
+    CREATE TRIGGER renewing AFTER UPDATE OF facts, audit ON responses
+    WHEN new.facts != old.facts OR new.audit IS NOT old.audit BEGIN
+        INSERT OR IGNORE INTO unread VALUES (new.id);
+    END;
     CREATE TABLE timeline (
         crawl INTEGER NOT NULL,
         id INTEGER NOT NULL,

@@ -159,6 +159,16 @@ CREATE TRIGGER unseeing AFTER DELETE ON urls BEGIN
     DELETE FROM last_seen WHERE id = old.id;
 END;
 
+-- Responses that are newer than `last_seen`, so that a quiet night need open no others.
+CREATE TABLE unread (id INTEGER PRIMARY KEY);
+CREATE TRIGGER answering AFTER INSERT ON responses BEGIN
+    INSERT OR IGNORE INTO unread VALUES (new.id);
+END;
+CREATE TRIGGER renewing AFTER UPDATE OF facts, audit ON responses
+WHEN new.facts != old.facts OR new.audit IS NOT old.audit BEGIN
+    INSERT OR IGNORE INTO unread VALUES (new.id);
+END;
+
 -- Each change of a page's field. A value is text, a status code or NULL.
 CREATE TABLE timeline (
     crawl INTEGER NOT NULL,

@@ -55,7 +55,8 @@ def field_changes(store: Store, since: int | None = None) -> Iterator[FieldChang
 
 
 def sitemap_changes(store: Store, kind: ChangeKind, since: int) -> Iterator[Change]:
-    """What has been published since a time, by URL."""
+    """What has been published since a time, by URL. What the first run found was there before."""
+    since = max(since, store.value("SELECT min(first_seen) + 1 FROM history") or 0)
     is_new = """(first_seen >= ?1 OR coalesce((SELECT old FROM timeline t WHERE t.id = h.id
                 AND field = 'verdict' AND at >= ?1 ORDER BY crawl), 'listed') != 'listed')"""
     is_of_kind = {

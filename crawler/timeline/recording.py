@@ -84,6 +84,11 @@ def record(store: Store, crawl: CrawlNote, settings: Settings, *, is_trial: bool
         note.robots_txt = _compare_robots(store, crawl, note.robots_txt)
     if not is_trial:
         _add_new_pages(store, audit)
+        sql.execute(
+            f"""DELETE FROM unread WHERE NOT EXISTS (SELECT 1 FROM responses WHERE id = unread.id)
+                OR EXISTS (SELECT 1 FROM visits v
+                           WHERE id = unread.id AND {_WAS_READ} AND {IS_SEEN})"""
+        )
         # Counted from the run before, so that one night with a wrong clock wipes out nothing.
         _forget(store, min(note.at, crawl.progressed_at) - settings.tracking.timeline_days * DAY)
         note.crawl, note.at, note.settings = crawl.number, crawl.progressed_at, crawl.settings
@@ -135,14 +140,15 @@ def _name(key: str) -> str:
 
 
 def _candidates(store: Store, *, is_audited: bool) -> Iterator[list[Any]]:
-    """In batches. Unless the crawl is audited, a page that is as it was never leaves SQLite."""
+    """In batches. A page that is as it was never leaves SQLite."""
+    reads_otherwise = "1" if is_audited else f"{_HEAD} != coalesce(head, '')"
     differs = f"""s.verdict != v.verdict OR v.status != coalesce(s.status, -1)
-                  OR {_HEAD} != coalesce(head, '')"""
+                  OR s.id IN unread AND {reads_otherwise}"""
     query = f"""
         SELECT id, s.status, s.verdict, head, audited, v.status, v.verdict, {_HEAD},
                {_AUDIT if is_audited else "NULL"}
         FROM last_seen s CROSS JOIN visits v USING (id)
-        WHERE s.id > ? AND ({"1" if is_audited else differs}) AND {IS_SEEN}
+        WHERE s.id > ? AND ({differs}) AND {IS_SEEN}
         ORDER BY s.id LIMIT {_BATCH}"""
     last = 0
     while rows := store.sql.execute(query, (last,)).fetchall():
