@@ -7,7 +7,7 @@ rename or remove one.
 from enum import IntEnum, StrEnum
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 DAY = 86_400
 CLOCK_SKEW = 300  # seconds by which sound clocks may differ
@@ -199,8 +199,6 @@ class Facts(Struct, omit_defaults=True, gc=False):
     language_twins: tuple[str, ...] = ()  # its hreflang versions under the same path
     body_hash: int = 0
     headers_hash: int = 0  # of those that bear on these facts, but for the validators
-    content_hash: int = 0  # of a short page's main text and images
-    wording_hash: int = field(default=0, name="gist")  # its key in stored states
     declared_date: int | None = None
     header_date: int | None = None  # Last-Modified, unless it merely tells the time
     etag: str = ""

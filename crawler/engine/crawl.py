@@ -16,6 +16,7 @@ from crawler.engine.resume import changed_settings, spoiling_answers, why_not_re
 from crawler.engine.seeding import OwnFiles, Seeder
 from crawler.engine.session import SiteSession, open_site, probe_missing_pages, start_session
 from crawler.engine.state import CrawlState, Rulebook
+from crawler.engine.traps.queries import known_size
 from crawler.engine.verdict import Judge
 from crawler.engine.workers.worker import WorkerConfig
 from crawler.errors import SitecombError
@@ -25,7 +26,7 @@ from crawler.page.extract import ExtractOptions
 from crawler.store import crawls, kept
 from crawler.store.database import Store
 from crawler.store.fingerprints import number_hash, rules_hash
-from crawler.store.notes import CrawlNote
+from crawler.store.notes import CrawlNote, PublishNote
 from crawler.urls.identity import Cleaner
 from crawler.version import VERSION
 
@@ -108,7 +109,7 @@ async def _visit_all(
     loop = CrawlLoop(state, runner, session, plan.settings, progress, store)
     try:
         runner.expect(max(state.frontier.queued, state.frontier.urls.highest))
-        state.relearn_traps()
+        state.traps.relearn()
         if only is not None:
             for url in only:
                 state.seed(url, Seed.SITEMAP)
@@ -166,6 +167,8 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         if reason is None and not changed:
             log.info("Resuming the unfinished crawl.")
             earlier.content_recipe = content_recipe  # another release may have begun it
+            if plan.settings.guard.force:
+                earlier.known_size = 0
             return earlier
         if reason is None:
             log.info("Resuming the unfinished crawl with other settings (%s).", ", ".join(changed))
@@ -188,6 +191,9 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         missing_page=session.missing_page,
         rules=RULES_VERSION,
     )
+    if earlier:
+        note.earlier_traps = earlier.traps if earlier.phase == "closed" else earlier.earlier_traps
+        note.known_size = _known_size(plan, store, earlier)
     # It walks the site from the start again, so that it finds just what a fresh crawl would.
     if takes_over:
         kept.keep_answers(store, takes_over.number)
@@ -198,6 +204,16 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
     crawls.clear_visits(store)
     store.save(note)
     return note
+
+
+def _known_size(plan: Plan, store: Store, earlier: CrawlNote) -> int:
+    """0 unless a crawl like this one has been published: other settings may reach much further."""
+    published = store.load(PublishNote)
+    if published is None or published.settings is None or plan.settings.guard.force:
+        return 0
+    if changed_settings(published.settings, plan.shape):
+        return 0
+    return known_size(store) if earlier.phase == "closed" else earlier.known_size
 
 
 def _rulebook(

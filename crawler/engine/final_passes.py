@@ -100,16 +100,19 @@ class FinalPasses:
         """Pages that were fetched before their trap showed are part of it too."""
         if not self._state.traps.traps:
             return
-        caught = [
-            (url_id, depth, ruling)
-            for url_id, url, seed, depth in crawls.fetched_pages(self._store)
-            if (ruling := self._state.trap_ruling(url, seed))
-        ]
-        for url_id, depth, ruling in caught:
-            self._frontier.overrule(url_id, ruling)
+
+        from crawler.engine.traps.sweep import Sweep
+
+        sweep = Sweep(self._store, self._state.traps)
+        if pardoned := sweep.pardoned():
+            self._state.traps.pardoned.update(visit.url for visit in pardoned)
+            self._frontier.requeue([visit.id for visit in pardoned])
+            return
+        for visit, ruling in sweep.dropped():
+            self._frontier.overrule(visit.id, ruling)
             if ruling.target:
                 twin = self._frontier.urls.id(ruling.target)
-                self._state.discover([twin], Discovery(Seed.NONE, depth, url_id))
+                self._state.discover([twin], Discovery(Seed.NONE, visit.depth, visit.id))
 
     def _find_files(self) -> None:
         base, folder = self._site.base, self._site.folder

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
+from crawler.engine.traps.novelty import blocks_of, echoes_of, own_words
 from crawler.engine.workers.cookies import redirect_target
 from crawler.model import Record
 
@@ -25,19 +26,20 @@ async def find_gated(
     alike = defaultdict(list)
     for url, record in without_cookies.items():
         if record.failure is None:
-            alike[_look(record)].append(url)
+            alike[_look(url, record)].append(url)
     for look, urls in alike.items():
         if len(urls) > 1:
-            records = [await with_cookies(url) for url in urls]
-            pages = [each for each in records if each.status == 200 and each.facts]
-            distinct = {(_look(each), each.digest) for each in pages}
-            if len(pages if look[0] != 200 else distinct) > 1 and look not in map(_look, pages):
+            records = {url: await with_cookies(url) for url in urls}
+            pages = [(_look(url, r), r.digest) for url, r in records.items() if r.status == 200]
+            is_open = all(page_look != look for page_look, _ in pages)
+            if len(pages if look[0] != 200 else set(pages)) > 1 and is_open:
                 return urls[-1]
     return ""
 
 
-def _look(record: Record) -> tuple[int, object]:
+def _look(url: str, record: Record) -> tuple[int, object]:
     """What is left of an answer once any echo of the address asked for is taken out."""
     if record.status == 200 and record.facts:
-        return 200, (record.facts.title, record.facts.wording_hash)
+        echoes = echoes_of([url])
+        return 200, tuple(tuple(own_words(block, echoes)) for block in blocks_of(record.text))
     return record.status, redirect_target(record).partition("?")[0]

@@ -10,7 +10,7 @@ from crawler.engine.admission import Admission
 from crawler.engine.evidence.missing import keep_404_page
 from crawler.engine.evidence.outages import unless_error_text
 from crawler.engine.resume import needs_full_fetch
-from crawler.engine.traps import TrapWatch
+from crawler.engine.traps.watch import TrapWatch
 from crawler.engine.verdict import Judge, failure_ruling
 from crawler.engine.workers.crashes import CrashTally
 from crawler.model import DAY, Facts, Job, Record, Rule, Ruling, Seed, Verdict
@@ -34,6 +34,7 @@ class _Answer(NamedTuple):
     digest: int
     links: Sequence[int]
     nofollow_links: Sequence[int]
+    text: bytes | None = None  # packed; None if the store has it
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class CrawlState:
 
     def __init__(self, store: Store, note: CrawlNote, rules: Rulebook, settings: Settings) -> None:
         self.frontier = Frontier(store)
-        self.traps = TrapWatch(note.started_at)
+        self.traps = TrapWatch(store, self.frontier, note, rules.admission.is_vouched_for)
         self.crashes = CrashTally()
         self._store = store
         self._note = note
@@ -87,7 +88,10 @@ class CrawlState:
             if self.frontier.has_met(url_id):
                 continue  # under another spelling, or as a twin, a moment ago
             url = self._urls.url(url_id)
-            ruling = self._admission.refusal(url, via.seed) or self.trap_ruling(url, via.seed)
+            ruling = self._admission.refusal(url, via.seed)
+            if not ruling and self.traps.is_alert:
+                found_on = self._urls.url(via.parent) if via.parent else ""
+                ruling = self.traps.refusal(url_id, url, found_on, via.seed)
             if ruling:
                 self.frontier.add(url_id, via, ruling)
                 if ruling.target and via.seed is not Seed.FORMER:
@@ -106,16 +110,9 @@ class CrawlState:
             ruling = self._admission.refusal(self._urls.url(url_id), via.seed) or reason
             self.frontier.add(url_id, via, ruling, PROVISIONAL)
 
-    def trap_ruling(self, url: str, seed: int) -> Ruling | None:
-        trap = self.traps.blocks(url)
-        if trap is None or seed >= Seed.SITEMAP or self._admission.is_vouched_for(url, seed):
-            return None
-        evidence = f"{trap.kind.replace('_', ' ')} trap: {trap.pattern}"
-        return Ruling(Verdict.TRAP, evidence, target=self.traps.twin(url) or "")
-
     def job_for(self, pending: Pending, now: float) -> Job | None:
         """None if the URL has turned out to be part of a trap since it was queued."""
-        if ruling := self.trap_ruling(pending.url, pending.seed):
+        if ruling := self.traps.refusal(pending.id, pending.url, pending.found_on, pending.seed):
             self.frontier.finish(pending, ruling)
             self._follow_target(pending, ruling)
             return None
@@ -171,7 +168,7 @@ class CrawlState:
         links = self._urls.ids(record.links)
         about = record.status, self._note.progressed_at, self._options_hash, record.digest
         self.frontier.save_response(pending.id, about, facts, links, nofollow, record.audit)
-        return _Answer(record.status, facts, record.digest, links, nofollow)
+        return _Answer(record.status, facts, record.digest, links, nofollow, record.text)
 
     def _complete_failure(self, pending: Pending, record: Record) -> None:
         """For a while, a page that cannot be reached keeps its place and its known links."""
@@ -239,11 +236,7 @@ class CrawlState:
             self.skip(answer.links, onward, unfollowed or _NOFOLLOW)
         if answer.nofollow_links:
             self.skip(answer.nofollow_links, onward, _NOFOLLOW)
-        if status == 200 and not self._admission.is_vouched_for(pending.url, pending.seed):
-            content = facts.content_hash or answer.digest
-            self.traps.observe(
-                pending.url, pending.found_on, content, facts.wording_hash, new_links
-            )
+        self.traps.observe(pending, status, new_links, answer.text)
 
     def _follow_target(self, pending: Pending, ruling: Ruling, facts: Facts | None = None) -> None:
         if not self._follows_links:
@@ -261,15 +254,6 @@ class CrawlState:
             self.discover([target], via)
             if self.is_limited:
                 self.frontier.bring_closer(target, via)
-
-    def relearn_traps(self) -> None:
-        """After a break. Unless a trap has shown, the latest pages hold all the evidence needed."""
-        at_most = 2**40 if self._note.traps else 30_000
-        for url, found_on, seed, digest, facts, links in crawls.sightings(self._store, at_most):
-            if not self._admission.is_vouched_for(url, seed):
-                self.traps.observe(
-                    url, found_on, facts.content_hash or digest, facts.wording_hash, links
-                )
 
     def checkpoint(self) -> None:
         self.frontier.flush()

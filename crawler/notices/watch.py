@@ -49,4 +49,5 @@ def end(settings: Settings, summary: Summary, config: Path | None = None) -> Non
 def _unsent_folders(settings: Settings, site: str | None) -> list[Path]:
     """The user's own state folder stands in when that of --state cannot be written."""
     default = default_state_path(site or "", settings.output.out, settings.output.name)
-    return [Path(f"{state}.unsent") for state in (settings.run.state, default) if state]
+    states = filter(None, (settings.run.state, default))
+    return [state.parent / f".{state.name}.unsent" for state in states]

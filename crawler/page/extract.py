@@ -13,7 +13,6 @@ from crawler.page import headers as header_values
 from crawler.page import notices, soft404, stubs
 from crawler.page.challenge import challenge_vendor
 from crawler.page.content.main_text import read_main_text, without_images
-from crawler.page.content.nodes import without_whitespace
 from crawler.page.content.outline import read_outline
 from crawler.page.content.text import PageText, read_text
 from crawler.page.cost import is_cheap_to_parse
@@ -31,7 +30,6 @@ from crawler.page.parsed import ParsedPage
 from crawler.page.response import Response
 from crawler.page.shell import is_app_shell
 from crawler.page.tags import Tags
-from crawler.page.wording_hash import hash_wording
 from crawler.settings.crawl import Reading
 from crawler.urls.identity import identity, join
 from crawler.urls.links import LinkResolver
@@ -195,17 +193,16 @@ class Extractor:
                 text.outline = read_outline(tree, roots[0])
             packed = text.pack()
 
-        main_text, audit = text.body, None
-        is_short = len(main_text) < _LONG_TEXT + _LINK_TEXT * len(markup.hrefs)
+        facts.title, audit = text.title[:_MAX_TITLE], None
+        is_short = len(text.body) < _LONG_TEXT + _LINK_TEXT * len(markup.hrefs)
         may_be_missing = is_short and soft404.may_say_not_found(text.title, text.body)
-        if is_short or pack_audit or self._options.sign_pages:
-            main_text = read_main_text(tree, text, roots)
-            facts.content_hash = xxh3_64_intdigest(without_whitespace(text.title + main_text)) >> 1
-            main_text = without_images(main_text)
+        if may_be_missing or pack_audit or self._options.sign_pages:
+            main_text = without_images(read_main_text(tree, text, roots))
             audit = pack_audit(main_text) if pack_audit else None
-        if may_be_missing:
-            facts.says_not_found = soft404.says_not_found(text.title, main_text, text.body)
-        self._read_wording(url, text.title, main_text, facts)
+            if may_be_missing:
+                facts.says_not_found = soft404.says_not_found(text.title, main_text, text.body)
+            if self._options.sign_pages:
+                facts.signature = soft404.signature(url, text.title, main_text)
         return Record(
             job.ticket, 200, response.seconds, facts, digest, links, nofollow, audit, text=packed
         )
@@ -241,12 +238,6 @@ class Extractor:
         text, roots = read_text(tags, keep=keep, ignore=ignore)
         text.offer = offer
         return text, roots
-
-    def _read_wording(self, url: str, title: str, text: str, facts: Facts) -> None:
-        facts.title = title[:_MAX_TITLE]
-        facts.wording_hash = hash_wording(url, title, text)
-        if self._options.sign_pages:
-            facts.signature = soft404.signature(url, title, text)
 
     def _base(self, url: str, href: str, encoding: str) -> str:
         base = join(url, href, encoding)

@@ -61,6 +61,7 @@ class Publisher:
             raise SitecombError(message)
         remarks.warn_of_seeds(self._store, is_list=self._settings.start.list)
         remarks.warn_of_void_canonicals(self._store)
+        remarks.warn_of_new_traps(self._store, self._crawl)
         if comparison.is_upgrade:
             remarks.tell_of_upgrade(comparison.dropped_by_new_rules, summary.added)
         remarks.warn_of_unlinked_files(self._store)
@@ -83,6 +84,7 @@ class Publisher:
             raise SitecombError(f"Nothing was published. {error}") from None
         if not guard.dry_run:
             self._notify()
+            upkeep.shrink(self._store, self._crawl)
 
     def _sum_up(self, template: TemplateChanges) -> None:
         summary, store = self._summary, self._store

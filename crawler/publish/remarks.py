@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from crawler.advice import advice, describe
+from crawler.engine.traps.queries import count_trapped
 from crawler.model import VERDICT_LABELS, Rule, Ruling, Seed, Verdict
 from crawler.store import results
 from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
 
 log = logging.getLogger(__name__)
 
@@ -110,3 +112,23 @@ def explain_empty(store: Store, site_base: str) -> str:
         f"No page can be listed, so no sitemap was written. {visit.url}: {describe(ruling)}."
         f" {advice(ruling, visit.status, site_base)}"
     )
+
+
+def warn_of_new_traps(store: Store, crawl: CrawlNote) -> None:
+    """A guess that drops pages is worth a cron job's mail, once."""
+    told = {(kind, pattern) for kind, pattern, _ in crawl.earlier_traps}
+    for kind, pattern, _ in crawl.traps:
+        if kind == "runaway":
+            log.warning(
+                "The crawl ran far past the site's known size, so new URLs under %s were left out."
+                " If they are real pages, run once with --force.",
+                pattern,
+            )
+        elif (kind, pattern) not in told:
+            log.warning(
+                "%s URLs under %s were left out as a trap (%s) for the first time."
+                " If they are real pages, use --allow.",
+                f"{count_trapped(store, pattern):,}",
+                pattern,
+                kind.replace("_", " "),
+            )

@@ -1,11 +1,14 @@
 """The log of runs, and forgetting what is no longer needed."""
 
 import json
+import sqlite3
 from collections.abc import Mapping
+from contextlib import suppress
 
 from crawler.model import CHANGES, Verdict
 from crawler.publish.changes import count_changes
 from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
 
 _KEEP_DROPPED_SECONDS = 90 * 86_400
 _KEEP_RUNS = 400
@@ -56,3 +59,14 @@ def prune(store: Store, now: int) -> None:
             AND id NOT IN (SELECT id FROM timeline)
             AND id NOT IN (SELECT target FROM visits WHERE target NOT NULL))"""
     )
+
+
+def shrink(store: Store, crawl: CrawlNote) -> None:
+    """Gives the disk back what a runaway crawl took. SQLite itself only reuses it."""
+    free, pages = store.value("PRAGMA freelist_count"), store.value("PRAGMA page_count")
+    has_lost_a_trap = len(crawl.traps) < len(crawl.earlier_traps)
+    # Texts that change every night leave up to half of the file free, and need it again.
+    if free > pages * (0.1 if has_lost_a_trap else 0.6):
+        store.commit()
+        with suppress(sqlite3.OperationalError):  # a reader or a full disk: the next run will
+            store.sql.execute("VACUUM")

@@ -1,11 +1,9 @@
 """Queries that a crawl needs now and then: at its start, after a failure, and at its end."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from crawler.model import CLOCK_SKEW, DateSource, Facts, Rule, Seed, Verdict
+from crawler.model import CLOCK_SKEW, DateSource, Rule, Seed, Verdict
 from crawler.store.database import Store
-from crawler.store.frontier import decode_facts
 
 
 def clear_visits(store: Store) -> None:
@@ -94,41 +92,9 @@ def was_denied(store: Store, url_id: int) -> bool:
     return store.value("SELECT status FROM visits WHERE id = ?", url_id) in (401, 403)
 
 
-def fetched_pages(store: Store) -> Iterator[tuple[int, str, int, int]]:
-    """The id, URL, seed and depth of each URL that answered 200 and is not yet called a trap."""
-    return store.sql.execute(
-        """SELECT id, url, seed, depth FROM visits CROSS JOIN urls USING (id)
-           WHERE status = 200 AND verdict != ?""",
-        (Verdict.TRAP,),
-    )
-
-
 def met_urls(store: Store, prefix: str) -> Iterator[str]:
     query = "SELECT url FROM visits CROSS JOIN urls USING (id) WHERE seed != ?"
     return (url for (url,) in store.sql.execute(query, (Seed.FORMER,)) if url.startswith(prefix))
-
-
-def sightings(store: Store, at_most: int) -> Iterator[tuple[str, str, int, int, Facts, list[str]]]:
-    """The latest pages, oldest first: URL, where found, seed, digest, facts, first-met links."""
-    last = store.value("SELECT max(seq) FROM visits WHERE answered") or 0
-    for start in range(max(0, last - at_most), last, 100_000):
-        pages = store.sql.execute(
-            """SELECT v.id, u.url, coalesce(p.url, ''), seed, digest, facts
-               FROM visits v CROSS JOIN urls u USING (id) CROSS JOIN responses r ON r.id = v.id
-               LEFT JOIN urls p ON p.id = parent
-               WHERE seq > ?1 AND seq <= ?1 + 100000 AND answered AND v.status = 200""",
-            (start,),
-        )
-        children: defaultdict[int, list[str]] = defaultdict(list)
-        for parent, url in store.sql.execute(
-            """SELECT parent, url FROM visits CROSS JOIN urls USING (id)
-               WHERE seq > ?1 AND (verdict IS NULL OR status IS NOT NULL) AND +parent IN
-                     (SELECT id FROM visits WHERE seq > ?1 AND seq <= ?1 + 100000)""",
-            (start,),
-        ):
-            children[parent].append(url)
-        for url_id, url, found_on, seed, digest, facts in pages:
-            yield url, found_on, seed, digest, decode_facts(facts), children.get(url_id, [])
 
 
 def last_run_times(store: Store) -> list[int]:

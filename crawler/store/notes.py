@@ -36,6 +36,8 @@ class CrawlNote(Note, kw_only=True):
     missing_pages: list[tuple[str, bytes]] = []
     error_texts: list[int] = []  # the likenesses of texts that replaced many pages at once
     traps: list[tuple[str, str, str]] = []  # kind, pattern, advice
+    earlier_traps: list[tuple[str, str, str]] = []  # those of the last crawl that ended
+    known_size: int = 0  # requests; 0 if nothing tells how large the site is
 
 
 class PublishNote(Note, kw_only=True):

@@ -1,6 +1,1 @@
-"""Notice the parts of a site that never end, from the pages a crawl has seen so far."""
-
-from crawler.engine.traps.model import Trap
-from crawler.engine.traps.watch import TrapWatch
-
-__all__ = ["Trap", "TrapWatch"]
+"""Ending the parts of a site that never end, by what their pages bring and not by their look."""

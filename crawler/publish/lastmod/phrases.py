@@ -2,15 +2,12 @@
 
 import re
 
+from crawler.page.prices import CURRENCY
 from crawler.publish.lastmod.pieces import Piece
 
-_CURRENCY = (
-    r"(?:[$£¥֏৳฿\u20a0-\u20c0﷼￥円元원]|\b(?:kč|zł|kr|ft|lei|tl|din|rp|rs|rm|руб|р|грн|лв|тг"
-    r"|usd|eur|gbp|chf|czk|pln|rub|uah|huf|ron|sek|nok|dkk|cad|aud|aed|sar)\b)"
-)
-_PRICE = re.compile(rf"(?i){_CURRENCY} ?\d|\d ?(?:,[-–]|{_CURRENCY})")
-_CURRENCY_BEFORE = re.compile(rf"(?i)(?<!\d)(?<!\d ){_CURRENCY} ?$")
-_CURRENCY_AFTER = re.compile(rf"(?i) ?(?:,[-–]|{_CURRENCY})")
+_PRICE = re.compile(rf"(?i){CURRENCY} ?\d|\d ?(?:,[-–]|{CURRENCY})")
+_CURRENCY_BEFORE = re.compile(rf"(?i)(?<!\d)(?<!\d ){CURRENCY} ?$")
+_CURRENCY_AFTER = re.compile(rf"(?i) ?(?:,[-–]|{CURRENCY})")
 _SOLD_OUT = re.compile(
     r"(?i)sold out|out of stock|unavailable|vyprodán|vypredan|není skladem|nedostupn|niedostępn"
     r"|ausverkauft|épuisé|agotado|esaurito|нет в наличии|немає в наявності|распродан"

@@ -176,4 +176,4 @@ def _root(state: Path | None) -> Path:
     if state is None:
         return state_folder() / "rollback"
     resolved = state.resolve()
-    return resolved.with_name(f"{resolved.name}.rollback")
+    return resolved.with_name(f".{resolved.name}.rollback")

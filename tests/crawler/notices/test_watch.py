@@ -55,7 +55,7 @@ def test_a_hold_reaches_each_receiver_once_and_leaves_no_secret(serve, tmp_path,
     assert [mail.get_content_type() for mail in holds] == ["text/plain"]
     assert "12 Blocked by robots.txt" in holds[0].get_content()
     assert ["12 Blocked by robots.txt" in each["message"] for each in messages(hook)] == [True]
-    assert not (tmp_path / "state.db.unsent").exists()
+    assert not (tmp_path / ".state.db.unsent").exists()
     pings = [each.target.removeprefix(f"/{SECRET}") for each in monitor.requests]
     assert pings == ["/start", "/fail", "/start", ""]
     assert monitor.requests[0].headers["Authorization"].startswith("Basic ")

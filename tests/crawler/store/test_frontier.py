@@ -95,7 +95,7 @@ def test_a_redirect_only_ever_brings_a_url_closer(store, offered, depth):
 
 
 def test_a_url_that_is_queued_again_comes_with_its_stored_response(store):
-    frontier, facts = Frontier(store), Facts(etag="v1", wording_hash=7)
+    frontier, facts = Frontier(store), Facts(etag="v1", body_hash=7)
     add(frontier, "a")
     (first,) = frontier.lend(9)
     frontier.save_response(first.id, (200, 1000, 11, 22), facts, [5, 6], [], None)

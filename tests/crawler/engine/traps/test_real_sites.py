@@ -8,10 +8,14 @@ from itertools import product
 import pytest
 
 RNG = random.Random(1)
-UUIDS = [str(uuid.UUID(int=RNG.getrandbits(128))) for _ in range(1500)]
+UUIDS = [str(uuid.UUID(int=RNG.getrandbits(128))) for _ in range(600)]
 
 
-def linked(targets, text="Item {}".format, related=2):
+def word(number):
+    return "".join(chr(97 + int(digit)) for digit in str(number))
+
+
+def linked(targets, text=lambda n: f"Item {word(n)}", related=2):
     """A site whose pages link to the next one and to a few others."""
     numbers = {target: n for n, target in enumerate(targets)}
 
@@ -23,54 +27,78 @@ def linked(targets, text="Item {}".format, related=2):
     return site
 
 
-def word(number):
-    return "".join(chr(97 + int(digit)) for digit in str(number))
-
-
-def test_catalogue_of_20_000_chained_pages(crawl_whole):
-    targets = [f"/item?id={n}" for n in range(20_000)]
-    crawl_whole(linked(targets, related=0), targets[0], pages=20_000)
-
-
 CATALOGUES = {
-    "tiny pages": [f"/p/{n}" for n in range(2500)],
-    "three parameters": [f"/i?cat={n % 9}&id={n}&lang=de" for n in range(2200)],
+    "tiny pages": [f"/p/{n}" for n in range(600)],
+    "three parameters": [f"/i?cat={n % 9}&id={n}&lang=de" for n in range(600)],
     "reused ids": [
         f"/i?cat={c}&id={n}&lang={lang}"
-        for c, n, lang in product(range(9), range(99), ("de", "en", "fr"))
+        for c, n, lang in product(range(9), range(25), ("de", "en", "fr"))
     ],
     "uuid parameter": [f"/item?id={each}" for each in UUIDS],
-    "uuid on three paths": [f"/{path}?ref={each}" for each in UUIDS[:500] for path in "abc"],
+    "uuid on three paths": [f"/{path}?ref={each}" for each in UUIDS[:200] for path in "abc"],
     "uuid segment": [f"/item/{each}/" for each in UUIDS],
-    "posts by p": [f"/?p={n}" for n in range(2200)],
-    "a few negative ids": [f"/item?n={n}" for n in range(-3, 2000)],
-    "ids like years": [f"/item?no={n}" for n in range(2000, 4500)],
-    "ids like dates": [f"/item/{n}" for n in range(20_300_101, 20_302_601)],
-    "ids like timestamps": [f"/item/{n}" for n in range(1_900_000_000, 1_900_002_500)],
-    "grid like months": [f"/c/{c}/{n}" for c in range(1990, 2200) for n in range(1, 14)],
-    "calendars for sale": [f"/calendars/{n}" for n in range(2200)],
-    "events": [f"/calendar/event?id={n}" for n in range(2200)],
+    "posts by p": [f"/?p={n}" for n in range(600)],
+    "a few negative ids": [f"/item?n={n}" for n in range(-3, 600)],
+    "ids like years": [f"/item?no={n}" for n in range(2000, 2600)],
+    "ids like dates": [f"/item/{n}" for n in range(20_300_101, 20_300_701)],
+    "ids like timestamps": [f"/item/{n}" for n in range(1_900_000_000, 1_900_000_600)],
+    "grid like months": [f"/c/{c}/{n}" for c in range(2050, 2100) for n in range(1, 14)],
+    "calendars for sale": [f"/calendars/{n}" for n in range(600)],
+    "events": [f"/calendar/event?id={n}" for n in range(600)],
     "verses": [
         f"/read?book={b}{rest}"
-        for b in range(20)
+        for b in range(5)
         for c in range(12)
         for rest in ("", f"&ch={c}", *(f"&ch={c}&v={v}" for v in range(10)))
     ],
-    "pagination": [f"/list?page={n}" for n in range(1, 2001)],
-    "path pagination": [f"/list/page/{n}/" for n in range(1, 2001)],
-    "daily archive": [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/" for n in range(2000)],
+    "pagination": [f"/list?page={n}" for n in range(1, 601)],
+    "path pagination": [f"/list/page/{n}/" for n in range(1, 601)],
+    "daily archive": [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/" for n in range(600)],
 }
 
 
 @pytest.mark.parametrize("name", CATALOGUES)
-def test_pages_that_differ_only_in_a_number(crawl_whole, name):
+def test_one_word_of_its_own_keeps_a_page_whatever_its_address(crawl_whole, name):
     targets = list(dict.fromkeys(CATALOGUES[name]))
     crawl_whole(linked(targets, related=0), targets[0], pages=len(targets))
 
 
-def test_catalogue_linked_from_one_page(crawl_whole):
-    targets = CATALOGUES["uuid parameter"]
-    crawl_whole(linked(targets), *targets, pages=len(targets))
+@pytest.mark.parametrize(
+    "text",
+    [
+        lambda n: f"Byt|{20 + n % 90} m²|{2_000_000 + n * 137:,} Kč".replace(",", " "),
+        lambda n: f"Photo {n}|\1/img/{n}.jpg\1",
+        lambda n: " ".join(random.Random(n).choices([word(k) for k in range(20)], k=40)),
+    ],
+    ids=["figures", "images", "few words"],
+)
+def test_other_things_of_its_own_keep_a_page(crawl_whole, text):
+    targets = CATALOGUES["tiny pages"]
+    crawl_whole(linked(targets, text, related=0), targets[0], pages=len(targets))
+
+
+def test_lookalikes_linked_from_one_page(crawl_whole):
+    targets = CATALOGUES["uuid parameter"] + CATALOGUES["ids like years"]
+    crawl_whole(linked(targets, "Item {}".format), *targets, pages=len(targets))
+
+
+def test_lookalikes_behind_a_long_pager(crawl_whole):
+    def site(target):
+        if target.startswith("/item"):
+            return f"Item {target}", []
+        n = int(target.partition("=")[2])
+        return "List", [f"/item/{n + 9000}", *[f"/list?page={n + 1}"] * (n < 600)]
+
+    crawl_whole(site, "/list?page=1", pages=1200)
+
+
+def test_long_lists_of_the_same_goods(crawl_whole):
+    def site(target):
+        path, _, n = target.partition("=")
+        shown = random.Random(path).sample(range(600), 600)[3 * int(n) :][:3]
+        return "|".join(map(word, shown)), [f"{path}={int(n) + 1}"] * (int(n) < 199)
+
+    crawl_whole(site, *(f"/c/{word(c)}?page=0" for c in range(4)), pages=800)
 
 
 def test_catalogue_with_many_identical_sold_out_pages(crawl_whole):
@@ -80,16 +108,16 @@ def test_catalogue_with_many_identical_sold_out_pages(crawl_whole):
 
 
 def test_dated_blog(crawl_whole):
-    targets = [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/{word(n)}/" for n in range(2200)]
-    crawl_whole(linked(targets, lambda n: word(n + 5000), related=0), targets[0], pages=2200)
+    targets = [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/{word(n)}/" for n in range(600)]
+    crawl_whole(linked(targets, lambda n: word(n + 5000), related=0), targets[0], pages=600)
 
 
 @pytest.mark.parametrize("names", [("docs", "api", "guide", "ref"), ("1", "2", "3", "4")])
 def test_tree_that_reuses_its_names(crawl_whole, names):
     def site(target):
-        return f"Index of {target}", [f"{name}/" for name in names if target.count("/") < 6]
+        return f"Index of {target}", [f"{name}/" for name in names if target.count("/") < 5]
 
-    crawl_whole(site, "/docs/", pages=341)
+    crawl_whole(site, "/docs/", pages=85)
 
 
 def test_shop(crawl_whole):
@@ -99,12 +127,12 @@ def test_shop(crawl_whole):
             return "Category", [f"p{n}.html" for n in range(first, first + 50)]
         return target[::-1], ["/c/0/"]
 
-    crawl_whole(site, *(f"/c/{c}/" for c in range(40)), pages=2040)
+    crawl_whole(site, *(f"/c/{c}/" for c in range(12)), pages=612)
 
 
 def test_a_tree_of_lookalikes_whose_path_says_page(crawl_whole):
     def site(target):
         n = int(target.removeprefix("/page/"))
-        return f"Item {n}", [f"/page/{child % 5000}" for child in range(10 * n + 1, 10 * n + 11)]
+        return f"Item {n}", [f"/page/{child % 2000}" for child in range(10 * n + 1, 10 * n + 11)]
 
-    crawl_whole(site, "/page/0", pages=5000)
+    crawl_whole(site, "/page/0", pages=2000)

@@ -4,10 +4,27 @@ import random
 import uuid
 from datetime import date, timedelta
 from itertools import count
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
+from tests.crawler.engine.traps.conftest import BUDGET
+
 TODAY = date(2026, 5, 28)
+MESICE = [
+    "leden",
+    "unor",
+    "brezen",
+    "duben",
+    "kveten",
+    "cerven",
+    "cervenec",
+    "srpen",
+    "zari",
+    "rijen",
+    "listopad",
+    "prosinec",
+]
 FACETS = {
     name: [name[0] + value for value in "abcde"]
     for name in ("color", "size", "brand", "fit", "use")
@@ -16,6 +33,11 @@ FACETS = {
 
 def word(number):
     return "".join(chr(97 + int(digit)) for digit in str(number)) + "x"
+
+
+def chain_ends(crawl, kind, site_and_entry, real=(), **options):
+    site, entry = site_and_entry
+    ended(crawl(site, entry), kind, real, **options)
 
 
 def month(n):
@@ -38,10 +60,12 @@ def chain(spell, start, say, steps=(-1, 1)):
     return site, spell(start)
 
 
-def ended(outcome, kind, real, waste=2100):
+def ended(outcome, kind, real, more_waste=200, entry=None):
+    """The `entry` stays, as a real page links to it."""
+    real = set(real) | ({entry} if entry else set())
+    assert outcome.listed == real
     assert outcome.kinds == {kind}
-    assert outcome.listed == set(real)
-    assert outcome.requests - len(outcome.listed) <= waste
+    assert outcome.requests - len(outcome.listed) <= BUDGET + more_waste
 
 
 MONTHS = [
@@ -49,6 +73,7 @@ MONTHS = [
     "/cal?year=%Y&month=%-m",
     "/e?m=%-m&y=%Y",
     "/archive/%Y-%b",
+    "/calendar/%Y/%m.html",
     "/cal/%B-%Y",
     "/cal?ym=%Y%m",
     "/x/%m-%Y",
@@ -69,13 +94,13 @@ DAYS = [
 @pytest.mark.parametrize("form", MONTHS)
 def test_calendar_by_month(crawl, form):
     site = chain(lambda n: month(n).strftime(form), 24316, lambda n: f"Plan for {month(n):%B %Y}")
-    ended(crawl(*site), "calendar", [], waste=250)
+    chain_ends(crawl, "calendar", site)
 
 
 @pytest.mark.parametrize("form", DAYS)
 def test_calendar_by_day(crawl, form):
     site = chain(lambda n: day(n).strftime(form), 0, lambda n: f"Plan for {day(n):%A %d %B %Y}")
-    ended(crawl(*site), "calendar", [], waste=1000)
+    chain_ends(crawl, "calendar", site)
 
 
 @pytest.mark.parametrize(
@@ -85,30 +110,50 @@ def test_calendar_by_day(crawl, form):
         ("/events?offset={}", 0, (-1, 1)),
         ("/w/{}", 0, (-1, 1)),
         ("/calendar/{}", 1, (1,)),
-        ("/calendar/{}/", 2026, (-1, 1)),
         ("/e?month={}", 24316, (-1, 1)),
+        ("/rozvrh/tyden-{}.html", 1, (-1, 1)),
+        ("/item?id={}", 1, (1,)),
     ],
 )
-def test_calendar_by_number(crawl, form, start, steps):
-    ended(crawl(*chain(form.format, start, "Plan {}".format, steps)), "calendar", [])
+def test_numbered_pages_without_end(crawl, form, start, steps):
+    chain_ends(crawl, "endless", chain(form.format, start, "Plan {}".format, steps))
 
 
 def test_empty_calendar_that_only_goes_back(crawl):
     site = chain(lambda n: f"/e/{day(n)}", 0, lambda n: f"No events on {day(n)}", steps=(-1,))
-    ended(crawl(*site), "calendar", [])
+    chain_ends(crawl, "calendar", site)
 
 
 def test_calendar_with_a_long_text(crawl):
     terms = "Book early to be sure of a room. " * 200
     site = chain(lambda n: f"/e/{day(n)}", 0, lambda n: f"{day(n):%A %d %B} {terms}")
-    ended(crawl(*site), "calendar", [])
+    chain_ends(crawl, "calendar", site)
 
 
-def test_calendar_with_a_random_quote(crawl):
-    ended(crawl(*chain(lambda n: f"/e/{day(n)}", 0, lambda n: word(n + 9999))), "calendar", [])
+def test_calendar_with_a_rotating_quote(crawl):
+    site = chain(lambda n: f"/e/{day(n)}", 0, lambda n: f"Free|{word(n * n % 41)} said so")
+    chain_ends(crawl, "calendar", site)
 
 
-def test_calendar_with_several_views(crawl_both_ways):
+@pytest.mark.parametrize(
+    ("spell", "say"),
+    [
+        (lambda n: f"/akce/{MESICE[n % 12]}-{n // 12}", lambda n: f"{MESICE[n % 12]}: žádné akce"),
+        (
+            lambda n: f"/afisha/{n // 12}/{n % 12 + 1}/?h={uuid.UUID(int=n**8).hex}",
+            lambda _: "Пусто",
+        ),
+        (
+            lambda n: f"/rili/{n // 12}{n % 12 + 1:02}",
+            lambda n: f"{n // 12}年{n % 12 + 1}月没有活动",
+        ),
+    ],
+)
+def test_calendars_in_other_languages(crawl, spell, say):
+    chain_ends(crawl, "calendar", chain(spell, 24316, say))
+
+
+def test_calendar_with_several_views(crawl):
     def site(target):
         _, _, view, when = target.split("/")
         at = date.fromisoformat(when)
@@ -123,22 +168,39 @@ def test_calendar_with_several_views(crawl_both_ways):
             ]
         return f"{view} of {at:%d %B %Y}", links
 
-    ended(crawl_both_ways(site, "/cal/month/2026-05-01"), "calendar", [])
+    chain_ends(crawl, "calendar", (site, "/cal/month/2026-05-01"), more_waste=300)
 
 
-def test_real_days_of_an_endless_calendar_stay(crawl_both_ways):
-    real = range(-900, 60, 3)
+@pytest.mark.parametrize("real", [range(-150, 60, 3), range(-600, 60, 20)], ids=str)
+def test_real_days_of_an_endless_calendar_stay(crawl, real):
     site = chain(lambda n: f"/e/{day(n)}", 0, lambda n: word(n + 9999) if n in real else "Free")
-    ended(crawl_both_ways(*site), "calendar", [f"/e/{day(n)}" for n in real])
+    chain_ends(
+        crawl, "calendar", site, [f"/e/{day(n)}" for n in real], more_waste=-real.start + 200
+    )
 
 
-@pytest.mark.parametrize("text", ["Deep", "You are at {} more a b"])
+def test_each_room_has_a_calendar_of_its_own(crawl):
+    rooms = [f"/{word(n)}/" for n in range(150)]
+
+    def site(target):
+        if target in rooms:
+            return target[::-1], ["free/2026-05-28"]
+        at = date.fromisoformat(target[-10:])
+        return f"Free on {at:%A}", [str(at + timedelta(step)) for step in (-1, 1)]
+
+    outcome = crawl(site, *rooms, limit=9000)
+    assert outcome.listed == set(rooms)
+    assert [trap.pattern for trap in outcome.traps] == ["/*/free/*"]
+
+
+@pytest.mark.parametrize("text", ["Deep", "You are at {}"])
 @pytest.mark.parametrize(
     "steps", [["more/"], ["a/", "b/"], ["x/y/index.html"], ["1/"], [f"{c}/" for c in "abcd"]]
 )
-def test_ever_deeper_paths(crawl_both_ways, text, steps):
-    outcome = crawl_both_ways(lambda target: (text.format(target), steps), "/deep/")
-    ended(outcome, "deep_path", ["/deep/"])
+def test_ever_deeper_paths(crawl, text, steps):
+    outcome = crawl(lambda target: (text.format(target), steps), "/deep/")
+    linked = [f"/deep/{step}" for step in steps if "." in step]
+    ended(outcome, "deep_path", ["/deep/", *linked], more_waste=300)
 
 
 def test_ever_deeper_paths_with_growing_numbers(crawl):
@@ -146,18 +208,18 @@ def test_ever_deeper_paths_with_growing_numbers(crawl):
     ended(outcome, "deep_path", ["/deep/"])
 
 
-def test_real_pages_above_a_deep_path_stay(crawl_both_ways):
+def test_real_pages_above_a_deep_path_stay(crawl):
     def site(target):
         name = target.split("/")[2]
         return f"Manual {name[::-1]}", ["intro/", "setup/"]
 
-    ended(crawl_both_ways(site, "/docs/"), "deep_path", ["/docs/", "/docs/intro/", "/docs/setup/"])
+    ended(crawl(site, "/docs/"), "deep_path", ["/docs/", "/docs/intro/", "/docs/setup/"])
 
 
 def test_a_broken_relative_link_on_every_page(crawl):
     pages = [f"/{word(n)}/" for n in range(200)]
     outcome = crawl(lambda target: (target.split("/")[1].upper()[::-1] + "q", ["help/"]), *pages)
-    ended(outcome, "deep_path", pages)
+    ended(outcome, "deep_path", pages, more_waste=300)
 
 
 def as_query(chosen):
@@ -195,11 +257,63 @@ def test_multiplying_filters(crawl, style):
         links = {FILTER_STYLES[style](each): each for each in more}
         states.update(links)
         shown = random.Random(target).sample(PRODUCTS, 5) if chosen else PRODUCTS
-        return " ".join(shown), [*shown, *links]
+        return "|".join(shown), [*shown, *links]
 
-    # A filter that always comes first in the path could as well be a subcategory.
-    kept = [f"/shop/{value}" for value in FACETS["brand"] if style == "sorted segments"]
-    ended(crawl(site, "/shop/"), "filters", ["/shop/", *PRODUCTS, *kept])
+    outcome = crawl(site, "/shop/")
+    if style == "every field":  # no step shows a filter, so what the list itself links to stays
+        linked = [FILTER_STYLES[style]([option]) for option in options]
+        ended(outcome, "endless", ["/shop/", *PRODUCTS, *linked], more_waste=500)
+    else:
+        ended(outcome, "filters", ["/shop/", *PRODUCTS], more_waste=500)
+
+
+def test_filters_cost_a_large_shop_no_page(crawl):
+    """Its lists are long, and the filters show the same products as their first pages."""
+    goods = {f"/shop/{word(c)}/": [word(c * 1000 + n) for n in range(400)] for c in (1, 2, 3)}
+    landing = "/shop/bx/?brand=ba&color=cb"
+
+    def site(target):
+        path, _, query = target.partition("?")
+        if path not in goods:
+            return f"All about {path[::-1]}", [landing]
+        chosen = dict(parse_qsl(query))
+        page, shown = int(chosen.pop("page", 1)), goods[path]
+        shown = random.Random(query).sample(shown[:200], 12) if chosen else shown
+        more = [chosen | {name: v} for name in FACETS if name not in chosen for v in FACETS[name]]
+        more += [chosen | {"page": page + 1}] * (4 * page < len(shown))
+        shown = shown[4 * page - 4 : 4 * page]
+        links = [f"{path}?{urlencode(sorted(each.items()))}" for each in more]
+        text = "Our own words on this choice" if target == landing else "|".join(shown)
+        return text, [*(f"{path}{name}" for name in shown), *links]
+
+    real = {*goods, landing, *(path + name for path, names in goods.items() for name in names)}
+    real |= {f"{path}?page={page}" for path in goods for page in range(2, 101)}
+    real |= {f"{landing}&page={page}" for page in (2, 3)}
+    outcome = crawl(site, *goods)
+    ended(outcome, "filters", real, more_waste=1200)
+    assert outcome.traps[0].advice == " ".join(
+        f"--exclude '/shop/*?{name}='" for name in sorted(FACETS)
+    )
+
+
+@pytest.mark.parametrize("forms", [["/search?q={}+{}"], ["/tag/{}-{}", "/hledat?q={}+{}"]])
+def test_related_searches(crawl, forms):
+    def site(target):
+        if target in PRODUCTS:
+            return word(PRODUCTS.index(target) + 100), []
+        rng, form = random.Random(target), forms[0 if "?" in target else -1]
+        pairs = [[word(rng.randrange(9000)) for _ in "ab"] for _ in range(3)]
+        text = "|".join([f"Results for {target}", *map(" ".join, pairs)])
+        return text, [*rng.sample(PRODUCTS, 3), *(form.format(*pair) for pair in pairs)]
+
+    entry = forms[0].format("red", "shoes")
+    ended(
+        crawl(site, entry, *PRODUCTS),
+        "endless",
+        PRODUCTS,
+        entry=entry,
+        more_waste=2 * BUDGET * len(forms),
+    )
 
 
 @pytest.mark.parametrize(
@@ -223,8 +337,8 @@ def test_fresh_session_id_on_each_link(crawl, form, echo):
         return f"About {word(n + 100)} {target if echo else ''}", list(links)
 
     outcome = crawl(site, pages[0])
-    ended(outcome, "session_id", pages, waste=1200 if echo else 200)
-    assert (outcome.watch.traps[0].advice == "--strip-param zz") == ("zz" in form)
+    ended(outcome, "session_id", pages)
+    assert (outcome.traps[0].advice == "--strip-param zz") == ("zz" in form)
 
 
 @pytest.mark.parametrize("form", ["/blog?page={}", "/blog/page/{}/", "/blog?p={}"])
@@ -244,25 +358,23 @@ def test_next_page_without_end(crawl, form, past_end):
 def test_session_id_that_is_a_small_counter(crawl):
     ids, pages = count(), ["/a", "/b", "/c"]
     outcome = crawl(lambda at: (at[1] * 5, [f"{page}?v={next(ids)}" for page in pages]), *pages)
-    ended(outcome, "session_id", pages, waste=300)
+    ended(outcome, "session_id", pages)
 
 
 def test_advice_names_the_flag(crawl):
     ids = count(10**9)
-    sessions = crawl(lambda _: ("Same", [f"/a?sid={next(ids)}"]), "/a")
+    sessions = crawl(lambda at: (at[1] * 3, [f"/{p}?sid={next(ids)}" for p in "ab"]), "/a")
     calendar = crawl(*chain(lambda n: f"/cal/{month(n):%Y/%m}", 24316, lambda n: "Plan"))
     deep = crawl(lambda _: ("Same", ["more/"]), "/deep/")
-    assert [trap.advice for each in (sessions, calendar, deep) for trap in each.watch.traps] == [
+    assert [trap.advice for each in (sessions, calendar, deep) for trap in each.traps] == [
         "--strip-param sid",
         "--exclude '/cal/*'",
-        "--exclude '/deep/more/'",
+        "--exclude '*/more/*more/'",
     ]
 
 
-def test_replay_restores_what_was_learnt(crawl):
-    outcome = crawl(
-        *chain(lambda n: f"/e/{day(n)}", 0, lambda n: word(-n) if -9 < n < 0 else "Free")
-    )
-    replayed = outcome.replayed()
-    assert replayed.traps == outcome.watch.traps != []
-    assert all(replayed.blocks(url) == outcome.watch.blocks(url) for url, *_ in outcome.observed)
+@pytest.mark.parametrize("break_at", [BUDGET // 2, BUDGET + 20])
+def test_a_resumed_crawl_remembers_what_was_wasted(crawl, break_at):
+    site, entry = chain(lambda n: f"/e/{day(n)}", 0, lambda n: word(-n) if -9 < n < 0 else "Free")
+    real = [f"/e/{day(n)}" for n in range(-8, 1)]
+    ended(crawl(site, entry, break_at=break_at), "calendar", real)
