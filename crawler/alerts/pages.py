@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from crawler.alerts.sections import Tally, struck_sections
 from crawler.alerts.silence import Silence
-from crawler.alerts.troubles import Trouble, is_moved, trouble_of
+from crawler.alerts.troubles import Trouble, behind_noindex, is_moved, trouble_of
 from crawler.model import ChangeKind, Rule, Seed, Verdict
 from crawler.settings.tracking import AlertKind, Tracking
 from crawler.store.database import Store
@@ -109,6 +109,9 @@ class NewTroubles:
         condition = f"NOT ({_IS_FINE}) AND {self._was_listed} AND {IS_SEEN}"
         for visit in visits_where(self._store, condition):
             if visit.url.startswith(f"{self._origin}/") and (trouble := trouble_of(visit)):
+                if visit.ruling and visit.ruling.rule is Rule.NOFOLLOW:
+                    parent = next(visits_where(self._store, "v.id = ?", visit.parent), None)
+                    trouble = behind_noindex(parent) or trouble
                 yield visit, trouble
         for field, kind in _LOST.items():
             yield from self._losses(field, kind)
@@ -123,7 +126,10 @@ class NewTroubles:
         )
         for (value,) in [(None,), *shared]:
             trouble = Trouble(kind, f'they all say "{value}"' if value else "")
-            condition = f"v.id IN (SELECT id {changes} AND new IS ?) AND {_IS_FINE}"
+            # A page that is listed again has lost what was wrong with it.
+            condition = f"""v.id IN (SELECT id {changes} AND new IS ?) AND {_IS_FINE}
+                AND NOT EXISTS (SELECT 1 FROM timeline WHERE crawl = {self._crawl.number}
+                                AND id = v.id AND field = '{Field.VERDICT}')"""
             for visit in visits_where(self._store, f"{condition} AND {self._was_listed}", value):
                 yield visit, trouble
 

@@ -9,6 +9,7 @@ from crawler.settings.tracking import AlertKind
 from crawler.store.results import Visit
 from crawler.urls.identity import split_origin
 
+ON_PARENT = "on a page that links to it"
 _PERMANENT = (301, 308)
 _LOGIN = re.compile(r"(?i)\b(log-?in|sign[-_]?in|o?auth|sso)\b").search
 _BY_VERDICT = {
@@ -49,6 +50,13 @@ def trouble_of(visit: Visit) -> Trouble | None:
         return Trouble(AlertKind.UNLINKED if is_unlinked else AlertKind.BROKEN, cause)
     if found := _BY_VERDICT.get(ruling.verdict):
         return Trouble(found, cause, is_unlinked and visit.status in (404, 410))
+    return None
+
+
+def behind_noindex(parent: Visit | None) -> Trouble | None:
+    """Under "noindex, nofollow" only a section's first page is fetched, and speaks for all."""
+    if parent and parent.ruling and parent.ruling.verdict is Verdict.NOINDEX:
+        return Trouble(AlertKind.NOINDEX, f"{parent.ruling.evidence} {ON_PARENT}")
     return None
 
 

@@ -2,6 +2,7 @@
 
 from crawler.advice import describe
 from crawler.alerts.subjects import Topic, commonest_cause, subjects
+from crawler.alerts.troubles import ON_PARENT
 from crawler.model import Verdict
 from crawler.settings.tracking import AlertKind
 from crawler.store.database import Store
@@ -33,7 +34,9 @@ def message(store: Store, origin: str, topic: Topic, count: int) -> str:
         kind, _, cause = cause.partition(": ")
         return f"The start page {_TROUBLES[kind]}: {cause}"
     text = f"{_pages(store, topic, count)} {_TROUBLES[topic.kind]}"
-    if cause:
+    if cause.endswith(ON_PARENT):
+        text += f", or are linked only from pages that did: {cause.removesuffix(f' {ON_PARENT}')}"
+    elif cause:
         text += f": {cause}" if sharing > count / 2 else f". For one, {cause}"
     if topic.kind == AlertKind.UNLINKED:
         front = visit_of(store, origin + topic.section)

@@ -23,7 +23,13 @@ from crawler.publish.changes import Change, of_kind
 from crawler.publish.layout import make_layout, with_news
 from crawler.publish.notify.announce import check_robots_path
 from crawler.publish.publisher import Publisher
-from crawler.publish.summary import INTERRUPTED_AFTER_PUBLISH, Outcome, Question, Summary
+from crawler.publish.summary import (
+    INTERRUPTED_AFTER_PUBLISH,
+    Outcome,
+    Question,
+    Summary,
+    alert_lines,
+)
 from crawler.settings.all import Settings
 from crawler.settings.audit import Audit
 from crawler.store.database import Store, open_store
@@ -93,6 +99,8 @@ def _accounted_for(settings: Settings, summary: Summary) -> Iterator[None]:
                 failure = known
                 summary.fail(failure)
                 append_to_log(run.log_file, "ERROR", str(failure))
+            for line in (line for alert in summary.alerts for line in alert_lines(alert)):
+                append_to_log(run.log_file, "INFO", line)
             else:
                 raise
         # Behind a lock, the figures are the other run's to write.

@@ -105,6 +105,21 @@ def test_a_held_back_night_tells_and_a_trial_takes_nothing_away(site, night):
     assert night(site).alerts == []
 
 
+def test_pages_behind_noindex_and_nofollow_share_that_cause(site, night):
+    tag = '<meta name="robots" content="none">'
+    site.routes["/blog/"] = page(*POSTS, head=tag)
+    result = night(site)
+    assert told(result) == [("new", "noindex", "/blog/", 7)]
+    assert result.alerts[0].message.endswith(f"linked only from pages that did: {tag}")
+
+
+def test_a_wrong_canonical_that_is_taken_away_is_not_lost(site, night):
+    site.routes |= {path: post("/", title=path) for path in ITEMS}
+    assert night(site).outcome == "held_back"
+    site.routes = healthy()
+    assert told(night(site)) == [("over", "canonicalised", "/shop/", 30)]
+
+
 def test_the_start_page_counts_alone(site, night):
     site.routes["/"] = page("/blog/", *ITEMS, head=NOINDEX)
     assert told(night(site)) == [("new", "start_page", "/", 1)]
