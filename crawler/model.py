@@ -228,7 +228,7 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     ticket: int
     status: int = 0
     seconds: float = 0.0
-    facts: Facts | None = None  # None after a 304, and after a failure but for an error screen
+    facts: Facts | None = None  # None after most 304s, and after a failure but for an error screen
     digest: int = 0  # of the page's text
     links: tuple[str, ...] = ()
     nofollow_links: tuple[str, ...] = ()
@@ -237,6 +237,6 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     retry_after: float | None = None
     respelled: str = ""  # the spelling of the same URL that the server insisted on
     text: bytes | None = None  # packed; None if the store has it
-    is_unchanged: bool = False  # the stored answer came again, so `facts` has only its validators
+    is_unchanged: bool = False  # the stored answer came again, so `facts` are only its headers'
     needed_start_cookies: bool = False
     requests: int = 0  # of the job's allowance

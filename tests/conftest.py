@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from hypothesis import settings
 
@@ -27,3 +29,12 @@ def sitecomb(tmp_path):
     command = Sitecomb(tmp_path)
     yield command
     command.close()
+
+
+@pytest.fixture
+def days_pass(monkeypatch):
+    def move(days):
+        before = time.time
+        monkeypatch.setattr(time, "time", lambda: before() + days * 86_400)
+
+    return move

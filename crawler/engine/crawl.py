@@ -201,6 +201,8 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
             kept.clean_answers(store, Cleaner(note.stripped))
     else:
         kept.forget_answers(store)
+    if not plan.settings.start.list:
+        crawls.restore_shelved(store)
     crawls.clear_visits(store)
     store.save(note)
     return note

@@ -6,6 +6,7 @@ from crawler.engine.evidence import canonicals, missing
 from crawler.engine.evidence.duplicates import mark_duplicates
 from crawler.engine.evidence.outages import find_error_texts
 from crawler.engine.evidence.pages import ListedPages
+from crawler.engine.lost_links import grant_grace
 from crawler.engine.state import UNLINKED, CrawlState
 from crawler.model import Rule, Ruling, Seed, Verdict
 from crawler.settings.all import Settings
@@ -55,6 +56,8 @@ class FinalPasses:
 
     def finish(self) -> None:
         self._frontier.flush()
+        if not self._settings.guard.force:
+            grant_grace(self._store, self._state, self._note)
         self._mark_soft_404s()
         mark_duplicates(ListedPages(self._store))
         settle_depths(self._store)
@@ -137,8 +140,9 @@ class FinalPasses:
     def _recheck(self) -> None:
         """Asks after published pages that no link led to, so that their reason is the true one."""
         clean, via = Cleaner(self._settings.reading.strip_param), Discovery(Seed.FORMER)
-        unasked = _NOT_IN_LIST if self._settings.start.list else self._limit_reached()
-        for url_id in crawls.published_but_unmet(self._store):
+        unmet = crawls.published_but_unmet(self._store)
+        unasked = _NOT_IN_LIST if self._settings.start.list else self._limit_reached(len(unmet))
+        for url_id in unmet:
             url = self._frontier.urls.url(url_id)
             if clean(url) != url:
                 stripped = Ruling(Verdict.EXCLUDED, "has a stripped parameter", Rule.STRIPPED)
@@ -148,11 +152,12 @@ class FinalPasses:
             else:
                 self._state.discover([url_id], via)
 
-    def _limit_reached(self) -> Ruling | None:
+    def _limit_reached(self, more: int) -> Ruling | None:
         for rule in (Rule.MAX_URLS, Rule.MAX_DEPTH) if self._state.is_limited else ():
             if visit := next(results.with_rule(self._store, rule), None):
                 return visit.ruling
-        return UNLINKED if self._settings.scope.max_urls else None
+        most = self._settings.scope.max_urls
+        return UNLINKED if most and crawls.count_requested(self._store) + more > most else None
 
 
 def _chain(url_id: int, redirects: Mapping[int, tuple[int, bool]]) -> list[int]:

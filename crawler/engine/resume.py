@@ -9,11 +9,24 @@ EMPTY_SEEDS = "empty seeds"
 STALE_DAYS = 3
 # These choose among URLs, and change nothing in how one is fetched or read.
 _CHOOSING = frozenset({"exclude", "include", "allow", "max-urls", "max-depth", "seeds"})
+# A published page may lose its last link through a change in one of these.
+LINK_SETTINGS = frozenset(
+    {
+        *("url", "seed", "seeds", "list", "sitemaps", "public-url", "robots", "list-unlinked"),
+        *("exclude", "allow", "action-link", "engine", "ignore-noindex-header", "strip-param"),
+        *("follow-nofollow", "render", "render-auto"),
+    }
+)
 
 
 def changed_settings(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
     """A setting that only one of the two releases knew has not been changed by the user."""
     return [key for key, value in now.items() if before.get(key, value) != value]
+
+
+def users_own(changed: Collection[str]) -> set[str]:
+    """A file of seeds that turns up empty is more likely a failed export than a decision."""
+    return set(changed) - ({"seeds"} if EMPTY_SEEDS in changed else set())
 
 
 def spoiling_answers(

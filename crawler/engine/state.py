@@ -15,6 +15,7 @@ from crawler.engine.verdict import Judge, failure_ruling
 from crawler.engine.workers.crashes import CrashTally
 from crawler.model import DAY, Facts, Job, Record, Rule, Ruling, Seed, Verdict
 from crawler.net.retry import is_unreachable
+from crawler.page.not_modified import updated_facts
 from crawler.settings.all import Settings
 from crawler.store import crawls, replaced
 from crawler.store.database import Store, unpack
@@ -22,6 +23,9 @@ from crawler.store.frontier import MET, PROVISIONAL, Discovery, Frontier, Pendin
 from crawler.store.notes import CrawlNote
 
 UNLINKED = Ruling(Verdict.EXCLUDED, "no link leads to it any more", Rule.UNLINKED)
+_UNLINKED_AND_FAILING = Ruling(
+    Verdict.EXCLUDED, f"{UNLINKED.evidence}, and it cannot be reached", Rule.UNLINKED
+)
 _NOFOLLOW = Ruling(Verdict.EXCLUDED, "only nofollow links lead to it", Rule.NOFOLLOW)
 _BEHIND_SOFT_404 = Ruling(Verdict.EXCLUDED, "only soft 404 pages link to it", Rule.NOFOLLOW)
 _BEHIND_OWN_MAP = Ruling(Verdict.EXCLUDED, "only our own HTML sitemap links to it", Rule.UNLINKED)
@@ -66,6 +70,7 @@ class CrawlState:
         self.own_pages = rules.own_pages
         self._follows_links = not settings.start.list
         self._follows_nofollow = settings.reading.follow_nofollow
+        self._is_fresh = settings.run.fresh
         self._grace_days = settings.guard.grace_days
         self.detours: dict[int, str] = {}  # for a second try: see `Job.via`
         self.is_limited = (settings.scope.max_depth, settings.scope.max_urls) != (None, None)
@@ -119,12 +124,13 @@ class CrawlState:
         # A first crawl has nothing to compare with. Only a small site needs both versions outlined.
         wants_outline = self._note.number > 1 or pending.id <= _SMALL_SITE
         via = self.detours.get(pending.id, "")
-        if via or pending.options_hash != self._options_hash:
+        if via or self._is_fresh or pending.options_hash != self._options_hash:
             digest = pending.digest or 0
             return Job(pending.id, pending.url, "", "", None, digest, wants_outline, via)
         facts = decode_facts(pending.facts)
         validators = facts.etag, facts.last_modified
-        if needs_full_fetch(pending.id, pending.fetched_at, now):
+        is_due = needs_full_fetch(pending.id, pending.fetched_at, now)
+        if is_due or self.judge.is_restricted_by_header(pending.url, facts):
             validators = "", ""
         # What a page's scripts fetch may change while its HTML does not.
         is_fixed = facts.body_hash and not facts.rendering
@@ -154,12 +160,18 @@ class CrawlState:
         facts = record.facts
         if facts is None or record.is_unchanged:
             stored = _stored(pending)
-            if facts and (facts.etag or facts.last_modified or facts.header_date):
+            if facts and record.status == 304:
+                if updated := updated_facts(stored.facts, facts):
+                    self.frontier.renew_response(pending.id, pending.fetched_at, updated)
+                    return stored._replace(facts=updated)
+            elif facts and (facts.etag or facts.last_modified or facts.header_date):
                 kept = stored.facts
                 kept.etag, kept.last_modified = facts.etag, facts.last_modified
                 kept.header_date = facts.header_date
                 self.frontier.renew_response(pending.id, self._note.progressed_at, kept)
             return stored
+        if not self._follows_links and pending.status is not None:
+            crawls.shelve_response(self._store, pending.id)
         if record.text and record.status == 200:
             self.frontier.save_text(pending.id, record.digest, record.text)
         elif record.text:
@@ -172,7 +184,7 @@ class CrawlState:
 
     def _complete_failure(self, pending: Pending, record: Record) -> None:
         """For a while, a page that cannot be reached keeps its place and its known links."""
-        ruling, now = failure_ruling(record), self._note.started_at
+        ruling = failure_ruling(record)
         screen = record.facts if record.status == pending.status == 200 else None
         is_old = screen and pending.options_hash != self._options_hash
         if screen and is_old and replaced.is_much_the_same(decode_facts(pending.facts), screen):
@@ -180,35 +192,41 @@ class CrawlState:
             self.frontier.finish(pending, ruling, record.status, record.seconds)
             return
         is_published = crawls.is_published(self._store, pending.id)
-        days = (now - crawls.failing_since(self._store, pending.id, now, self._note.number)) / DAY
-        in_grace = days < self._grace_days
-        if in_grace and is_published and not self.judge.forbids_listing(pending.url):
-            evidence = f"{ruling.evidence}; day {int(days) + 1} of {self._grace_days:g} of grace"
-            ruling = Ruling(Verdict.LISTED, evidence, Rule.GRACE)
-        if in_grace and pending.status is not None:
+        grace = self.grace_for(pending.id, ruling.evidence)
+        if grace and is_published and not self.judge.forbids_listing(pending.url):
+            ruling = grace
+        if grace and pending.status is not None:
             self._conclude(pending, _stored(pending), ruling, record.status, record.seconds)
         else:
             self.frontier.finish(pending, ruling, record.status, record.seconds)
 
     def _complete_former(self, pending: Pending, record: Record) -> None:
-        status = record.status
         if is_unreachable(record):
+            status, unlinked = record.status, _UNLINKED_AND_FAILING
             ruling = self.judge.forbids_listing(pending.url)
         else:
-            fresh = None if record.is_unchanged else record.facts
-            status, facts = (status, fresh) if fresh else _stored(pending)[:2]
+            (status, facts, *_), unlinked = self._answer(pending, record), UNLINKED
             ruling = self.judge(pending.url, status, facts, pending.seed)
         if ruling is None or ruling.verdict is Verdict.LISTED:
-            ruling = self._without_links
+            ruling = self._perhaps_linked or unlinked
         self.frontier.finish(pending, ruling, status)
 
+    def grace_for(self, url_id: int, evidence: str) -> Ruling | None:
+        """Notes that the URL is in trouble. None once it has been for all of the grace period."""
+        now = self._note.started_at
+        days = (now - crawls.failing_since(self._store, url_id, now, self._note.number)) / DAY
+        if days >= self._grace_days:
+            return None
+        evidence = f"{evidence}; day {int(days) + 1} of {self._grace_days:g} of grace"
+        return Ruling(Verdict.LISTED, evidence, Rule.GRACE)
+
     @cached_property
-    def _without_links(self) -> Ruling:
+    def _perhaps_linked(self) -> Ruling | None:
         """For a published page that no link led to. Ask only once all links have been followed."""
         self.frontier.flush()
         if url := crawls.page_with_unknown_links(self._store):
             return Ruling(Verdict.LISTED, f"{url} cannot be reached and may link to it")
-        return UNLINKED
+        return None
 
     def _conclude(
         self, pending: Pending, answer: _Answer, ruling: Ruling, status: int, seconds: float

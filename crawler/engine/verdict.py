@@ -7,6 +7,7 @@ from crawler.engine.admission import Admission, excluded_by
 from crawler.model import Directive, Facts, Record, Rule, Ruling, Seed, Verdict
 from crawler.page.directives import Restrictions, quote_directive, read_directives
 from crawler.page.headers import HTML_TYPES, PDF_TYPES
+from crawler.page.not_modified import LINK_HEADER, REFRESH_HEADER
 from crawler.settings.crawl import Scope
 from crawler.urls.identity import identity
 from sitemap_writer.engines import ENGINES
@@ -72,6 +73,15 @@ class Judge:
     def forbids_listing(self, url: str) -> Ruling | None:
         """The rules that need no response."""
         return self._admission.robots.forbids_listing(url) or self._by_user(url)
+
+    def is_restricted_by_header(self, url: str, facts: Facts) -> bool:
+        """Whether a header keeps the page out or its links unused. No 304 can take that back."""
+        if facts.directives and any(each and not each.name for each in self.restrictions(facts)):
+            return True
+        for canonical in facts.canonicals:
+            if canonical.source == LINK_HEADER and identity(canonical.url) != identity(url):
+                return True
+        return facts.redirect is not None and facts.redirect.source == REFRESH_HEADER
 
     def _by_page(self, url: str, facts: Facts) -> Ruling | None:
         if facts.content_type not in self._types:

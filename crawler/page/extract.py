@@ -25,6 +25,7 @@ from crawler.page.markup import (
     leads_to_page,
     read_markup,
 )
+from crawler.page.not_modified import LINK_HEADER, REFRESH_HEADER
 from crawler.page.offers import read_offer
 from crawler.page.parsed import ParsedPage
 from crawler.page.response import Response
@@ -105,6 +106,14 @@ class Extractor:
         self._read_headers(job.url, response, facts)
         return Record(job.ticket, 200, response.seconds, facts, is_unchanged=True)
 
+    def read_not_modified(self, job: Job, response: Response) -> Record:
+        """The record of a 304. It has facts only if its headers bear on the page's verdict."""
+        headers, facts = response.headers, None
+        has_canonical = "Link" in headers and "canonical" in "".join(headers.getall("Link")).lower()
+        if has_canonical or "X-Robots-Tag" in headers or "Refresh" in headers:
+            self._read_indexing_headers(job.url, response, facts := Facts())
+        return Record(job.ticket, 304, response.seconds, facts, is_unchanged=True)
+
     def _gather(
         self, page: ParsedPage, facts: Facts, links: tuple[str, ...], nofollow: tuple[str, ...]
     ) -> Packer | None:
@@ -142,18 +151,22 @@ class Extractor:
             # A page may change again within the second of its stamp, and 304 would hide that.
             if modified != date:
                 facts.last_modified = modified
+        return self._read_indexing_headers(url, response, facts)
+
+    def _read_indexing_headers(self, url: str, response: Response, facts: Facts) -> list[str]:
+        headers = response.headers
         if "X-Robots-Tag" in headers:
             values = map(header_values.escape_raw_bytes, headers.getall("X-Robots-Tag"))
             facts.directives = tuple(Directive("", value[:500]) for value in values)
         if "Refresh" in headers:
-            facts.redirect = self._refresh(url, url, headers["Refresh"], "Refresh header")
+            facts.redirect = self._refresh(url, url, headers["Refresh"], REFRESH_HEADER)
         linked = []
         for value in headers.getall("Link", ()):
             for address, parameters in header_values.parse_links(value):
                 if leads_to_page(parameters) and (target := self._links.resolve(url, address)):
                     linked.append(target)
                     if is_canonical(parameters):
-                        facts.canonicals += (Pointer(target, "Link header"),)
+                        facts.canonicals += (Pointer(target, LINK_HEADER),)
                     elif "hreflang" in parameters:
                         facts.language_twins += _twins_among(url, [target])
         return linked

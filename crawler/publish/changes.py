@@ -6,7 +6,11 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 
 from crawler.model import ChangeKind, Dating, Rule, Ruling, Verdict
+from crawler.publish.guard import DECAY_SECONDS, TURNOVER, Cause
+from crawler.publish.summary import Outcome
 from crawler.store.database import Store
+
+_SUSPICIOUS = f"cause = '{Cause.OTHER}' AND verdict NOT IN {tuple(map(str, TURNOVER))}"
 
 
 class Change(NamedTuple):
@@ -74,14 +78,59 @@ def count_unexcused(store: Store, excused: str, patient: str, crawls: int, since
     )
 
 
-def note_gone(store: Store, cause: str, now: int) -> None:
-    """Counts one more crawl for each drop of this cause, and forgets all others."""
-    of_cause = "SELECT id FROM changes WHERE cause = ?1"
-    store.sql.execute(f"DELETE FROM gone WHERE id NOT IN ({of_cause})", (cause,))
+def count_cause(store: Store, cause: Cause) -> int:
+    return int(store.value("SELECT count(*) FROM changes WHERE cause = ?", cause))
+
+
+def count_returning(store: Store) -> int:
+    query = "SELECT count(*) FROM changes CROSS JOIN history USING (id) WHERE dropped_at NOT NULL"
+    return int(store.value(query))
+
+
+def count_suspicious(store: Store) -> int:
+    return int(store.value(f"SELECT count(*) FROM changes WHERE {_SUSPICIOUS}"))
+
+
+def count_lost_lately(store: Store, now: int) -> int:
+    """Not those that are back, or that have since been deleted, moved or excluded."""
+    return int(
+        store.value(
+            """SELECT count(*) FROM lost CROSS JOIN history USING (id) LEFT JOIN visits USING (id)
+               WHERE dropped_at > ? AND NOT coalesce(
+               verdict IN (?, ?) OR rule IN (?, ?) OR status IN (404, 410), 0)""",
+            now - DECAY_SECONDS,
+            *(Verdict.LISTED, Verdict.REDIRECTED, Rule.PATTERN, Rule.NOT_INCLUDED),
+        )
+    )
+
+
+def most_published_lately(store: Store, now: int) -> int:
+    query = """SELECT max(listed - added + removed) FROM runs
+               WHERE finished_at > ? AND outcome IN (?, ?)"""
+    return store.value(query, now - DECAY_SECONDS, Outcome.PUBLISHED, Outcome.UNCHANGED) or 0
+
+
+def note_lost(store: Store, now: int, *, is_settled: bool) -> None:
+    """After a publish. `is_settled` if the user has accepted all losses so far."""
+    if is_settled:
+        store.sql.execute("DELETE FROM lost")
+        return
+    store.sql.execute(f"INSERT OR IGNORE INTO lost SELECT id FROM changes WHERE {_SUSPICIOUS}")
+    store.sql.execute(
+        """DELETE FROM lost WHERE NOT EXISTS
+           (SELECT 1 FROM history h WHERE h.id = lost.id AND dropped_at > ?)""",
+        (now - DECAY_SECONDS,),
+    )
+
+
+def note_gone(store: Store, now: int) -> None:
+    """Counts one more crawl for each page that is gone, and forgets others that were asked for."""
+    still = "SELECT id FROM changes WHERE cause IN (?, ?)"
+    store.sql.execute(f"DELETE FROM gone WHERE id NOT IN ({still})", (Cause.GONE, Cause.UNASKED))
     store.sql.execute(
         """INSERT INTO gone SELECT id, ?2, 1 FROM changes WHERE cause = ?1
            ON CONFLICT (id) DO UPDATE SET crawls = crawls + 1""",
-        (cause, now),
+        (Cause.GONE, now),
     )
 
 

@@ -1,7 +1,9 @@
 """Working out what a finished crawl would change, and whether the guard lets it."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from crawler.advice import describe
 from crawler.engine.resume import changed_settings
@@ -19,6 +21,8 @@ from crawler.urls.identity import split_origin
 from crawler.urls.site import is_same_site
 from crawler.urls.twins import parameters, twin_key
 
+log = logging.getLogger(__name__)
+
 _TEMPORARY = frozenset({302, 303, 307})
 _MOST_TWINS = 200_000
 
@@ -26,7 +30,10 @@ _MOST_TWINS = 200_000
 class Comparison:
     """Sets a crawl against what is published. It writes `changes`, and never the history."""
 
-    def __init__(self, store: Store, crawl: CrawlNote, published: PublishNote) -> None:
+    def __init__(
+        self, store: Store, crawl: CrawlNote, published: PublishNote, *, is_list: bool = False
+    ) -> None:
+        self._is_list = is_list
         self._store = store
         self._crawl = crawl
         before = published.settings
@@ -54,19 +61,34 @@ class Comparison:
             crawls=guard.PATIENCE_RUNS,
             since=self._crawl.started_at - guard.PATIENCE_SECONDS,
         )
+        unreachable, unlinked = history.count_failing(self._store, self._crawl.number)
         tally = guard.Tally(
             published=history.count_published(self._store),
             listed=listed,
             dropped=dropped,
-            unreachable=history.count_unreachable(self._store),
+            unreachable=unreachable,
             reach_changed=self._reach_changed,
+            unasked=stored_changes.count_cause(self._store, guard.Cause.UNASKED),
+            suspicious=stored_changes.count_suspicious(self._store),
+            lost_lately=stored_changes.count_lost_lately(self._store, self._crawl.started_at),
+            most_lately=stored_changes.most_published_lately(self._store, self._crawl.started_at),
+            unlinked=unlinked,
+            returning=stored_changes.count_returning(self._store),
         )
-        return guard.objections(tally, settings)
+        reasons = guard.objections(tally, settings)
+        if reasons and settings.dry_run and tally.unasked:
+            asked = replace(tally, dropped=dropped - tally.unasked, unasked=0)
+            if not guard.objections(asked, settings):  # the spot check that the guard advises
+                log.warning("Without --dry-run, the guard would hold this back. %s", reasons[0])
+                return []
+        return reasons
 
     def _removed(self) -> Iterator[tuple[int, Verdict, str, guard.Cause]]:
         detour = self._detour()
         for url_id, url, ruling, status in stored_changes.drops(self._store):
-            cause = guard.cause_of_drop(ruling.verdict, ruling.rule, status, self._changed)
+            cause = guard.cause_of_drop(
+                ruling.verdict, ruling.rule, status, self._changed, is_list=self._is_list
+            )
             if status in _TEMPORARY and ruling.target == detour:
                 cause = guard.Cause.OTHER
             elif ruling.verdict is Verdict.EXTERNAL and self._is_left_behind(url):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crawler.model import Dating, Facts, Verdict
+from crawler.model import Dating, Facts, Rule, Seed, Verdict
 from crawler.store.database import Store
 from crawler.store.frontier import decode_facts
 from crawler.urls.identity import identity
@@ -20,9 +20,16 @@ def count_published(store: Store) -> int:
     return int(store.value("SELECT count(*) FROM history WHERE dropped_at IS NULL"))
 
 
-def count_unreachable(store: Store) -> int:
-    query = "SELECT count(*) FROM failing CROSS JOIN history USING (id) WHERE dropped_at IS NULL"
-    return int(store.value(query))
+def count_failing(store: Store, crawl: int) -> tuple[int, int]:
+    """Published pages that this crawl could not reach, and those that newly lack a link."""
+    counts: tuple[int, int] = store.sql.execute(
+        """SELECT count(*) FILTER (WHERE seed != ?1),
+                  count(*) FILTER (WHERE seed = ?1 AND rule = ?2 AND id NOT IN unlinked)
+           FROM failing CROSS JOIN history USING (id) CROSS JOIN visits USING (id)
+           WHERE dropped_at IS NULL AND crawl = ?3""",
+        (Seed.FORMER, Rule.GRACE, crawl),
+    ).fetchone()
+    return counts
 
 
 def published_dating(store: Store, url: str) -> tuple[int, Dating] | None:
@@ -78,6 +85,12 @@ def apply_changes(store: Store, now: int) -> None:
     )
     sql.execute("DELETE FROM gone")
     sql.execute("DELETE FROM replaced")
+    sql.execute("DELETE FROM unlinked")
+    sql.execute(
+        """INSERT INTO unlinked SELECT id FROM failing CROSS JOIN visits USING (id)
+           WHERE seed = ? AND rule = ?""",
+        (Seed.FORMER, Rule.GRACE),
+    )
     sql.execute(
         """DELETE FROM remembered WHERE EXISTS (SELECT 1 FROM visits v WHERE v.id = remembered.id
            AND (depth NOT NULL OR status IN (404, 410) OR verdict IN (?, ?)))""",

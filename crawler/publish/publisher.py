@@ -52,7 +52,9 @@ class Publisher:
 
     def run(self) -> None:
         summary, guard = self._summary, self._settings.guard
-        comparison = Comparison(self._store, self._crawl, self._published)
+        comparison = Comparison(
+            self._store, self._crawl, self._published, is_list=self._settings.start.list
+        )
         template = comparison.save_changes(self._crawl.progressed_at)
         self._sum_up(template)
         if not summary.listed:
@@ -71,7 +73,7 @@ class Publisher:
         summary.exit_code = Exit.HELD_BACK if summary.reasons else Exit.DONE
         if summary.reasons:
             if not guard.dry_run:
-                stored_changes.note_gone(self._store, Cause.GONE, self._crawl.started_at)
+                stored_changes.note_gone(self._store, self._crawl.started_at)
             self._close(Outcome.HELD_BACK)
             return
         try:
@@ -142,6 +144,8 @@ class Publisher:
             undo.remember(store, earlier, self._crawl.number)
         inherited.note_outdated(store, self._crawl.number)
         history.apply_changes(store, self._crawl.started_at)
+        is_forced = self._settings.guard.force
+        stored_changes.note_lost(store, self._crawl.started_at, is_settled=is_forced)
         remember_template(store, learnt, self._crawl.started_at)
         note.hook_is_due |= bool(publication.removed and self._settings.notify.on_publish)
         note.settings, note.owned = self._crawl.settings, list(publication.owned)
@@ -165,7 +169,8 @@ class Publisher:
         upkeep.log_run(self._store, self._crawl.number, now, outcome, self._counts)
         # A bad night or a trial must not cost the stored responses, on which grace depends.
         is_live = outcome in (Outcome.PUBLISHED, Outcome.UNCHANGED)
-        if is_live or (outcome is not Outcome.FAILED and self._crawl.number % _PRUNE_EVERY == 0):
+        is_due = outcome is not Outcome.FAILED and self._crawl.number % _PRUNE_EVERY == 0
+        if is_live or (is_due and not stored_changes.count_cause(self._store, Cause.UNASKED)):
             upkeep.prune(self._store, now)
         self._store.commit()
 

@@ -42,6 +42,7 @@ def prune(store: Store, now: int) -> None:
     sql = store.sql
     sql.execute("DELETE FROM history WHERE dropped_at < ?", (now - _KEEP_DROPPED_SECONDS,))
     sql.execute("DELETE FROM inherited WHERE id NOT IN (SELECT id FROM history)")
+    sql.execute("DELETE FROM shelved")
     sql.execute("DELETE FROM responses WHERE id IN (SELECT id FROM visits WHERE NOT answered)")
     unmet = "SELECT id FROM urls WHERE id NOT IN (SELECT id FROM visits)"
     sql.execute(f"DELETE FROM responses WHERE id IN ({unmet})")

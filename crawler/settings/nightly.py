@@ -68,7 +68,9 @@ class Run:
         "The state file. By default each site and output has one in your state folder.",
         '"state.db"',
     )
-    fresh: bool = setting(False, SWITCH, "Start over instead of resuming an unfinished crawl.")
+    fresh: bool = setting(
+        False, SWITCH, "Fetch every page in full, and resume no unfinished crawl."
+    )
     quiet: bool = setting(False, SWITCH, "Print nothing unless the run needs attention.")
     json: bool = setting(False, SWITCH, "Print the summary as JSON.")
     log_file: Path | None = setting(

@@ -24,7 +24,25 @@ def failing_since(store: Store, url_id: int, now: int, crawl: int) -> int:
 
 
 def forget_recovered(store: Store, crawl: int) -> None:
-    store.sql.execute("DELETE FROM failing WHERE crawl != ?", (crawl,))
+    """A published page that a list or a limit left unasked has not recovered."""
+    store.sql.execute(
+        """DELETE FROM failing WHERE crawl != ? AND NOT EXISTS (
+           SELECT 1 FROM visits v CROSS JOIN history USING (id) WHERE v.id = failing.id
+           AND dropped_at IS NULL AND status IS NULL AND rule IN (?, ?, ?))""",
+        (crawl, Rule.MAX_URLS, Rule.MAX_DEPTH, Rule.UNLINKED),
+    )
+
+
+def shelve_response(store: Store, url_id: int) -> None:
+    """Sets it aside while a list is checked, whose responses hold no links."""
+    store.sql.execute(
+        "INSERT OR IGNORE INTO shelved SELECT * FROM responses WHERE id = ?", (url_id,)
+    )
+
+
+def restore_shelved(store: Store) -> None:
+    store.sql.execute("REPLACE INTO responses SELECT * FROM shelved")
+    store.sql.execute("DELETE FROM shelved")
 
 
 def suspend_failures(store: Store, ids: Iterable[int]) -> None:

@@ -20,6 +20,12 @@ STEPS: tuple[Step, ...] = (
         packed BLOB NOT NULL,
         UNIQUE (id, digest)
     );
+    CREATE TABLE shelved (
+        id INTEGER PRIMARY KEY,
+        status, fetched_at, recipe, digest, header_date, facts, links, nofollow_links, audit
+    );
+    CREATE TABLE unlinked (id INTEGER PRIMARY KEY);
+    CREATE TABLE lost (id INTEGER PRIMARY KEY);
     CREATE TABLE kept (id INTEGER PRIMARY KEY, seconds REAL NOT NULL);
     CREATE TABLE replaced (
         id INTEGER PRIMARY KEY,

@@ -49,6 +49,13 @@ CREATE TABLE responses (
     audit BLOB                     -- only under --audit
 );
 
+-- The rows of `responses` that a `--list` run replaced. The next crawl puts them back, unless that
+-- run was published. A new column there is needed here too.
+CREATE TABLE shelved (
+    id INTEGER PRIMARY KEY,
+    status, fetched_at, recipe, digest, header_date, facts, links, nofollow_links, audit
+);
+
 -- Each page's text, compressed: that of its response, and that of its history.
 CREATE TABLE texts (
     id INTEGER NOT NULL,
@@ -78,7 +85,7 @@ CREATE TABLE replaced (
     audit BLOB
 );
 
--- Pages that have been unreachable since a time, as of a crawl.
+-- Pages that have been unreachable or unlinked since a time, as of a crawl.
 CREATE TABLE failing (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawl INTEGER NOT NULL);
 
 -- What --budget chooses by. A crawl with that flag first brings it up to date.
@@ -146,6 +153,12 @@ CREATE TABLE changes (
 
 -- Published pages that crawl after crawl has found gone, while the guard held back.
 CREATE TABLE gone (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, crawls INTEGER NOT NULL);
+
+-- Pages that recent publishes dropped for a reason that may have been an accident.
+CREATE TABLE lost (id INTEGER PRIMARY KEY);
+
+-- Pages that the last publish kept, for their grace period, though no link led to them.
+CREATE TABLE unlinked (id INTEGER PRIMARY KEY);
 
 -- The last that was seen of each page, which the timeline compares with.
 CREATE TABLE last_seen (

@@ -133,7 +133,7 @@ def test_the_upgrade_is_not_taken_for_a_change_of_settings(restored, sitecomb, n
     """Pages that lose their links pass the guard if the user has changed what a crawl reaches."""
     night, published = restored(name), sitecomb.sitemap.read_bytes()
     result, _ = night(2, {"/": home(PRODUCTS[:4])}, code=3)
-    assert "drop 10 of the 17" in result.err
+    assert "10 of the 17" in result.err
     assert sitecomb.sitemap.read_bytes() == published
 
 

@@ -40,8 +40,8 @@ def _is_gone(page: Page) -> bool:
 
 def _failing(store: Store) -> Iterator[Page]:
     """Those that gave an error or no usable answer, in their grace period or not."""
-    condition = "v.status >= 400 OR v.verdict = ? OR v.rule = ?"
-    return pages_where(store, condition, Verdict.NO_RESPONSE, Rule.GRACE)
+    condition = "v.status >= 400 OR v.verdict = ? OR (v.rule = ? AND v.seed != ?)"
+    return pages_where(store, condition, Verdict.NO_RESPONSE, Rule.GRACE, Seed.FORMER)
 
 
 @group.site(

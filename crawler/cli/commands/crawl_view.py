@@ -118,7 +118,7 @@ def _counts(summary: Summary) -> Iterator[str]:
     own = dict(summary.left_out)
     external, left_out = own.pop(Verdict.EXTERNAL, 0), sum(own.values())
     width = len(f"{max(summary.listed, left_out, external):,}") + 2
-    grace = f" ({summary.in_grace:,} unreachable, within their grace period)"
+    grace = f" ({summary.in_grace:,} unreachable or unlinked, within their grace period)"
     yield styled(f"{summary.listed:>{width},} listed", "green") + (
         grace if summary.in_grace else ""
     )

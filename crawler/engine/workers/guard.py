@@ -27,6 +27,7 @@ class GuardedParser:
         self._site, self._options = site, options
         self._extractor = Extractor(site, options)
         self._process: ParserProcess | None = None
+        self.read_not_modified = self._extractor.read_not_modified  # there is no HTML in that
 
     async def extract(self, job: Job, response: Response) -> Record:
         if job.answer and (unchanged := self._extractor.recognise(job, response)):

@@ -183,7 +183,7 @@ class Worker:
         if isinstance(response, Failure):
             return Record(job.ticket, seconds=time.monotonic() - started, failure=response)
         if response.status == 304 and (job.etag or job.last_modified):
-            return Record(job.ticket, 304, response.seconds)
+            return self._parser.read_not_modified(job, response)
         record = await self._extract_in_turn(job, response)
         return await self.renderer.revise(job, response, record, jar) if self.renderer else record
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from crawler.model import Dating, Rule, Verdict
+from crawler.model import Dating, Rule, Seed, Verdict
 from crawler.page.content.text import PageText, unpack_text
 from crawler.store.database import Store
 
 _LISTED = f"visits CROSS JOIN responses USING (id) WHERE verdict = '{Verdict.LISTED}' AND answered"
 _CANDIDATES = f"""
     FROM visits v LEFT JOIN history h USING (id)
-    LEFT JOIN responses r ON r.id = v.id AND answered AND rule != '{Rule.GRACE}'
+    LEFT JOIN responses r ON r.id = v.id AND answered
+         AND (rule != '{Rule.GRACE}' OR seed = {Seed.FORMER})
     WHERE verdict = '{Verdict.LISTED}' AND (h.id IS NULL OR dropped_at IS NOT NULL
           OR r.id IS NOT NULL AND (h.digest IS NOT r.digest OR h.recipe IS NOT ?))"""
 

@@ -39,7 +39,7 @@ def _render(summary: Summary, now: float) -> bytes:
     counts = {**summary.left_out, Verdict.LISTED: summary.listed}
     verdicts: dict[str, int] = {v: counts.get(v, 0) for v in Verdict if v is not Verdict.QUEUED}
     gauge("urls", "URLs met, by verdict.", verdicts, "verdict")
-    gauge("urls_in_grace", "Listed URLs that could not be reached.", summary.in_grace)
+    gauge("urls_in_grace", "Listed URLs in their grace period.", summary.in_grace)
     changes = {"added": summary.added, "removed": summary.removed, "changed": summary.changed}
     gauge("changes", "Differences from the published sitemap.", changes, "kind")
     has_failed = int(bool(summary.error_after_publish))

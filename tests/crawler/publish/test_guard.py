@@ -1,8 +1,8 @@
 import pytest
 
+from crawler.engine.resume import EMPTY_SEEDS
 from crawler.model import Rule, Verdict
 from crawler.publish.guard import (
-    EMPTY_SEEDS,
     REACH_SETTINGS,
     Cause,
     Tally,
@@ -35,6 +35,24 @@ def test_objections(published, listed, dropped, unreachable, guard, objection):
 
 
 @pytest.mark.parametrize(
+    ("listed", "more", "objection"),
+    [
+        (80, {"suspicious": 5, "lost_lately": 15, "most_lately": 100}, None),
+        (79, {"suspicious": 6, "lost_lately": 15, "most_lately": 100}, "after 15 in the last 14"),
+        (85, {"suspicious": 0, "lost_lately": 40, "most_lately": 125}, None),
+        (85, {"suspicious": 6, "lost_lately": 60, "most_lately": 90}, None),
+        (85, {"unlinked": 17}, None),
+        (85, {"unlinked": 18}, "No link leads to 18 of the 85"),
+        (900, {"returning": 700}, None),
+        (900, {"returning": 15}, "grow from 100 to 900"),
+    ],
+)
+def test_objections_that_look_back(listed, more, objection):
+    found = objections(Tally(85, listed, more.get("suspicious", 0), 0, False, **more), Guard())
+    assert [objection in sentence for sentence in found] == ([True] if objection else [])
+
+
+@pytest.mark.parametrize(
     ("verdict", "rule", "status", "changed", "cause"),
     [
         (Verdict.EXCLUDED, Rule.PATTERN, None, None, Cause.SETTINGS),
@@ -42,7 +60,9 @@ def test_objections(published, listed, dropped, unreachable, guard, objection):
         (Verdict.EXCLUDED, Rule.UNLINKED, 200, [], Cause.OTHER),
         (Verdict.EXCLUDED, Rule.UNLINKED, 200, ["seeds"], Cause.SETTINGS),
         (Verdict.EXCLUDED, Rule.UNLINKED, 200, ["seeds", EMPTY_SEEDS], Cause.OTHER),
-        (Verdict.EXCLUDED, Rule.MAX_DEPTH, None, [], Cause.OTHER),
+        (Verdict.EXCLUDED, Rule.MAX_DEPTH, None, [], Cause.UNASKED),
+        (Verdict.EXCLUDED, Rule.MAX_URLS, None, ["max-urls"], Cause.UNASKED),
+        (Verdict.EXCLUDED, Rule.UNLINKED, 200, ["max-urls"], Cause.OTHER),
         (Verdict.CLIENT_ERROR, Rule.NONE, 404, ["exclude"], Cause.GONE),
         (Verdict.REDIRECTED, Rule.NONE, 301, [], Cause.GONE),
         (Verdict.NOINDEX, Rule.TAG, 200, ["exclude"], Cause.OTHER),

@@ -94,11 +94,12 @@ def test_304s_reuse_facts_and_links_yet_rules_and_new_headers_take_effect(serve,
     site.routes["/robots.txt"] = "User-agent: *\nDisallow: /b"
     site.routes["/d"] = page(title="d", headers=tag | {"X-Robots-Tag": "noindex"})
     assert sitecomb.crawl(site, "--exclude", "/c", "--json").json["not_modified"] == 4
-    assert sitecomb.listed() == {"/", "/hub", "/d", "/e", "/f"}
+    assert sitecomb.listed() == {"/", "/hub", "/e", "/f"}
     (asked,) = (request.headers for request in site.requests if request.target == "/f")
     assert asked["If-Modified-Since"] == stamp(1.6e9)["Last-Modified"]
-    sitecomb.crawl(site, "--exclude", "/c", days_later=7)
-    assert "/d" not in sitecomb.listed()
+    site.routes["/d"] = page(title="d", headers=tag)
+    sitecomb.crawl(site, "--exclude", "/c", days_later=1)
+    assert "/d" in sitecomb.listed()
 
 
 def shop(night=0, prices=None, **reply):
