@@ -5,13 +5,13 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.model import Rule, Seed, Verdict
+from crawler.publish.account_pages import is_account_address
 from crawler.settings.tracking import AlertKind
 from crawler.store.results import Visit
 from crawler.urls.identity import split_origin
 
 ON_PARENT = "on a page that links to it"
 _PERMANENT = (301, 308)
-_LOGIN = re.compile(r"(?i)\b(log-?in|sign[-_]?in|o?auth|sso)\b").search
 _BY_VERDICT = {
     Verdict.NOINDEX: AlertKind.NOINDEX,
     Verdict.BLOCKED: AlertKind.BLOCKED,
@@ -66,7 +66,7 @@ def is_moved(visit: Visit) -> bool:
 
 def _leads_to_login(visit: Visit, target: str) -> bool:
     """In any language, a login page is told where to return to."""
-    path, _, query = unquote(target.partition("://")[2]).partition("?")
     own = unquote(split_origin(visit.url)[1]).partition("?")[0]
-    is_named = _LOGIN(path.partition("/")[2] + query) and not _LOGIN(own)
-    return bool(is_named) or (own != "/" and own in query)
+    if own != "/" and own in unquote(target.partition("?")[2]):
+        return True
+    return bool(target) and is_account_address(target) and not is_account_address(visit.url)

@@ -52,6 +52,7 @@ def site(serve, night):
         ("broken", posts(lambda path: Reply(status=500)), "HTTP 500"),
         ("unlinked", {"/blog/": NOT_FOUND}, "/blog/ itself: Client Error"),
         ("login", posts(lambda path: Reply(status=401)), "HTTP 401"),
+        ("login", posts(lambda path: redirect("/prihlaseni", 302)), "/prihlaseni"),
         ("login", posts(lambda path: redirect(f"/ucet?zpet={path}", 302)), "/ucet"),
         ("redirected", posts(lambda path: redirect("/")), "HTTP 301 to http"),
         ("title_lost", posts(lambda path: post(path, title="", text=path)), "lost their title"),
