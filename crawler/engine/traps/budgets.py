@@ -168,10 +168,6 @@ class Budgets:
         is_alike = here.form in family.forms or "&" in here.form or (page and page.says_nothing)
         return family if is_alike or url in self._forebears else None
 
-    def is_entrance(self, url: str, family: Family) -> bool:
-        """Whether the page is one of the trap's own, and the waste was reached through it."""
-        return url in self._forebears and address(url).form in family.forms
-
     def filters(self) -> dict[Words, Family]:
         """The steps that lead into a trap, and alone each word that names several of them."""
         steps = {
@@ -230,7 +226,7 @@ class Budgets:
             step.fruitful += not page.is_barren
             if step.barren > 1 and len(step.family.lists) < _SAMPLES:
                 step.family.lists.add(seen.found_on)
-        if family:
+        if family or page.is_barren:
             links = map(address, seen.new_links)
             page.branches = max(1, sum(link.shape == here.shape for link in links))
         if page.is_barren and family:

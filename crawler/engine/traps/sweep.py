@@ -10,7 +10,7 @@ from crawler.engine.traps import queries
 from crawler.engine.traps.budgets import Family
 from crawler.engine.traps.novelty import Novelty, blocks_of, echoes_of, own_words
 from crawler.engine.traps.queries import Visit
-from crawler.engine.traps.steps import added_words, address, is_derived
+from crawler.engine.traps.steps import added_words, address, is_derived, is_sibling
 from crawler.engine.traps.watch import TrapWatch
 from crawler.model import Ruling, Verdict
 from crawler.store import crawls
@@ -53,7 +53,7 @@ class Sweep:
         suspects = [self._doubted[url_id] for url_id in self._families]
         suspects = sorted((v for v in suspects if v.verdict == Verdict.LISTED), key=self._rank)
         own_blocks, novelty, reached = self._own_blocks(suspects), Novelty(), set(self._vouched)
-        budgets = self._watch.budgets
+        linked = self._vouched - {visit.parent for visit in suspects if _continues(visit)}
         for visit in suspects:
             has_own_text = novelty.is_new(own_blocks[visit.id], self._echoed_urls(visit))
             # A list's later page shows only others' words, but the way to them leads through it.
@@ -61,10 +61,8 @@ class Sweep:
                 self._real.intersection(queries.stored_links(self._store, visit.id)) - reached
             )
             reached |= leads_on
-            family = self._families[visit.id]
-            is_linked = visit.id in self._vouched and not budgets.is_entrance(visit.url, family)
-            if not (has_own_text or leads_on or is_linked):
-                yield visit, budgets.trap(family, visit.url).ruling()
+            if not (has_own_text or leads_on or visit.id in linked):
+                yield visit, self._watch.budgets.trap(self._families[visit.id], visit.url).ruling()
 
     def _find_doubted(self) -> None:
         watch = self._watch
@@ -158,3 +156,9 @@ class Sweep:
 
     def _blocks(self, url_id: int) -> list[str]:
         return blocks_of(queries.stored_text(self._store, url_id))
+
+
+def _continues(visit: Visit) -> bool:
+    """A link to the first of a numbered row is no reason to keep it, if it is like the rest."""
+    before = address(visit.found_on or visit.url)
+    return bool(before.numbers) and is_sibling(address(visit.url), before)

@@ -37,7 +37,7 @@ def made_up(request):
 def test_a_trap_is_told_once_and_the_sitemap_stays_the_same(serve, tmp_path):
     nights = Nights(serve(shop(GOODS, *GOODS, "/rozvrh/1/"), fallback=weeks), tmp_path)
     first, second = nights.run(), nights.run()
-    assert nights.listed() == {*GOODS, "/rozvrh/1/"}
+    assert nights.listed() == set(GOODS)
     assert [trap.pattern for trap in second.traps] == ["/rozvrh/*"]
     assert ["left out as a trap" in each for each in first.warnings] == [True]
     assert (second.outcome, list(second.warnings)) == ("unchanged", [])

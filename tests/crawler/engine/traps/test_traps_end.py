@@ -376,5 +376,5 @@ def test_advice_names_the_flag(crawl):
 @pytest.mark.parametrize("break_at", [BUDGET // 2, BUDGET + 20])
 def test_a_resumed_crawl_remembers_what_was_wasted(crawl, break_at):
     site, entry = chain(lambda n: f"/e/{day(n)}", 0, lambda n: word(-n) if -9 < n < 0 else "Free")
-    real = [f"/e/{day(n)}" for n in range(-8, 1)]
+    real = [f"/e/{day(n)}" for n in range(-8, 0)]
     ended(crawl(site, entry, break_at=break_at), "calendar", real)
