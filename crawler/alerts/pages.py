@@ -166,12 +166,18 @@ class NewTroubles:
     def _count_replacements(self, kind: str, section: str) -> int:
         """New pages beside those that have gone, but for the same pages at new addresses."""
         around = re.sub(r"(?<=/)([\d-]+/)+$", "", section)  # May's news gives way to June's
+        hits = "hits WHERE hits.kind = ?1 AND section = ?3"
+        # Pages in their grace period were replaced on the night that it began.
+        since = f"""(SELECT min(since) FROM failing WHERE since < {self._crawl.started_at}
+                     AND id IN (SELECT id FROM {hits} AND is_unlinked))"""
         title = "(SELECT json_extract(head, '$[0]') FROM last_seen s WHERE s.id = {}.id)"
         count: int = self._store.value(
-            f"""SELECT count(*) - count(DISTINCT title) FILTER (WHERE title IN (
-                    SELECT {title.format("hits")} FROM hits WHERE kind = ?1 AND section = ?3))
-                FROM (SELECT {title.format("urls")} AS title FROM urls CROSS JOIN changes USING (id)
-                      WHERE {_IS_INSIDE} AND kind = '{ChangeKind.ADDED}')""",
+            f"""SELECT count(*) - count(DISTINCT title)
+                       FILTER (WHERE title IN (SELECT {title.format("hits")} FROM {hits}))
+                FROM (SELECT {title.format("urls")} AS title
+                      FROM urls LEFT JOIN changes USING (id) LEFT JOIN history USING (id)
+                      WHERE {_IS_INSIDE}
+                      AND (kind = '{ChangeKind.ADDED}' OR first_seen >= {since}))""",
             *(kind, self._origin + around, section),
         )
         return count

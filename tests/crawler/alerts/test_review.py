@@ -159,6 +159,15 @@ def test_turnover_and_moves_say_nothing_but_addresses_that_break_do(serve, night
     assert told(night(site, force=True)) == [("new", "broken", "/sale/2/", 12)]
 
 
+def test_replaced_pages_say_nothing_during_their_grace_period_or_after(site, night):
+    fresh = [f"/blog/new-{n}" for n in range(12)]
+    for paths in (fresh, [f"{path}-b" for path in fresh]):
+        site.routes |= {path: post(path) for path in paths}
+        site.routes["/blog/"] = page(*POSTS, *paths, title="Blog")
+        assert night(site).alerts == []
+    assert [night(site, days=days, max_shrink=50).alerts for days in (1, 7)] == [[], []]
+
+
 def test_only_new_errors_of_the_audit_are_told(site, night):
     site.routes["/shop/0"] = page("/old-mistake")
     assert night(site, audit=True).alerts == []
