@@ -14,6 +14,8 @@ import sys
 from benchmarks.harness.options import TOOLS, Options, RunError, UnavailableError
 from benchmarks.harness.tables import print_paragraph
 from benchmarks.scenarios import (
+    budget,
+    budget_by_name,
     docs,
     docs_small,
     latency,
@@ -33,8 +35,14 @@ USUAL = {
     "latency": latency,
     "startup": startup,
     "writer": writer,
+    "budget": budget,
 }
-SCENARIOS = USUAL | {"docs-small": docs_small, "million": million, "million-audit": million_audit}
+SCENARIOS = USUAL | {
+    "docs-small": docs_small,
+    "budget-by-name": budget_by_name,
+    "million": million,
+    "million-audit": million_audit,
+}
 
 
 def parse_arguments() -> tuple[list[str], Options]:

@@ -26,6 +26,15 @@ def crawl_command(origin: str, *flags: str) -> list[str]:
     return command("crawl", f"{origin}/", "--out", OUT, "--state", STATE, "--quiet", *flags)
 
 
+def days_later(command: list[str], days: int) -> list[str]:
+    """The same command, with the clock moved on as it sees it."""
+    program = (
+        f"import sys, time; real = time.time; time.time = lambda: real() + {days} * 86_400;"
+        "from crawler.cli.main import main; sys.exit(main())"
+    )
+    return [sys.executable, "-c", program, *command[3:]]
+
+
 def entrant(name: str, origin: str, *flags: str, nightly: bool = False) -> Entrant:
     crawl = crawl_command(origin, *flags)
     return Entrant(name, crawl, listed, second_run=nightly, exact=True, state_bytes=state_bytes)

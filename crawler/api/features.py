@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import partial
 
 from crawler.engine.features import Features
+from crawler.engine.rationing import Rationer
 from crawler.errors import UsageError
 from crawler.page.extract import Gatherer
 from crawler.settings.address import first_address
 from crawler.settings.all import Settings
 
 
-def features_for(settings: Settings) -> Features:
+def features_for(settings: Settings, rationer: Rationer | None = None) -> Features:
     """Raises UsageError if the work cannot run where it is asked to. Connects to nothing."""
-    features = Features(tuple(_gatherers(settings)))
+    features = Features(tuple(_gatherers(settings)), rationer=rationer)
     if settings.render.is_on:
         from crawler.render.setup import ChromiumRendering
 
@@ -22,7 +23,7 @@ def features_for(settings: Settings) -> Features:
     if settings.cluster.cluster is not None:
         from crawler.cluster.checks import check_installed, scheduler_address, start_runner
 
-        if any(_is_folder(given, settings.start.public_url) for given in settings.start.url):
+        if is_folder_crawl(settings):
             raise UsageError("A cluster's workers cannot read a folder here. Leave out --cluster.")
         scheduler_address(settings.cluster)
         check_installed()
@@ -39,6 +40,10 @@ def _gatherers(settings: Settings) -> Iterator[Gatherer]:
         from crawler.audit.facts.gather import AuditGatherer
 
         yield AuditGatherer(options)
+
+
+def is_folder_crawl(settings: Settings) -> bool:
+    return any(_is_folder(given, settings.start.public_url) for given in settings.start.url)
 
 
 def _is_folder(given: str, public_url: str | None) -> bool:

@@ -3,8 +3,9 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from crawler import runtime
 from crawler.api.ending import announce_start, announcing_end, note_abrupt_end, note_late_failure
@@ -41,6 +42,9 @@ from crawler.urls.identity import split_origin
 from sitemap_writer.layout import Layout
 from sitemap_writer.published import is_ours, is_own_name, read_head
 
+if TYPE_CHECKING:
+    from crawler.budget.rationer import RunBudget
+
 log = logging.getLogger(__name__)
 
 SAMPLED_CHANGES = 5  # of each kind
@@ -53,8 +57,8 @@ def run_crawl(
     while_crawling: AbstractContextManager[object],
 ) -> list[Change]:
     """Fills in `summary`, also if it raises. Returns a sample of the changes."""
-    with _accounted_for(settings, summary):
-        plan = make_plan(settings, features_for(settings))
+    with _accounted_for(settings, summary), _budget(settings) as budget:
+        plan = make_plan(settings, features_for(settings, budget))
         summary.site = plan.site.base
         audit = _prepare_audit(plan)
         with _locked_store(plan) as store:
@@ -68,6 +72,10 @@ def run_crawl(
                     raise
                 audit(store, note, summary)
                 track(store, note, settings, summary)
+            if budget:
+                from crawler.api.budget import sum_up
+
+                summary.budget = sum_up(budget, store)
             return [each for kind in CHANGES for each in of_kind(store, kind, SAMPLED_CHANGES)]
     return []  # it failed after the publish
 
@@ -115,6 +123,14 @@ def _sum_up(metrics_file: Path | None, summary: Summary, started: float) -> None
         from crawler.publish.notify.metrics import write_metrics
 
         write_metrics(metrics_file, summary)
+
+
+def _budget(settings: Settings) -> AbstractContextManager["RunBudget | None"]:
+    if settings.pace.budget is None:
+        return nullcontext()
+    from crawler.api.budget import spending
+
+    return spending(settings, settings.pace.budget)
 
 
 def _prepare_audit(plan: Plan) -> Callable[[Store, CrawlNote, Summary], None]:

@@ -47,6 +47,8 @@ class Explanation(Frozen, frozen=True, kw_only=True):
     lastmod_source: str | None
     last_edit: list[Edit]
     crawl_finished: bool
+    last_fetched: str | None  # the start of the crawl that did so
+    is_stored: bool  # --budget spared the request
     timeline: list[TimelineEntry]  # the oldest first
 
 
@@ -62,6 +64,8 @@ def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, li
         ruling = None
     is_listed = visit and ruling and ruling.verdict is Verdict.LISTED
     lastmod, source, edit = latest_date(store, visit.id) if visit and is_listed else (None,) * 3
+    stored_at = store.value("SELECT stored_at FROM visits WHERE id = ?", visit and visit.id)
+    is_fetched = visit and visit.status is not None
     explanation = Explanation(
         url=visit.url if visit else url,
         met=visit is not None,
@@ -76,6 +80,8 @@ def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, li
         lastmod_source=source or ("earlier" if lastmod else None),
         last_edit=[Edit(*pair) for pair in json.loads(edit or "[]")],
         crawl_finished=crawl.phase == "closed",
+        last_fetched=timestamp(stored_at or (crawl.started_at if is_fetched else None)),
+        is_stored=stored_at is not None,
         timeline=[
             TimelineEntry(timestamp(each.at), each.field, each.old, each.new)
             for each in events(store, visit.url if visit else url)

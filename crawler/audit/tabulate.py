@@ -42,7 +42,7 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
     def restrictions_of(directives: tuple[Directive, ...]) -> Restrictions:
         return read_directives(directives, agents, crawl.started_at)
 
-    writer.clear(store, crawl.number)
+    writer.clear(store, crawl)
     rows, sketches = writer.RowWriter(store, "pages"), writer.RowWriter(store, "sketches")
     inlinks, groups = writer.Inlinks(store), writer.Groups(store)
     external = writer.external_ids(store)

@@ -41,10 +41,14 @@ class UnfinishedError(Exception):
 
 async def crawl(plan: Plan, store: Store, progress: Progress, own: OwnFiles) -> CrawlNote:
     max_time = plan.settings.pace.max_time
+    if plan.features.rationer and not plan.features.rationer.prepare(store):
+        plan = replace(plan, features=replace(plan.features, rationer=None))
     try:
         async with asyncio.timeout(max_time) as limit:
             session = await open_site(plan, _extract_options(plan))
             try:
+                if rationer := plan.features.rationer:
+                    rationer.opened()
                 note = await _resume_or_begin(plan, session, store)
                 note.certificate_expires_at = session.worker.fetcher.certificate_expires_at
                 progress.done = crawls.count_requested(store)
@@ -106,7 +110,8 @@ async def _visit_all(
     )
     state = CrawlState(store, note, _rulebook(plan, session, config, note, own), plan.settings)
     runner = await plan.features.start_runner(config, plan.settings.pace, session.worker.fetcher)
-    loop = CrawlLoop(state, runner, session, plan.settings, progress, store)
+    ration = plan.features.rationer.ration(note, state) if plan.features.rationer else None
+    loop = CrawlLoop(state, runner, session, plan.settings, progress, store, ration)
     try:
         runner.expect(max(state.frontier.queued, state.frontier.urls.highest))
         state.traps.relearn()
@@ -117,7 +122,9 @@ async def _visit_all(
             await Seeder(plan, session, state, own).seed(store)
             note.is_seeded = True
         runner.pool.share_cookies(session.worker.fetcher.new_cookies())
-        final_passes = FinalPasses(store, note, state, session.site, plan.settings)
+        if ration:
+            ration.plan()
+        final_passes = FinalPasses(store, note, state, session.site, plan.settings, ration)
         await loop.drain()
         while final_passes.find_more_work():
             await loop.drain()
@@ -154,9 +161,10 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
     selectors = reading.content_selector, reading.ignore_selector
     content_recipe = number_hash(DIGEST_VERSION, *selectors, plan.settings.render.is_on)
     robots_hash = rules_hash(session.robots.essence)
-    takes_over = None
+    takes_over, rationer = None, plan.features.rationer
     if earlier and earlier.phase != "closed":
         changed = changed_settings(earlier.settings, plan.shape)
+        changed += ["budget"] if earlier.is_rationed != bool(rationer) else []
         reason = "--fresh was given" if plan.settings.run.fresh else None
         reason = reason or why_not_resume(
             spoiling_answers(changed, earlier.stripped, reading.strip_param),
@@ -181,6 +189,7 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         copy=session.site.copy,
         stripped=reading.strip_param,
         is_audited=plan.settings.audit.fact_options is not None,
+        is_rationed=bool(rationer),
         settings=plan.shape,
         robots_txt=session.robots_txt,
         robots_hash=robots_hash,
@@ -201,8 +210,10 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
             kept.clean_answers(store, Cleaner(note.stripped))
     else:
         kept.forget_answers(store)
-    if not plan.settings.start.list:
+    if not (plan.settings.start.list or takes_over):
         crawls.restore_shelved(store)
+    if rationer and earlier:
+        rationer.begin(earlier, note, takes_over=bool(takes_over))
     crawls.clear_visits(store)
     store.save(note)
     return note

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from crawler.engine.rationing import Rationer
 from crawler.engine.workers.local import LocalRunner
 from crawler.engine.workers.pool import Runner
 from crawler.engine.workers.worker import Rendering, Worker, WorkerConfig
@@ -19,6 +20,7 @@ class Features:
     rendering: Rendering | None = None
     # Given the workers' config and the concurrency, it takes the work off this machine.
     remote_runner: Callable[[WorkerConfig, int], Awaitable[Runner]] | None = None
+    rationer: Rationer | None = None
 
     async def start_runner(self, config: WorkerConfig, pace: Pace, fetcher: Fetcher) -> Runner:
         """`fetcher` made the first requests, and holds their connection and cookies."""

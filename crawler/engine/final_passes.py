@@ -7,6 +7,7 @@ from crawler.engine.evidence.duplicates import mark_duplicates
 from crawler.engine.evidence.outages import find_error_texts
 from crawler.engine.evidence.pages import ListedPages
 from crawler.engine.lost_links import grant_grace
+from crawler.engine.rationing import Ration
 from crawler.engine.state import UNLINKED, CrawlState
 from crawler.model import Rule, Ruling, Seed, Verdict
 from crawler.settings.all import Settings
@@ -29,8 +30,15 @@ class FinalPasses:
     """
 
     def __init__(
-        self, store: Store, note: CrawlNote, state: CrawlState, site: Site, settings: Settings
+        self,
+        store: Store,
+        note: CrawlNote,
+        state: CrawlState,
+        site: Site,
+        settings: Settings,
+        ration: Ration | None = None,
     ) -> None:
+        self._ration = ration
         self._store = store
         self._note = note
         self._state = state
@@ -40,13 +48,17 @@ class FinalPasses:
 
     def find_more_work(self) -> bool:
         """Takes the steps in order, up to the first one that queues something."""
+        ration = self._ration
+        last = (
+            (ration.keep_unlinked, self._recheck, ration.spend_rest) if ration else (self._recheck,)
+        )
         for step in (
             self._retry_with_cookies,
             self._retry_replaced,
             self._void_canonicals,
             self._sweep_traps,
             self._find_files,
-            self._recheck,
+            *last,
         ):
             self._frontier.flush()
             step()

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from crawler.engine.crowding import QueueSampler
 from crawler.engine.outage import Streak
 from crawler.engine.progress import Progress
+from crawler.engine.rationing import Ration
 from crawler.engine.session import SiteSession, visit_patiently
 from crawler.engine.state import CrawlState
 from crawler.engine.throttle import Throttle
 from crawler.engine.workers.pool import Runner
 from crawler.model import Job, Record, Rule
+from crawler.net.meter import SPENT
 from crawler.net.retry import REFUSALS, is_unreachable, retry_delay
 from crawler.settings.all import Settings
 from crawler.store.database import Store
@@ -54,7 +56,9 @@ class CrawlLoop:
         settings: Settings,
         progress: Progress,
         store: Store,
+        ration: Ration | None,
     ) -> None:
+        self._ration = ration
         self._state = state
         self._frontier = state.frontier
         self._runner = runner
@@ -128,6 +132,8 @@ class CrawlLoop:
                     break
             if replayed == _READ_AHEAD:  # answers and signals must get their turn
                 break
+            if self._ration and self._ration.is_short:
+                break
             pending = self._ready.popleft()
             if record := self._session.records.pop(pending.url, None):
                 self._progress.requests += 1
@@ -136,21 +142,29 @@ class CrawlLoop:
                 if record := self._kept.record_for(pending):
                     replayed += 1
                     self._complete(pending, record)
+                elif funded := self._ration.fund(pending, job) if self._ration else job:
+                    self._loans[job.ticket] = _Loan(pending, funded)
+                    jobs.append(funded)
                 else:
-                    self._loans[job.ticket] = _Loan(pending, job)
-                    jobs.append(job)
+                    replayed += 1
+                    self._recall(pending)
         return jobs
 
     def _receive(self, record: Record, now: float) -> None:
         loan = self._loans[record.ticket]
+        if self._ration:
+            self._ration.settle(loan.job, record)
+            if record.failure == SPENT:  # which says nothing of the site
+                if not self._retry(loan, record, now):
+                    self._recall(self._loans.pop(record.ticket).pending)
+                return
         self._progress.requests += 1
         if is_unreachable(record):
             self._slow_down(record, loan, now)
             delay = retry_delay(record, loan.retries, self._retries)
             self._streak.failed(record, now, is_last_try=delay is None)
-            if delay is not None:
+            if delay is not None and self._retry(loan, record, now + delay):
                 loan.retries += 1
-                heapq.heappush(self._awaiting_retry, (now + delay, record.ticket))
                 return
         else:
             self._streak.end()
@@ -158,6 +172,18 @@ class CrawlLoop:
             self._throttle.answered(now, record.seconds)
         del self._loans[record.ticket]
         self._complete(loan.pending, record)
+
+    def _retry(self, loan: _Loan, record: Record, at: float) -> bool:
+        job = self._ration.fund_again(loan.job, record) if self._ration else loan.job
+        if job:
+            loan.job = job
+            heapq.heappush(self._awaiting_retry, (at, job.ticket))
+        return job is not None
+
+    def _recall(self, pending: Pending) -> None:
+        assert self._ration
+        self._ration.recall(pending)
+        self._progress.done += 1
 
     def _slow_down(self, record: Record, loan: _Loan, now: float) -> None:
         if loan.retries:
@@ -168,6 +194,8 @@ class CrawlLoop:
             self._throttle.timed_out(now, record.seconds)
 
     def _complete(self, pending: Pending, record: Record) -> None:
+        if self._ration:
+            self._ration.before_completing(pending)
         self._state.complete(pending, record)
         self._progress.done += 1
         if record.needed_start_cookies:
@@ -180,7 +208,7 @@ class CrawlLoop:
     async def _check_site_is_up(self) -> None:
         """Tells a broken section, which the crawl must get past, from a site that is down."""
         record = await visit_patiently(self._session.worker, self._last_good_url, self._retries)
-        if is_unreachable(record):
+        if is_unreachable(record) and record.failure != SPENT:
             cause = record.failure.detail if record.failure else f"HTTP {record.status}"
             raise SiteDownError(f"The site stopped answering ({cause}).")
         self._streak.end()

@@ -8,7 +8,7 @@ from crawler.model import CLOCK_SKEW, DAY
 EMPTY_SEEDS = "empty seeds"
 STALE_DAYS = 3
 # These choose among URLs, and change nothing in how one is fetched or read.
-_CHOOSING = frozenset({"exclude", "include", "allow", "max-urls", "max-depth", "seeds"})
+_CHOOSING = frozenset({"exclude", "include", "allow", "max-urls", "max-depth", "seeds", "budget"})
 # A published page may lose its last link through a change in one of these.
 LINK_SETTINGS = frozenset(
     {

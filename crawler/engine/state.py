@@ -155,6 +155,17 @@ class CrawlState:
             ruling = self.judge(pending.url, answer.status, answer.facts, pending.seed)
             self._conclude(pending, answer, ruling, answer.status, record.seconds)
 
+    def recall(
+        self, pending: Pending, ruling: Ruling | None = None, status: int | None = None
+    ) -> None:
+        """Goes by the stored response. `ruling` and `status` take the place of its own."""
+        if pending.seed == Seed.FORMER and ruling is None:
+            self._complete_former(pending, Record(pending.id, pending.status or 0))
+            return
+        answer = _stored(pending)
+        ruling = ruling or self.judge(pending.url, answer.status, answer.facts, pending.seed)
+        self._conclude(pending, answer, ruling, answer.status if status is None else status, None)
+
     def _answer(self, pending: Pending, record: Record) -> _Answer:
         """The stored one, unless the record brings a new one, which is then saved."""
         facts = record.facts
@@ -229,7 +240,7 @@ class CrawlState:
         return None
 
     def _conclude(
-        self, pending: Pending, answer: _Answer, ruling: Ruling, status: int, seconds: float
+        self, pending: Pending, answer: _Answer, ruling: Ruling, status: int, seconds: float | None
     ) -> None:
         facts = answer.facts
         unfollowed = None

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from crawler.advice import describe
 from crawler.engine.resume import changed_settings
@@ -20,6 +21,9 @@ from crawler.store.notes import CrawlNote, PublishNote
 from crawler.urls.identity import split_origin
 from crawler.urls.site import is_same_site
 from crawler.urls.twins import parameters, twin_key
+
+if TYPE_CHECKING:
+    from crawler.publish.sampling import Sampling
 
 log = logging.getLogger(__name__)
 
@@ -42,15 +46,22 @@ class Comparison:
         self.dropped_by_new_rules = Counter[Verdict]()
         # New rules follow other links and find other seeds, so what they add may be years old.
         has_new_reach = not guard.REACH_SETTINGS.isdisjoint(self._changed or ())
-        self._reach_changed = has_new_reach or self.is_upgrade
+        self._reach_changed = has_new_reach or self.is_upgrade or published.has_backlog
+        self.knows_site = before is not None and not self._reach_changed
+        self.sampling: Sampling | None = None  # under --budget, once the changes are saved
         self._former_twins: dict[int, str] = {}  # dropped URLs, by `_place`
         self._former_origins: set[str] = set()  # known once the removals are
 
     def save_changes(self, now: int) -> TemplateChanges:
-        knows_site = self._changed is not None and not self._reach_changed
-        redating = Redating(self._store, now, self._crawl.content_recipe, knows_site=knows_site)
+        redating = Redating(
+            self._store, now, self._crawl.content_recipe, knows_site=self.knows_site
+        )
         dated = redating.dates(self._candidates())
         stored_changes.replace_changes(self._store, dated, self._removed())
+        if self._crawl.is_rationed:
+            from crawler.publish.sampling import Sampling
+
+            self.sampling = Sampling(self._store, self._crawl)
         return redating.template
 
     def objections(self, listed: int, settings: Guard) -> list[str]:
@@ -76,6 +87,8 @@ class Comparison:
             returning=stored_changes.count_returning(self._store),
         )
         reasons = guard.objections(tally, settings)
+        if self.sampling and not reasons:
+            return self.sampling.objections(tally, settings)
         if reasons and settings.dry_run and tally.unasked:
             asked = replace(tally, dropped=dropped - tally.unasked, unasked=0)
             if not guard.objections(asked, settings):  # the spot check that the guard advises

@@ -12,9 +12,9 @@ PATIENCE_RUNS = 3
 PATIENCE_SECONDS = 47 * 3600  # two days, less the jitter of a nightly job
 DECAY_DAYS = 14
 DECAY_SECONDS = DECAY_DAYS * DAY
-_NOTICEABLE_URLS = 10
+NOTICEABLE_URLS = 10
 _ABSURD_PERCENT, _ABSURD_URLS = 200.0, 200
-_UNREACHABLE_PERCENT = 20
+UNREACHABLE_PERCENT = 20
 
 # The settings that decide which pages a crawl can reach.
 REACH_SETTINGS = LINK_SETTINGS | {"include", "types", "max-urls", "max-depth"}
@@ -92,10 +92,10 @@ def objections(tally: Tally, guard: Guard) -> list[str]:
     found = []
 
     def is_much(count: int, percent: float, total: int = published) -> bool:
-        is_noticeable = count >= _NOTICEABLE_URLS or count > total / 2
+        is_noticeable = count >= NOTICEABLE_URLS or count > total / 2
         return is_noticeable and 100 * count > percent * total
 
-    if is_much(tally.unreachable, _UNREACHABLE_PERCENT):
+    if is_much(tally.unreachable, UNREACHABLE_PERCENT):
         found.append(
             f"{tally.unreachable:,} of the {published:,} published URLs could not be reached."
         )
@@ -125,7 +125,7 @@ def objections(tally: Tally, guard: Guard) -> list[str]:
     growth = tally.listed - tally.returning - published
     percent, least = (_ABSURD_PERCENT, _ABSURD_URLS)
     if guard.max_growth is not None:
-        percent, least = guard.max_growth, _NOTICEABLE_URLS
+        percent, least = guard.max_growth, NOTICEABLE_URLS
     known = published + tally.returning
     if growth >= least and 100 * growth > percent * known and not tally.reach_changed:
         found.append(

@@ -23,7 +23,7 @@ def count_published(store: Store) -> int:
 def count_failing(store: Store, crawl: int) -> tuple[int, int]:
     """Published pages that this crawl could not reach, and those that newly lack a link."""
     counts: tuple[int, int] = store.sql.execute(
-        """SELECT count(*) FILTER (WHERE seed != ?1),
+        """SELECT count(*) FILTER (WHERE seed != ?1 AND stored_at IS NULL),
                   count(*) FILTER (WHERE seed = ?1 AND rule = ?2 AND id NOT IN unlinked)
            FROM failing CROSS JOIN history USING (id) CROSS JOIN visits USING (id)
            WHERE dropped_at IS NULL AND crawl = ?3""",

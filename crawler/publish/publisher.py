@@ -77,7 +77,7 @@ class Publisher:
             self._close(Outcome.HELD_BACK)
             return
         try:
-            self._write(template.learnt)
+            self._write(comparison, template.learnt)
         except PartlyWrittenError as error:
             summary.outcome = Outcome.PUBLISHED
             raise SitecombError(str(error)) from None
@@ -104,7 +104,7 @@ class Publisher:
         summary.template = TemplateSummary(len(template.blocks), template.pages, commonest)
         summary.traps = [TrapSummary(*trap) for trap in self._crawl.traps]
 
-    def _write(self, learnt: set[int]) -> None:
+    def _write(self, comparison: Comparison, learnt: set[int]) -> None:
         store, note, notify = self._store, self._published, self._settings.notify
         earlier = copy(note)
         if note.is_foreign and not self._settings.extensions.hreflang:
@@ -133,6 +133,10 @@ class Publisher:
             with publishing(staged, self._out, layout, named_state, store.path) as publication:
                 if has_changed:  # and stays so, whatever fails from here on
                     self._summary.outcome = Outcome.PUBLISHED
+                note.has_backlog = False
+                if sampling := comparison.sampling:
+                    sampling.remember(self._settings.guard)
+                    note.has_backlog = sampling.waiting > 0 and not comparison.knows_site
                 self._record(publication, earlier, learnt)
                 self._close(Outcome.PUBLISHED if has_changed else Outcome.UNCHANGED)
 
@@ -170,6 +174,7 @@ class Publisher:
         # A bad night or a trial must not cost the stored responses, on which grace depends.
         is_live = outcome in (Outcome.PUBLISHED, Outcome.UNCHANGED)
         is_due = outcome is not Outcome.FAILED and self._crawl.number % _PRUNE_EVERY == 0
+        is_due &= not self._crawl.is_rationed  # which is yet to be undone
         if is_live or (is_due and not stored_changes.count_cause(self._store, Cause.UNASKED)):
             upkeep.prune(self._store, now)
         self._store.commit()

@@ -61,6 +61,17 @@ class TemplateSummary(Frozen, frozen=True):
     examples: list[str] = []
 
 
+class BudgetSummary(Frozen, frozen=True, kw_only=True):
+    limit: int
+    is_applied: bool  # not to a first crawl
+    requests: int  # of every kind, and with those of the crawl that this run resumed
+    fetched: int
+    stored: int
+    waiting: int  # new URLs
+    oldest_fact: str | None  # a timestamp in UTC
+    oldest_fact_days: float
+
+
 class Question(Frozen, frozen=True):
     """Something that only the user can decide."""
 
@@ -145,6 +156,7 @@ class _Fields(Struct, kw_only=True):
     alerts: list[Alert] = []  # those that are open, and those that ended in this run
     requests: int = 0
     not_modified: int = 0
+    budget: BudgetSummary | None = None
     seconds: float = 0.0
     state: str | None = None
     warnings: list[str] = []

@@ -232,3 +232,10 @@ class Pace:
         "Stop after this long and publish nothing. The same command resumes.",
         '"2h"',
     )
+    budget: int | None = setting(
+        None,
+        kinds.whole(2),
+        "After the first crawl, make at most this many requests a run, and take the stored facts"
+        " for the other pages.",
+        "20000",
+    )

@@ -34,7 +34,7 @@ def forget_recovered(store: Store, crawl: int) -> None:
 
 
 def shelve_response(store: Store, url_id: int) -> None:
-    """Sets it aside while a list is checked, whose responses hold no links."""
+    """Sets it aside for a run that is undone unless it is published: a list's, or a budget's."""
     store.sql.execute(
         "INSERT OR IGNORE INTO shelved SELECT * FROM responses WHERE id = ?", (url_id,)
     )

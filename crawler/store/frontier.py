@@ -64,6 +64,7 @@ class Frontier:
         self._responses: list[tuple[object, ...]] = []
         self._renewals: list[tuple[object, ...]] = []
         self._texts: list[tuple[int, int, bytes]] = []
+        self._stored: list[tuple[int, int]] = []
         self._cursor = 0
         self._wave: tuple[int, int] | None = None
         self._has_more = True
@@ -131,6 +132,10 @@ class Frontier:
             (*self._columns(ruling), status, seconds, answered, followed, pending.seq)
         )
 
+    def mark_stored(self, pending: Pending, fetched_at: int) -> None:
+        """For a URL that was finished without a request."""
+        self._stored.append((fetched_at, pending.seq))
+
     def save_response(
         self,
         url_id: int,
@@ -162,7 +167,9 @@ class Frontier:
         """Only while nothing is lent."""
         self.flush()
         rows = [(url_id,) for url_id in ids]
-        self._sql.executemany("UPDATE visits SET verdict = NULL, status = NULL WHERE id = ?", rows)
+        self._sql.executemany(
+            "UPDATE visits SET verdict = NULL, status = NULL, stored_at = NULL WHERE id = ?", rows
+        )
         self.rewind()
 
     def forget_unlinked(self) -> None:
@@ -234,6 +241,7 @@ class Frontier:
                 self._renewals,
             ),
             ("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", self._texts),
+            ("UPDATE visits SET stored_at = ? WHERE seq = ?", self._stored),
         ):
             if rows:
                 self._sql.executemany(statement, rows)

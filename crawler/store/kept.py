@@ -31,7 +31,7 @@ def keep_answers(store: Store, crawl: int) -> None:
     store.sql.execute(
         """INSERT OR IGNORE INTO kept SELECT id, coalesce(seconds, 0) FROM visits v
            WHERE answered AND status = (SELECT status FROM responses r WHERE r.id = v.id)
-           AND id NOT IN (SELECT id FROM failing WHERE crawl = ?)""",
+           AND stored_at IS NULL AND id NOT IN (SELECT id FROM failing WHERE crawl = ?)""",
         (crawl,),
     )
 
@@ -40,15 +40,15 @@ def forget_answers(store: Store) -> None:
     store.sql.execute("DELETE FROM kept")
 
 
-def clean_answers(store: Store, clean: Cleaner) -> None:
-    """Strips further parameters from their links.
+def clean_answers(store: Store, clean: Cleaner, among: str = "kept") -> None:
+    """Strips further parameters from the links of the responses that the table `among` names.
 
     A page that names one elsewhere, as in a canonical or a redirect, is asked for again.
     """
     urls = UrlIds(store)
     queried = store.sql.execute("SELECT id, url FROM urls WHERE instr(key, '?')").fetchall()
     moved = {url_id: urls.id(new) for url_id, url in queried if (new := clean(url)) != url}
-    for (url_id,) in store.sql.execute("SELECT id FROM kept").fetchall() if moved else ():
+    for (url_id,) in store.sql.execute(f"SELECT id FROM {among}").fetchall() if moved else ():
         facts, is_audited, *packed = store.sql.execute(
             "SELECT facts, audit NOT NULL, links, nofollow_links FROM responses WHERE id = ?",
             (url_id,),

@@ -27,6 +27,10 @@ class CrawlNote(Note, kw_only=True):
     phase: Literal["crawling", "crawled", "closed"] = "crawling"
     is_audited: bool = False
     is_seeded: bool = False
+    is_rationed: bool = False  # by --budget, which the next three are for
+    spent: int = 0  # requests
+    previous_start: int = 0  # of the crawl before
+    has_kept_unlinked: bool = False
     content_recipe: int = 0
     rules: int = 0  # the RULES_VERSION of the release that began it
     not_found: int | None = None
@@ -50,6 +54,7 @@ class PublishNote(Note, kw_only=True):
     files_stamp: str = ""  # tells whether something else has touched the files since
     owned: list[str] = []
     hook_is_due: bool = False
+    has_backlog: bool = False  # --budget has yet to reach pages that are no news
     is_foreign: bool = False  # another tool wrote the files
 
 

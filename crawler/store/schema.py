@@ -49,8 +49,8 @@ CREATE TABLE responses (
     audit BLOB                     -- only under --audit
 );
 
--- The rows of `responses` that a `--list` run replaced. The next crawl puts them back, unless that
--- run was published. A new column there is needed here too.
+-- The rows of `responses` that a --list or --budget run replaced. The next crawl puts them back,
+-- unless that run was published. A new column there is needed here too.
 CREATE TABLE shelved (
     id INTEGER PRIMARY KEY,
     status, fetched_at, recipe, digest, header_date, facts, links, nofollow_links, audit

@@ -50,7 +50,7 @@ class PacedHost:
 
 def hop_of(response: Response | Failure) -> Hop:
     if isinstance(response, Failure):
-        if response.rule in (Rule.PRIVATE, Rule.PROXY):
+        if response.rule in (Rule.PRIVATE, Rule.PROXY, Rule.BUDGET):
             return not_requested(response.detail, response.rule)
         if response.rule is Rule.TOO_LARGE:
             return Hop(Probe(200, "text/html"))  # no other body is read

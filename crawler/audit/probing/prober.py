@@ -7,6 +7,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from crawler.audit.check import AuditedSite
 from crawler.audit.probing.host import Hop, PacedHost, not_requested
@@ -18,6 +19,7 @@ from crawler.engine.admission import Admission
 from crawler.engine.plan import Plan
 from crawler.model import Rule, Seed, Verdict
 from crawler.net.client import follow_redirects
+from crawler.net.meter import is_spent
 from crawler.net.sources import open_fetcher
 from crawler.robots.file import parse_robots
 from crawler.robots.rules import RobotsRules
@@ -88,7 +90,7 @@ class _Prober:
                 by_origin["" if self._site.owns(url) else split_origin(url)[0]].append(url)
         if (total := sum(map(len, by_origin.values()))) >= _WORTH_A_WORD:
             log.info("Testing %s assets and links for the audit.", f"{total:,}")
-        own = iter(by_origin.pop("", []))
+        own = takewhile(lambda _: not is_spent(), by_origin.pop("", []))
         # The longest queues first, as each moves at its host's pace.
         queues = iter(sorted(by_origin.values(), key=len, reverse=True))
         await asyncio.gather(
@@ -108,7 +110,8 @@ class _Prober:
             self.rules[probe.rule] += 1
             if probe.rule is Rule.PROXY:
                 self.proxy_fault = probe.evidence
-            self._rows.add((url, self._crawl, *probe))
+            if probe.rule is not Rule.BUDGET:  # its earlier answer stays
+                self._rows.add((url, self._crawl, *probe))
 
     async def _follow(self, url: str) -> Probe:
         landing = await follow_redirects(url, self._ask_once, self._target)

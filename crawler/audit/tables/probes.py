@@ -16,14 +16,20 @@ class Probe(NamedTuple):
     evidence: str = ""
 
 
+_TO_PROBE = """SELECT subject FROM audit_groups WHERE topic IN (?, ?, ?) UNION
+               SELECT url FROM visits CROSS JOIN urls USING (id)
+               WHERE ? AND verdict = ? AND rule = '' """
+
+
 def urls_to_probe(store: Store, *, with_outbound: bool) -> Iterator[str]:
-    rows = store.sql.execute(
-        """SELECT subject FROM audit_groups WHERE topic IN (?, ?, ?) UNION
-           SELECT url FROM visits CROSS JOIN urls USING (id)
-           WHERE ? AND verdict = ? AND rule = ''""",
-        (*AssetKind, with_outbound, Verdict.EXTERNAL),
-    )
-    return (url for (url,) in rows)
+    """Those that were never probed first, and then the longest unchecked."""
+    query = _TO_PROBE
+    parameters = *AssetKind, with_outbound, Verdict.EXTERNAL
+    if store.value("SELECT 1 FROM audit_probes"):
+        store.sql.execute(f"DELETE FROM audit_probes WHERE url NOT IN ({query})", parameters)
+        query = f"""SELECT subject FROM ({query}) LEFT JOIN audit_probes ON url = subject
+                    ORDER BY crawl, subject"""
+    return (url for (url,) in store.sql.execute(query, parameters))
 
 
 def probed_outbound(store: Store) -> Iterator[tuple[int, Probe]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from crawler.model import Rule, Verdict
 from crawler.store.database import Store, pack, unpack
+from crawler.store.notes import CrawlNote
 
 _BATCH_ROWS = 2_000
 _MOST_KEYS = 200_000
@@ -47,11 +48,12 @@ def writing(store: Store) -> Iterator[None]:
         store.sql.execute("BEGIN")
 
 
-def clear(store: Store, crawl: int) -> None:
-    """The probes of this crawl stay, as only the network can bring them back."""
+def clear(store: Store, crawl: CrawlNote) -> None:
+    """The probes of this crawl stay, and under --budget all: only requests bring them back."""
     for name in _DERIVED:
         store.sql.execute(f"DELETE FROM audit_{name}")
-    store.sql.execute("DELETE FROM audit_probes WHERE crawl != ?", (crawl,))
+    if not crawl.is_rationed:
+        store.sql.execute("DELETE FROM audit_probes WHERE crawl != ?", (crawl.number,))
 
 
 class RowWriter:

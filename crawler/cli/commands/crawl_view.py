@@ -10,6 +10,7 @@ from crawler.publish.guard import PATIENCE_RUNS
 from crawler.publish.summary import (
     Alert,
     AuditResult,
+    BudgetSummary,
     Outcome,
     Question,
     Summary,
@@ -29,6 +30,7 @@ _CAUSES = {
     Rule.STRIPPED: "with a stripped parameter",
     Rule.MAX_DEPTH: "past --max-depth",
     Rule.MAX_URLS: "past --max-urls",
+    Rule.BUDGET: "new, and waiting for the next run's --budget",
     Rule.URL_LENGTH: "too long",
     Rule.REDIRECT_LIMIT: "after too many redirects",
 }
@@ -53,6 +55,7 @@ def summary_lines(summary: Summary, changes: Sequence[Change]) -> Iterator[str]:
     if summary.outcome is not Outcome.UNFINISHED:
         yield ""
         yield from _counts(summary)
+        yield from _budget(summary.budget)
         yield from _changes(summary, changes)
         yield from _template(summary.template)
     for trap in summary.traps:
@@ -130,6 +133,20 @@ def _counts(summary: Summary) -> Iterator[str]:
             yield f"{some:>{width + 8},} {_CAUSES.get(rule, rule.replace('_', ' '))}"
     if external:
         yield f"{external:>{width},} external {'URL' if external == 1 else 'URLs'} linked to"
+
+
+def _budget(budget: BudgetSummary | None) -> Iterator[str]:
+    if budget and budget.is_applied:
+        yield ""
+        yield (
+            f"Budget: {budget.requests:,} of {budget.limit:,} requests in all;"
+            f" {counted(budget.fetched, 'URL')} fetched, {budget.stored:,} from stored facts."
+        )
+        if budget.stored:
+            days = budget.oldest_fact_days
+            age = counted(round(days), "day") if days >= 1 else counted(round(24 * days), "hour")
+            age = age if 24 * days >= 1 else "under an hour"
+            yield f"The oldest fact is {age} old ({budget.oldest_fact})."
 
 
 def _questions(questions: Sequence[Question]) -> Iterator[str]:

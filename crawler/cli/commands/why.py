@@ -68,6 +68,9 @@ def _lines(explanation: Explanation, path: list[Visit]) -> Iterator[str]:
             yield f"  Target    {plain(ruling.target)}"
         if is_listed:
             yield from _date_lines(explanation)
+        if explanation.last_fetched:
+            how = "; --budget took its stored facts" if explanation.is_stored else ""
+            yield f"  Fetched   in the crawl of {explanation.last_fetched}{how}"
     if visit.seed is Seed.FORMER or (ruling and ruling.rule is Rule.UNLINKED):
         yield "  Path      none: no crawled page links to it"
         if ruling and ruling.rule in (Rule.UNLINKED, Rule.GRACE):

@@ -13,7 +13,8 @@ _CANDIDATES = f"""
     LEFT JOIN responses r ON r.id = v.id AND answered
          AND (rule != '{Rule.GRACE}' OR seed = {Seed.FORMER})
     WHERE verdict = '{Verdict.LISTED}' AND (h.id IS NULL OR dropped_at IS NOT NULL
-          OR r.id IS NOT NULL AND (h.digest IS NOT r.digest OR h.recipe IS NOT ?))"""
+          OR r.id IS NOT NULL AND stored_at IS NULL
+          AND (h.digest IS NOT r.digest OR h.recipe IS NOT ?))"""
 
 
 class Candidate(NamedTuple):
@@ -45,6 +46,10 @@ def candidates(store: Store, recipe: int) -> Iterator[Candidate]:
 
 def count_differing(store: Store, recipe: int) -> int:
     return int(store.value(f"SELECT count(*) {_CANDIDATES} AND h.recipe = ?1", recipe))
+
+
+def count_stored(store: Store) -> int:
+    return int(store.value(f"SELECT count(stored_at) FROM {_LISTED}"))
 
 
 def pages_by_minute(store: Store, *, declared: bool) -> list[tuple[int, int]]:

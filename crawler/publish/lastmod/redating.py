@@ -59,7 +59,7 @@ class Redating:
             else:
                 compared.append(page)
                 versions.append(Versions(old, new, site))
-        peers = site.pages * len(pages) / max(len(pages), self._differing)
+        peers = self._fetched * len(pages) / max(len(pages), self._differing)
         editions = Editions(versions, site, peers, self._known)
         yield from map(self._date, compared, editions.judge(self.template))
 
@@ -78,6 +78,11 @@ class Redating:
             self._knows_site,
             deploy_minutes(queries.pages_by_minute(store, declared=True), many_of(pages)),
         )
+
+    @cached_property
+    def _fetched(self) -> int:
+        """Only these can have been seen to change."""
+        return self._site.pages - queries.count_stored(self._store)
 
     @cached_property
     def _differing(self) -> int:

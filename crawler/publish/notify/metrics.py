@@ -46,6 +46,9 @@ def _render(summary: Summary, now: float) -> bytes:
     gauge("error_after_publish", "Whether a step after the publish failed.", has_failed)
     alerts = Counter(alert.kind for alert in summary.alerts if alert.state != "over")
     gauge("alerts", "Open alerts, by kind.", {kind: alerts[kind] for kind in AlertKind}, "kind")
+    if budget := summary.budget:
+        gauge("oldest_fact_days", "The age of the oldest stored fact.", budget.oldest_fact_days)
+        gauge("urls_waiting", "New URLs that the budget did not reach.", budget.waiting)
     gauge("hook_failed", "Whether the on-publish command failed.", int(summary.hook_failed))
     gauge("indexnow_pending", "URLs that IndexNow has yet to accept.", summary.indexnow_pending)
     return "".join(lines).encode()
