@@ -10,10 +10,11 @@ from crawler.urls.identity import split_origin
 _DIGITS = re.compile(r"\d+")
 _WORDS = re.compile(r"[^\W\d_]+|\d+").findall
 _NAMES = re.compile(r"(?:^|&)([^&=]*)").findall
-_YEAR = r"(?:19|20)\d\d"
+_YEAR = r"(?:1[6-9]|2[0-4])\d\d"
+_IS_YEAR = re.compile(_YEAR).fullmatch
 _DAY = re.compile(
     rf"(?<!\d)(?:{_YEAR}(?:\D{{1,7}}[0-3]?\d){{2}}|(?:[0-3]?\d\D{{1,7}}){{2}}{_YEAR}"
-    rf"|{_YEAR}[01]\d[0-3]\d|1\d{{9}}(?:000)?)(?!\d)"
+    rf"|{_YEAR}[01]\d[0-3]\d|[12]\d{{9}}(?:000)?)(?!\d)"
 )
 
 
@@ -77,4 +78,5 @@ def is_derived(page: Address, before: Address) -> bool:
         or is_dated(page)
         or page.form.partition("?")[0] == before.form.partition("?")[0] != "/"
         or (bool(before.numbers) and set(before.numbers) <= set(page.numbers))
+        or any(_IS_YEAR(number) and number in page.numbers for number in before.numbers)
     )

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from crawler.engine.traps import queries
-from crawler.engine.traps.budgets import Family
+from crawler.engine.traps.account import Account
 from crawler.engine.traps.novelty import Novelty, blocks_of, echoes_of, own_words
 from crawler.engine.traps.queries import Visit
 from crawler.engine.traps.steps import added_words, address, is_derived, is_sibling
@@ -26,7 +26,7 @@ class Sweep:
     def __init__(self, store: Store, watch: TrapWatch) -> None:
         self._store, self._watch = store, watch
         self._doubted: dict[int, Visit] = {}
-        self._families: dict[int, Family] = {}  # of pages whose text is to decide
+        self._accounts: dict[int, Account] = {}  # of pages whose text is to decide
         self._rulings: dict[int, Ruling] = {}  # of pages whose text cannot save them
         self._real: set[int] = set()  # listed, and not in doubt
         self._vouched: set[int] = set()  # what the pages that are not in doubt link to
@@ -50,7 +50,7 @@ class Sweep:
         for url_id, ruling in self._rulings.items():
             if ruling.target or url_id not in self._vouched:
                 yield self._doubted[url_id], ruling
-        suspects = [self._doubted[url_id] for url_id in self._families]
+        suspects = [self._doubted[url_id] for url_id in self._accounts]
         suspects = sorted((v for v in suspects if v.verdict == Verdict.LISTED), key=self._rank)
         own_blocks, novelty, reached = self._own_blocks(suspects), Novelty(), set(self._vouched)
         linked = self._vouched - {visit.parent for visit in suspects if _continues(visit)}
@@ -62,7 +62,7 @@ class Sweep:
             )
             reached |= leads_on
             if not (has_own_text or leads_on or visit.id in linked):
-                yield visit, self._watch.budgets.trap(self._families[visit.id], visit.url).ruling()
+                yield visit, self._accounts[visit.id].trap(visit.url).ruling()
 
     def _find_doubted(self) -> None:
         watch = self._watch
@@ -72,19 +72,19 @@ class Sweep:
             runaway = watch.runaway(visit.id, visit.url)
             if ruling := watch.sessions.ruling(visit.url) or (runaway and runaway.ruling()):
                 self._doubted[visit.id], self._rulings[visit.id] = visit, ruling
-            elif watch.budgets.spent and (family := self._family_of(visit)):
-                self._doubted[visit.id], self._families[visit.id] = visit, family
+            elif watch.budgets.spent and (account := self._account_of(visit)):
+                self._doubted[visit.id], self._accounts[visit.id] = visit, account
         self._doubted |= {visit.id: visit for visit in queries.refused(self._store)}
 
-    def _family_of(self, visit: Visit) -> Family | None:
-        family = self._families.get(visit.parent)
-        if family and is_derived(address(visit.url), address(visit.found_on)):
-            return family
+    def _account_of(self, visit: Visit) -> Account | None:
+        account = self._accounts.get(visit.parent)
+        if account and is_derived(address(visit.url), address(visit.found_on)):
+            return account
         return self._watch.budgets.suspected(visit.url) or self._filtering(
             visit.url, visit.found_on
         )
 
-    def _filtering(self, url: str, found_on: str) -> Family | None:
+    def _filtering(self, url: str, found_on: str) -> Account | None:
         """The trap whose filter a link chooses."""
         added = added_words(address(url), address(found_on)) if found_on else ()
         if len(added) == 2 and added[0] == "0" and is_pager(added[1]):
@@ -136,7 +136,7 @@ class Sweep:
             url_id: {block for block, gist in gists.items() if spread[gist] <= _RARE}
             for url_id, gists in gained.items()
         }
-        filtered = [blocks for key, blocks in own.items() if self._families[key].is_filters]
+        filtered = [blocks for key, blocks in own.items() if self._accounts[key].is_filters]
         borrowed = self._on_real_pages(set().union(*filtered))
         for blocks in filtered:  # a filter shows the entries of other lists
             blocks -= borrowed

@@ -1,6 +1,7 @@
 """Each trap ends by itself, and exactly its pages are left out."""
 
 import random
+import re
 import uuid
 from datetime import date, timedelta
 from itertools import count
@@ -378,3 +379,56 @@ def test_a_resumed_crawl_remembers_what_was_wasted(crawl, break_at):
     site, entry = chain(lambda n: f"/e/{day(n)}", 0, lambda n: word(-n) if -9 < n < 0 else "Free")
     real = [f"/e/{day(n)}" for n in range(-8, 0)]
     ended(crawl(site, entry, break_at=break_at), "calendar", real)
+
+
+def months_and_weeks(target):
+    year, number = map(int, re.findall(r"\d+", target))
+    if "week" in target:
+        return "Nothing this week", []
+    weeks = [f"/week/{year}-w{4 * number + k + 12}" for k in range(4)]
+    return "Nothing this month", [*weeks, f"/month/{year + number // 12}-{number % 12 + 1}"]
+
+
+def filters_by_number(joined):
+    def site(target):
+        chosen = set(map(int, re.findall(r"\d+", target)))
+        return "Goods", [joined(sorted(chosen | {n})) for n in range(101, 116)]
+
+    return site
+
+
+def random_ids(target):
+    rng = random.Random(target)
+    return "A node", [f"/node/{rng.getrandbits(40)}" for _ in range(3)]
+
+
+SPACES = {
+    "weeks in a folder of their own": ("/month/2026-5", months_and_weeks),
+    "numbered filters": ("/c", filters_by_number(lambda on: f"/c?f={','.join(map(str, on))}")),
+    "filters as names": (
+        "/c",
+        filters_by_number(lambda on: "/c?" + "".join(f"&f_{n}=Y" for n in on)),
+    ),
+    "filters of the home page": (
+        "/?f=101",
+        filters_by_number(lambda on: "/?f=" + "-".join(map(str, on))),
+    ),
+    "a return address in itself": (
+        "/in",
+        lambda at: ("Log in", [f"/{p}?next={at}" for p in ("in", "up")]),
+    ),
+    "language upon language": (
+        "/cs/a",
+        lambda at: ("Hello", [f"/{to}{at}" for to in ("cs", "ru")]),
+    ),
+    "random ids": ("/node/1", random_ids),
+}
+
+
+@pytest.mark.parametrize("name", SPACES)
+def test_other_spaces_end(crawl, name):
+    entry, site = SPACES[name]
+    outcome = crawl(site, entry)
+    assert outcome.traps
+    assert len(outcome.listed) < 20
+    assert outcome.requests < 2 * BUDGET
