@@ -80,6 +80,21 @@ def open_store(
 
 
 @contextmanager
+def open_untouched(path: Path) -> Iterator[Store]:
+    """For reading, with no lock. The file keeps its format, so its own release still opens it."""
+    with _connect(path) as store:
+        is_old = _check_format(store, STEPS) < latest_format(STEPS)
+        if _fails_quick_check(store):
+            raise _damaged(path)
+        if is_old:
+            continue_on_copy(store)
+            migrate(store.sql, STEPS)
+        store.sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        store.sql.execute("BEGIN")
+        yield store
+
+
+@contextmanager
 def peek_store(path: Path) -> Iterator[Store]:
     """The file in whatever format it has, for reading what all formats share. Takes no lock."""
     with _connect(path) as store:
