@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import unquote
@@ -21,7 +21,7 @@ from sitemap_writer.errors import DeclinedError, SitemapError
 from sitemap_writer.hosts import starts_with_host
 
 if TYPE_CHECKING:
-    from sitemap_writer.reading import Listing, Row
+    from sitemap_writer.reading import Listing, Row, Skipped
 
 log = logging.getLogger(__name__)
 
@@ -178,8 +178,12 @@ def read_list(
 def report_skips(listing: "Listing") -> None:
     for note in listing.notes:
         log.warning("%s", note)
-    if count := listing.skipped_count:
-        shown = [f"line {row.line} ({row.reason})" for row in listing.skipped[:_SHOWN_SKIPS]]
+    report_skipped(listing.name, listing.skipped, listing.skipped_count)
+
+
+def report_skipped(name: str, first: Sequence["Skipped"], count: int) -> None:
+    if count:
+        shown = [f"line {row.line} ({row.reason})" for row in first[:_SHOWN_SKIPS]]
         more = f" and {count - len(shown):,} more" if count > len(shown) else ""
         rows = "row" if count == 1 else "rows"
-        log.warning("%s: skipped %s %s: %s%s.", listing.name, count, rows, ", ".join(shown), more)
+        log.warning("%s: skipped %s %s: %s%s.", name, count, rows, ", ".join(shown), more)

@@ -10,6 +10,7 @@ from sitemap_writer.reading.decoding import is_encoding
 from sitemap_writer.reading.rows import Kind, ReadContext, Row, Skipped
 from sitemap_writer.reading.source import Source
 from sitemap_writer.reading.tables.delimited import read_lines
+from sitemap_writer.reading.tables.table import table_rows
 from sitemap_writer.reading.xml.document import KINDS, Document, XmlError, wrong_root
 from sitemap_writer.reading.xml.entries import xml_rows
 
@@ -66,10 +67,14 @@ def read_urls(
     that is unreadable or ambiguous an error in any format. `encoding` is that of text which is
     not marked as Unicode; without it, what is not UTF-8 is guessed at, with a note.
     """
-    if encoding and not is_encoding(encoding):
-        raise SitemapError(f"{encoding!r} is no encoding. Name one such as windows-1250.")
+    check_encoding(encoding)
     context = ReadContext(name, site_url(base) if base else None, column, with_dates, encoding)
     return Listing(Source(stream, name, encoding), context)
+
+
+def check_encoding(encoding: str | None) -> None:
+    if encoding and not is_encoding(encoding):
+        raise SitemapError(f"{encoding!r} is no encoding. Name one such as windows-1250.")
 
 
 def _open(source: Source, context: ReadContext) -> tuple[Kind, Iterator[Row | Skipped]]:
@@ -82,9 +87,9 @@ def _open(source: Source, context: ReadContext) -> tuple[Kind, Iterator[Row | Sk
                 raise XmlError(context.name, document.root.line, wrong_root(document.root))
             return kind, xml_rows(document, kind, context)
         case "zip":
-            from sitemap_writer.reading.tables.archives import archive_rows
+            from sitemap_writer.reading.tables.archives import archive_cells
 
-            return "table", archive_rows(source, context)
+            return "table", table_rows(archive_cells(source, context), context)
         case shape:
             what = "an HTML page" if shape == "html" else "JSON"
             raise SitemapError(

@@ -11,13 +11,13 @@ from typing import IO
 
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.reading.addresses import tidy
-from sitemap_writer.reading.rows import ReadContext, Row, Skipped, quote
+from sitemap_writer.reading.rows import ReadContext, quote
 from sitemap_writer.reading.source import Source, TooLargeError, refuse_oversize
 from sitemap_writer.reading.tables import headers
 from sitemap_writer.reading.tables.columns import SAMPLE_ROWS, has_urls
 from sitemap_writer.reading.tables.delimited import csv_rows, find_delimiter
 from sitemap_writer.reading.tables.headers import fold
-from sitemap_writer.reading.tables.table import Numbered, table_rows
+from sitemap_writer.reading.tables.table import Numbered
 
 MAX_ARCHIVE_BYTES = 100 * 2**20
 MAX_CELLS = 20_000_000
@@ -27,7 +27,8 @@ _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,7})(\d{1,10}
 Sheets = Iterator[tuple[str, Iterator[Numbered]]]
 
 
-def archive_rows(source: Source, context: ReadContext) -> Iterator[Row | Skipped]:
+def archive_cells(source: Source, context: ReadContext) -> Iterator[Numbered]:
+    """The rows of the sheet that holds the URLs."""
     name, data = context.name, io.BytesIO(source.stream.read(MAX_ARCHIVE_BYTES + 1))
     if source.size > MAX_ARCHIVE_BYTES:
         raise TooLargeError(f"{name} is over {MAX_ARCHIVE_BYTES >> 20} MB. Save it as CSV.")
@@ -40,7 +41,7 @@ def archive_rows(source: Source, context: ReadContext) -> Iterator[Row | Skipped
         else:
             archive.testzip()  # fails now, not between two rows
         sheets = _worksheets(data, name) if is_workbook else _csv_files(archive, context)
-        return table_rows(_choose(sheets, context), context)
+        return _choose(sheets, context)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise SitemapError(
             f"{name} is a damaged or password-protected zip or .xlsx file. Save or export it again."

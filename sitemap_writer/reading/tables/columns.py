@@ -38,14 +38,15 @@ def find_columns(rows: Sequence[Cells], context: ReadContext) -> Columns | None:
     first_row = _first_data_row(rows)
     header, body = rows[first_row - 1] if first_row else (), rows[first_row:]
     if context.column is not None:
-        return Columns(header, first_row, _named(context.column, header, rows, context.name))
+        return Columns(header, first_row, named_column(context.column, header, rows, context.name))
     columns = _narrow(_columns_of(is_url, body), header, body)
     if not columns:
         named = [i for i, name in enumerate(header) if fold(name) in headers.URL]
         columns = [i for i in named if not body or any(form_of(cell(row, i)) for row in body)]
     if len(columns) > 1:
         raise SitemapError(
-            f"{context.name} has URLs in more than one column: {_describe(columns, header)}. "
+            f"{context.name} has URLs in more than one column: "
+            f"{describe_columns(columns, header)}. "
             "Choose one with --column, by name, letter or number."
         )
     return Columns(header, first_row, columns[0]) if columns else None
@@ -92,7 +93,9 @@ def _narrow(columns: list[int], header: Cells, body: Sequence[Cells]) -> list[in
     return sorted(distinct.values())
 
 
-def _named(column: str, header: Cells, rows: Sequence[Cells], name: str) -> int:
+def named_column(
+    column: str, header: Cells, rows: Sequence[Cells], name: str, flag: str = "--column"
+) -> int:
     every = range(max(map(len, rows), default=0))
     wanted = column.strip()
     matches = (
@@ -104,11 +107,11 @@ def _named(column: str, header: Cells, rows: Sequence[Cells], name: str) -> int:
         return matches[0]
     raise SitemapError(
         f"{name} has {'more than one' if matches else 'no'} column {quote(column)}. "
-        f"Give --column one of: {_describe(matches or every[:30], header)}."
+        f"Give {flag} one of: {describe_columns(matches or every[:30], header)}."
     )
 
 
-def _describe(columns: Sequence[int], header: Cells) -> str:
+def describe_columns(columns: Sequence[int], header: Cells) -> str:
     return ", ".join(
         f"{letter(i)} ({quote(cell(header, i), 40)})" if cell(header, i) else letter(i)
         for i in columns

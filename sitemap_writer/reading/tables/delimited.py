@@ -17,7 +17,7 @@ from sitemap_writer.reading.tables.table import Numbered, table_rows
 
 _SAMPLE_LINES = 200
 _SEP_LINE = re.compile(r'"?sep=([^\w"])"?[,;\t ]*', re.I)
-_TRAILING_COMMENT = re.compile(r"\s#(?:\s|$)|\s\s#")
+TRAILING_COMMENT = re.compile(r"\s#(?:\s|$)|\s\s#")
 _STATUS_OR_NAME = re.compile(r"[2-5][01][0-9]|429|[A-Z][a-z]+")
 
 
@@ -114,7 +114,7 @@ def _score(sample: Sequence[str], delimiter: str) -> tuple[_Evidence, int]:
 
 def _is_remark(row: Cells, delimiter: str) -> bool:
     """A comment, or a line of a plain list that ends in one."""
-    return bool(re.match(r"#.", row[0]) or (delimiter != "\t" and _TRAILING_COMMENT.search(row[0])))
+    return bool(re.match(r"#.", row[0]) or (delimiter != "\t" and TRAILING_COMMENT.search(row[0])))
 
 
 def _evidence(above: Sequence[Cells], data: Sequence[Cells], delimiter: str) -> _Evidence:
@@ -139,7 +139,7 @@ def _evidence(above: Sequence[Cells], data: Sequence[Cells], delimiter: str) -> 
 def _evidence_in(cells: Cells) -> _Evidence:
     if cells and not any(cells):
         return _Evidence.CLEAR
-    if any(_TRAILING_COMMENT.search(text) for text in cells):
+    if any(TRAILING_COMMENT.search(text) for text in cells):
         return _Evidence.POSSIBLE
     if any(" " in text or form_of(text) == "absolute" or is_date(text) for text in cells):
         return _Evidence.CLEAR
@@ -154,7 +154,7 @@ def _list_rows(lines: Iterable[str], context: ReadContext) -> Iterator[Row | Ski
         if not line or not (text := tidy(line)).strip(",;") or text.startswith("#"):
             continue
         if "#" in text:
-            text = tidy(_TRAILING_COMMENT.split(text)[0])
+            text = tidy(TRAILING_COMMENT.split(text)[0])
         if not found and fold(text) in headers.URL and not is_url(text):
             continue
         url = resolve(text, number, context)

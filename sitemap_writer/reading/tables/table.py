@@ -20,12 +20,12 @@ from sitemap_writer.reading.tables.columns import (
 from sitemap_writer.reading.tables.headers import fold
 
 Numbered = tuple[int, Cells]
-_NO_VALUE = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan"})
+NO_VALUE = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan"})
 
 
 def table_rows(rows: Iterator[Numbered], context: ReadContext) -> Iterator[Row | Skipped]:
     """Settles the columns at once, so that a doubt about them is raised before any row."""
-    filled = (row for row in rows if any(row[1]) and not _is_comment(row[1]))
+    filled = (row for row in rows if any(row[1]) and not is_comment(row[1]))
     sample = list(islice(filled, SAMPLE_ROWS))
     if not sample:
         return iter(())
@@ -45,7 +45,7 @@ def table_rows(rows: Iterator[Numbered], context: ReadContext) -> Iterator[Row |
     return chain(titles, (reader.row(line, cells) for line, cells in chain(body, filled)))
 
 
-def _is_comment(cells: Cells) -> bool:
+def is_comment(cells: Cells) -> bool:
     """A lone "#" heads a column of row numbers, and "#12" or "#N/A" is a value."""
     return cells[0].startswith("#") and (is_url(cells[0].lstrip("# ")) or not any(cells[1:]))
 
@@ -81,7 +81,7 @@ class _RowReader:
             with suppress(ValueError):
                 value = float(priority.replace(",", "."))
                 row.priority = value if 0 <= value <= 1 else None
-        if (lastmod := cell(cells, self._lastmod)).lower() not in _NO_VALUE:
+        if (lastmod := cell(cells, self._lastmod)).lower() not in NO_VALUE:
             try:
                 row.lastmod = known_date(lastmod, self._order)
             except ValueError as error:

@@ -1,0 +1,1 @@
+"""Reading a redirect map: old URLs, each with the new one that it should lead to."""
