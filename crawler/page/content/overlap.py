@@ -34,6 +34,11 @@ class Template:
         repeated = self._blocks
         return [block for block in _blocks(text) if block not in repeated and block[0] != IMAGE]
 
+    def own_images(self, text: PageText) -> list[str]:
+        """Their addresses."""
+        addresses = text.body.split(IMAGE)[1::2]
+        return [each for each in addresses if f"{IMAGE}{each}{IMAGE}" not in self._blocks]
+
 
 def words_of(blocks: Iterable[str]) -> list[str]:
     """In lower case, without punctuation."""
