@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from crawler.budget.choices import Choices
 from crawler.budget.recall import Recall
-from crawler.budget.unlinked import sort_unmet
+from crawler.budget.unlinked import presume_gone, sort_unmet
 from crawler.engine.state import CrawlState
 from crawler.model import Job, Record, Seed
 from crawler.net.meter import SPENT, Meter
@@ -151,6 +151,7 @@ class CrawlRation:
             if chosen := self._choose(ids):
                 self._state.frontier.requeue(chosen)
                 return
+        presume_gone(self._store)
         self._meter.limit = self._limit  # the audit may have the rest
 
     def _plan_rounds(self) -> Iterator[Sequence[int]]:

@@ -7,14 +7,18 @@ fetched, the old entry seems to have lost its link.
 from typing import NamedTuple
 
 from crawler.engine.resume import LINK_SETTINGS, changed_settings, users_own
+from crawler.model import Rule, Seed
 from crawler.store import crawls
 from crawler.store.database import Store, unpack
 from crawler.store.frontier import MET, Frontier
 from crawler.store.notes import CrawlNote, PublishNote
+from crawler.store.results import FETCHED
 
 _ROUNDS = 2  # through the whole site, before a page counts as unlinked
 _MANY = 10
 _MASS_SHARE = 0.2  # more than lists can shift, and so a matter for the guard
+_FEWEST_GONE, _NEARLY_ALL = 3, 0.9
+_PRESUMED_GONE = "no link leads to it any more, and such pages that were fetched are gone"
 _REACH = LINK_SETTINGS | {"max-urls", "max-depth"}
 
 
@@ -46,6 +50,26 @@ def sort_unmet(store: Store, note: CrawlNote, frontier: Frontier) -> Unmet:
     earliest = note.number - _ROUNDS * (note.number - oldest)
     in_doubt = {*fresh, *(url_id for url_id in unmet if since.get(url_id, earliest) > earliest)}
     return Unmet(sorted(in_doubt), [url_id for url_id in unmet if url_id not in in_doubt])
+
+
+def presume_gone(store: Store) -> None:
+    """If the unlinked pages that were fetched are deleted or moved, so are the others.
+
+    After a relaunch they would otherwise pass for lost links, and be held back for ever. They are
+    left with no status, as their stored one is not believed.
+    """
+    asked, gone = store.sql.execute(
+        f"""SELECT count(*), count(*) FILTER (WHERE status IN (301, 308, 404, 410))
+            FROM visits WHERE seed = ? AND {FETCHED}""",
+        (Seed.FORMER,),
+    ).fetchone()
+    is_site_up = store.value(f"SELECT 1 FROM visits WHERE {FETCHED} AND verdict = 'listed'")
+    if is_site_up and gone >= max(_FEWEST_GONE, _NEARLY_ALL * asked):
+        store.sql.execute(
+            """UPDATE visits SET status = NULL, evidence = ?
+               WHERE seed = ? AND rule = ? AND stored_at NOT NULL""",
+            (_PRESUMED_GONE, Seed.FORMER, Rule.UNLINKED),
+        )
 
 
 def _cut_off(store: Store, frontier: Frontier) -> bytearray:

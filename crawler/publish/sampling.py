@@ -77,6 +77,12 @@ class Sampling:
     def __init__(self, store: Store, crawl: CrawlNote) -> None:
         self._store, self._crawl = store, crawl
         self._note = store.load(SampleNote) or SampleNote()
+        # Stored pages that have no status are presumed to be gone.
+        store.sql.execute(
+            """UPDATE changes SET cause = ? WHERE cause = ?
+               AND id IN (SELECT id FROM visits WHERE stored_at NOT NULL AND status IS NULL)""",
+            (Cause.GONE, Cause.OTHER),
+        )
         self._excuse_accepted(self._read())
         self._sample = self._read()
         query = "SELECT count(*) FROM visits WHERE rule = ? AND verdict != 'listed'"

@@ -7,9 +7,8 @@ from crawler.model import Rule, Ruling, Seed, Verdict
 from crawler.store.database import Store
 from crawler.urls.identity import identity
 
-# Conditions on `visits`. Under --budget, a stored answer stands in for most pages, with its status.
+# Of a visit. Under --budget, a stored answer stands in for most pages, with its status.
 FETCHED = "(status NOT NULL AND stored_at IS NULL)"
-STORED = "stored_at NOT NULL"
 
 _VISIT = """
     SELECT v.id, u.url, verdict, rule, evidence, t.url, status, seed, depth, parent

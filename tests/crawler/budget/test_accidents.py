@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.site import NOT_FOUND, Reply, page
+from tests.support.site import NOT_FOUND, Reply, page, redirect
 
 
 def noindexed(reply):
@@ -90,3 +90,13 @@ def test_a_blank_list_is_told_of_at_once_and_its_pages_get_their_grace(shop):
     result = shop.run(40)
     assert (result.in_grace, shop.listed()) == (0, everything)
     assert [each.state for each in result.alerts] == ["over"]
+
+
+def test_a_relaunch_passes_once_its_new_urls_are_known(known):
+    for path in known.everything - {"/"}:
+        reply = known.routes[path]
+        known.routes[f"/new{path}"] = replace(reply, body=reply.body.replace('="/', '="/new/'))
+        known.routes[path] = redirect(f"/new{path}")
+    known.routes["/"] = page(*(f"/new{path}" for path in known.lists))
+    assert [known.run(45).exit_code for _ in range(5)] == [3, 3, 3, 0, 0]
+    assert known.listed() == {"/"} | {f"/new{path}" for path in known.everything - {"/"}}
