@@ -47,6 +47,10 @@ class LinkLists:
         turnover = self._turnover(changed)
         if turnover.pieces:
             return turnover.pieces if self._is_own(changed, turnover) else []
+        pictures = [piece for piece in changed.pieces if piece.is_image]
+        is_one_picture = changed.is_main and len(pictures) == 1
+        if is_one_picture and self._tally.is_new_thumbnail(pictures[0]):
+            return pictures
         # A card beside the text only repeats what changed on the page that it leads to.
         return [
             piece

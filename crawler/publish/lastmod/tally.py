@@ -34,6 +34,12 @@ class Tally:
                 (keys if is_quote else written).update(_keys(piece))
             self._pages.update(keys | written)
             self._authors.update(written)
+        self._has_own_picture = any(
+            _is_picture_swap(piece) and not piece.place.role and self._authors[key] < site.many
+            for page in pages
+            for piece in page.pieces
+            for key in [swap_key(piece)]
+        )
 
     def __getitem__(self, key: str) -> int:
         return self._pages[key]
@@ -59,6 +65,17 @@ class Tally:
         key = swap_key(piece) if piece.is_number else words_key(piece.gained or piece.lost)
         return self[key] == 1
 
+    def is_new_thumbnail(self, piece: Piece) -> bool:
+        """Whether a link's picture was replaced for good, in a run in which a page's own was.
+
+        It may stand on many lists, and at another address than the picture that it is made from.
+        """
+        if not (self._has_own_picture and _is_picture_swap(piece) and piece.place.role & Role.LINK):
+            return False
+        swaps = self[swap_key(piece)]
+        is_alone = all(self[key] == swaps for _, key in signed_keys(piece))
+        return is_alone and not self.is_most(swaps) and not self.site.counts[piece.lost]
+
     def was_link(self, piece: Piece) -> bool:
         """Whether words that left an unknown place name a page, as those of a link do."""
         return not (piece.place.path or piece.gained) and piece.old_block in self._names
@@ -69,6 +86,10 @@ class Tally:
         if not all(blocks) or max(map(len, blocks)) > STATUS or piece.is_image:
             return False
         return any(self.site.pages_with(block) > 3 * self[f"={block}"] for block in blocks)
+
+
+def _is_picture_swap(piece: Piece) -> bool:
+    return piece.is_image and bool(piece.lost and piece.gained)
 
 
 def _keys(piece: Piece) -> Iterator[str]:

@@ -208,6 +208,17 @@ def test_a_new_entry_moves_its_list_and_no_other_page(edited, noise, entry, intr
     assert edited(*map(night, range(3))) == [{"/grows", "/newest"}] * 2
 
 
+@pytest.mark.parametrize("is_advert", [False, True])
+def test_a_new_thumbnail_moves_the_lists_that_show_it(edited, is_advert):
+    cards = "".join(CARD.format(k=m, name=name(m), price=1200 + m) for m in range(8))
+    lists = {f"/c{k}": f"<title>{k}</title><h1>{k}</h1><div>{cards}</div>" for k in range(6)}
+    before = shop(lambda n: product(n, NOISE["cards"](n, 0))) | lists
+    after = {path: html.replace("/i/3.jpg>", "/thumbs/x.jpg>") for path, html in before.items()}
+    if not is_advert:
+        after["/p3"] = after["/p3"].replace("/i/3.jpg", "/i/333.jpg")
+    assert edited(before, after) == [set() if is_advert else {"/p3", *lists}]
+
+
 ERRORS = {
     "empty": lambda n: "",
     "apology": lambda n: "<title>Údržba</title><h1>Hned jsme zpět</h1>",
