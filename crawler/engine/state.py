@@ -268,15 +268,15 @@ class CrawlState:
         self.traps.observe(pending, status, new_links, answer.text)
 
     def _follow_target(self, pending: Pending, ruling: Ruling, facts: Facts | None = None) -> None:
-        if not self._follows_links:
-            return
+        if not self._follows_links and pending.seed < Seed.USER:
+            return  # of a sitemap's entry, it is enough to know that it redirects
         redirect = facts.redirect.url if facts and facts.redirect else ""
-        if ruling.verdict is Verdict.CANONICALISED:
+        if ruling.verdict is not Verdict.CANONICALISED:
+            redirect = ruling.target or redirect
+        elif self._follows_links:
             self.discover(
                 [self._urls.id(ruling.target)], Discovery(Seed.NONE, pending.depth + 1, pending.id)
             )
-        else:
-            redirect = ruling.target or redirect
         if redirect:  # costs no click, and what a seed redirects to is as good as a seed
             target = self._urls.id(redirect)
             via = Discovery(Seed(pending.seed), pending.depth, pending.id, pending.hops + 1)

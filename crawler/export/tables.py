@@ -31,6 +31,10 @@ def _at_end(value: Callable[[Page], Cell]) -> Callable[[Redirect], Cell]:
     return lambda r: value(r.final) if r.hops and not r.is_loop else None
 
 
+def _statuses(redirect: Redirect) -> str:
+    return " > ".join("-" if step.status is None else str(step.status) for step in redirect.steps)
+
+
 _REDIRECTS: tuple[Column[Redirect], ...] = (
     Column("Address", "url", lambda r: r.page.url, wide=True),
     Column("Status Code", "status", lambda r: r.page.status),
@@ -43,6 +47,13 @@ _REDIRECTS: tuple[Column[Redirect], ...] = (
     Column("Final Verdict", "final_verdict", _at_end(lambda page: page.verdict.value)),
     Column("Inlinks", "inlinks", lambda r: r.page.inlinks),
     Column("Chain", "chain", lambda r: " > ".join(r.urls), wide=True),
+    Column("Chain Status Codes", "chain_statuses", _statuses),
+    Column("Temp Redirect in Chain", "has_temporary", lambda r: r.is_temporary),
+    Column("Final Status", "final_status_text", _at_end(terms.status_text)),
+    Column("Final Indexability", "final_indexability", _at_end(terms.indexability)),
+    Column(
+        "Final Indexability Status", "final_indexability_status", _at_end(terms.indexability_status)
+    ),
 )
 
 

@@ -58,7 +58,9 @@ class Publisher:
         template = comparison.save_changes(self._crawl.progressed_at)
         self._sum_up(template)
         if not summary.listed:
-            message = remarks.explain_empty(self._store, self._crawl.site)
+            message = remarks.explain_empty(
+                self._store, self._crawl.site, is_list=self._settings.start.list
+            )
             self._close(Outcome.FAILED)
             raise SitecombError(message)
         remarks.warn_of_seeds(self._store, is_list=self._settings.start.list)

@@ -14,6 +14,10 @@ from crawler.store.notes import CrawlNote
 log = logging.getLogger(__name__)
 
 _SHOWN = 20
+_FOR_LISTED_REDIRECTS = (
+    "`sitecomb export redirects` shows where each redirect of the list ends. To test them, also"
+    " across hosts, use `sitecomb redirects check`."
+)
 _USERS_CHOICE = frozenset({Rule.PATTERN, Rule.NOT_INCLUDED, Rule.TYPES, Rule.MAX_URLS})
 
 
@@ -23,15 +27,21 @@ def _left_out(store: Store, at_least: Seed) -> Iterator[results.Visit]:
     return (seed for seed in seeds if seed.ruling and seed.ruling.rule not in _USERS_CHOICE)
 
 
+def _was_redirected_to(store: Store, visit: results.Visit) -> bool:
+    return bool(store.value("SELECT hops FROM visits WHERE id = ?", visit.id))
+
+
 def warn_of_seeds(store: Store, *, is_list: bool) -> None:
     count = 0
     for visit in _left_out(store, Seed.USER):
-        ruling = visit.ruling
-        is_front_door = visit.seed is Seed.START and ruling and ruling.verdict is Verdict.REDIRECTED
-        if ruling and (is_list or not is_front_door):
+        ruling, name = visit.ruling, f"The seed {visit.url}"
+        is_expected = visit.seed is Seed.START and not is_list  # the front door often redirects
+        if is_list and _was_redirected_to(store, visit):
+            name, is_expected = f"{visit.url}, to which a seed redirects,", True
+        if ruling and not (is_expected and ruling.verdict is Verdict.REDIRECTED):
             count += 1
             if count <= _SHOWN:
-                log.warning("The seed %s is not listed: %s.", visit.url, describe(ruling))
+                log.warning("%s is not listed: %s.", name, describe(ruling))
     if count > _SHOWN:
         log.warning(
             "%s more seeds are not listed; `sitecomb why URL` explains each.", count - _SHOWN
@@ -96,7 +106,7 @@ def warn_of_apps(store: Store, counts: Mapping[Verdict, int]) -> None:
         )
 
 
-def explain_empty(store: Store, site_base: str) -> str:
+def explain_empty(store: Store, site_base: str, *, is_list: bool) -> str:
     """Goes by the commonest fate of the first pages, short of the redirects that led to them."""
 
     def is_dead_end(visit: results.Visit, ruling: Ruling) -> bool:
@@ -108,9 +118,11 @@ def explain_empty(store: Store, site_base: str) -> str:
     ends = [pair for pair in visits if is_dead_end(*pair)] or visits
     commonest = Counter(ruling.verdict for _, ruling in ends).most_common(1)[0][0]
     visit, ruling = next(pair for pair in ends if pair[1].verdict is commonest)
+    fix = advice(ruling, visit.status, site_base)
+    if is_list and (ruling.verdict is Verdict.REDIRECTED or _was_redirected_to(store, visit)):
+        fix = _FOR_LISTED_REDIRECTS
     return (
-        f"No page can be listed, so no sitemap was written. {visit.url}: {describe(ruling)}."
-        f" {advice(ruling, visit.status, site_base)}"
+        f"No page can be listed, so no sitemap was written. {visit.url}: {describe(ruling)}. {fix}"
     )
 
 

@@ -79,7 +79,9 @@ class Start:
         "The encoding of your lists of URLs. Without it, one that is not UTF-8 is guessed.",
         '"windows-1250"',
     )
-    list: bool = setting(False, SWITCH, "Check just the given URLs, and follow no links.")
+    list: bool = setting(
+        False, SWITCH, "Check just the given URLs and their redirects, and follow no links."
+    )
     sitemaps: bool = setting(True, SWITCH, "Take seeds from the site's existing sitemaps.")
     public_url: str | None = setting(
         None,

@@ -10,6 +10,7 @@ from crawler.audit.tables.pages import Page, page_by_id, pages, pages_where
 from crawler.audit.tables.redirects import follow, redirects
 from crawler.audit.tables.responses import response
 from crawler.audit.tabulate import Topic
+from crawler.engine.workers.cookies import TEMPORARY_REDIRECTS
 from crawler.model import Rule, Seed, Verdict
 from crawler.page.headers import HTML_TYPES
 from crawler.store.database import Store
@@ -17,7 +18,6 @@ from crawler.store.database import Store
 group = CheckGroup("Responses")
 
 _DENIALS = (401, 403, 407, 429)
-_TEMPORARY = (302, 303, 307)
 
 
 def _at(site: AuditedSite, page: Page, detail: str) -> Hit:
@@ -144,7 +144,7 @@ def redirect_loop(site: AuditedSite) -> Iterator[Hit]:
 )
 def temporary_redirect(site: AuditedSite) -> Iterator[Hit]:
     for page in pages(site.store, [Verdict.REDIRECTED]):
-        if page.status in _TEMPORARY and page.target:
+        if page.status in TEMPORARY_REDIRECTS and page.target:
             yield _at(site, page, f"HTTP {page.status} to {page.target}")
 
 

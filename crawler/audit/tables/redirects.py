@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crawler.audit.tables.pages import Page, page_by_id, pages
+from crawler.engine.workers.cookies import TEMPORARY_REDIRECTS
 from crawler.model import MAX_REDIRECTS, Rule, Verdict
 from crawler.store.database import Store
 
@@ -20,8 +21,16 @@ class Redirect(NamedTuple):
         return self.hops[-1] if self.hops else self.page
 
     @property
+    def steps(self) -> tuple[Page, ...]:
+        return self.page, *self.hops
+
+    @property
     def urls(self) -> list[str]:
-        return [step.url for step in (self.page, *self.hops)]
+        return [step.url for step in self.steps]
+
+    @property
+    def is_temporary(self) -> bool:
+        return any(step.status in TEMPORARY_REDIRECTS for step in self.steps)
 
 
 def redirects(store: Store) -> Iterator[Redirect]:

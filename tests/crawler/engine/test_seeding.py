@@ -1,4 +1,5 @@
 import gzip
+import json
 
 from crawler.engine.sitemap_guesses import OTHER_NAMES, USUAL_NAME, is_search_due
 from crawler.model import DAY
@@ -60,13 +61,28 @@ def test_our_own_text_sitemap_seeds_nothing(serve, sitecomb):
     assert listing.read_text().split() == [site.url, f"{site.url}a"]
 
 
-def test_list_mode_checks_only_the_given_urls(serve, sitecomb):
-    site = serve({"/": page(), "/a": page("/b"), "/b": page(), "/c": redirect("/b")})
+def test_list_mode_checks_only_the_given_urls_and_their_redirects(serve, sitecomb):
+    site = serve({"/": page(), "/a": page("/d"), "/b": page("/"), "/c": redirect("/b")})
     listing = f"{site.origin}/a\n{site.origin}/c\n"
     sitecomb("crawl", "--list", "-", "--out", "out", "--state", "state.db", stdin=listing)
-    assert sitecomb.listed() == {"/a"}
-    assert set(site.hits) == {"/robots.txt", "/a", "/c"}
+    assert sitecomb.listed() == {"/a", "/b"}
+    assert set(site.hits) == {"/robots.txt", "/a", "/b", "/c"}
     assert sitecomb.why("/c")["target"] == f"{site.origin}/b"
+
+
+def test_listed_redirects_are_followed_to_their_end(serve, sitecomb):
+    routes = {"/dead": redirect("/nowhere"), "/far": redirect("/hop", 302), "/new": page()}
+    site = serve(routes | {"/hop": redirect("/new")})
+    run = sitecomb.crawl(f"{site.url}far", "--list", "--seed", "/dead", "--dry-run")
+    assert f"{site.url}nowhere, to which a seed redirects, is not listed" in run.err
+    lines = sitecomb("export", "redirects", "--format", "jsonl", "--state", "state.db").out
+    keys = ("chain_statuses", "has_temporary", "final_indexability")
+    assert {tuple(map(json.loads(line).get, keys)) for line in lines.splitlines()} == {
+        ("302 > 301 > 200", True, "Indexable"),
+        ("301 > 200", False, "Indexable"),
+        ("301 > 404", False, "Non-Indexable"),
+    }
+    assert "redirects check" in sitecomb.crawl(f"{site.url}dead", "--list", code=1).err
 
 
 def test_a_list_of_seeds_that_holds_none_gets_a_warning(serve, sitecomb):
