@@ -5,7 +5,10 @@ import argparse
 from crawler.cli.actions import add_actions, run_action
 
 # Each is the module of that name here.
-ACTIONS: dict[str, str] = {}
+ACTIONS = {
+    "suggest": "find the successors of pages that are gone",
+    "rules": "turn a reviewed table into rules for nginx, Apache or _redirects",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

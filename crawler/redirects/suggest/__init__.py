@@ -1,0 +1,1 @@
+"""Finding the successors of pages that are gone."""

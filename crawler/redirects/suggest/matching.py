@@ -1,0 +1,146 @@
+"""Choosing each old page's successor, and saying how sure that is and why."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from crawler.redirects.suggest.index import Index
+from crawler.redirects.suggest.model import Confidence, Page, Suggestion
+from crawler.redirects.suggest.names import Agreement, Vocabulary
+from crawler.redirects.suggest.phrases import Overlap, overlap
+
+_TIE = 0.04  # scores this close do not tell two pages apart
+_WORTH_A_LOOK = 0.15
+_ENOUGH_PHRASES = 6  # for the text alone to tell
+
+
+class Pair(NamedTuple):
+    score: float
+    number: int  # of the new page
+    text: Overlap
+    title: Agreement
+    path: Agreement
+    has_same_slug: bool
+
+
+class Matcher:
+    """`size` is that of the pages' samples of phrases."""
+
+    def __init__(self, old: Sequence[Page], new: Sequence[Page], size: int) -> None:
+        self._old, self._new, self._size = old, new, size
+        self._titles = Vocabulary(page.title_words for page in chain(old, new))
+        self._paths = Vocabulary(page.path_words for page in chain(old, new))
+        self._best_scores = [0.0] * len(new)  # that any old page has with each new one
+        self._claims = [0] * len(new)  # the number of that old page
+
+    def suggestions(self) -> Iterator[Suggestion]:
+        """One for each old page, in their order."""
+        index = Index(self._new)
+        # Only the numbers are kept, as the comparisons would take more memory than the pages.
+        candidates = [index.candidates(page) for page in self._old]
+        del index
+        for old_number, (page, numbers) in enumerate(zip(self._old, candidates, strict=True)):
+            for pair in self._pairs(page, numbers):
+                if pair.score > self._best_scores[pair.number]:
+                    self._best_scores[pair.number] = pair.score
+                    self._claims[pair.number] = old_number
+        for page, numbers in zip(self._old, candidates, strict=True):
+            yield self._choose(page, self._pairs(page, numbers))
+
+    def _pairs(self, old: Page, numbers: list[int]) -> list[Pair]:
+        """The best comes first. A home page shows a bit of everything, and succeeds no other."""
+        wanted = (number for number in numbers if old.is_home or not self._new[number].is_home)
+        return sorted((self._compare(old, number) for number in wanted), reverse=True)
+
+    def _compare(self, old: Page, number: int) -> Pair:
+        new = self._new[number]
+        text = overlap(old.phrases, new.phrases, self._size)
+        title = self._titles.compare(old.title_words, new.title_words)
+        path = self._paths.compare(old.path_words, new.path_words)
+        has_same_slug = bool(old.slug) and old.slug == new.slug
+        score = (
+            0.3 * (text.kept + text.fills) * min(1, text.shared / 3)
+            + 0.28 * title.share
+            + 0.06 * (path.share + has_same_slug)
+        )
+        return Pair(score, number, text, title, path, has_same_slug)
+
+    def _choose(self, old: Page, pairs: list[Pair]) -> Suggestion:
+        free = [pair for pair in pairs if not self._other_role(old, pair)]
+        for pair in (*free[:1], *pairs[:1]):
+            others = [each for each in pairs if each is not pair and each.score >= _WORTH_A_LOOK]
+            confidence, remark = self._judge(old, pair, others)
+            if confidence is not Confidence.NONE:
+                new, reason = self._new[pair.number], _reason(pair, remark)
+                second = self._new[others[0].number].url if others else None
+                return Suggestion(
+                    old.url, new.url, confidence, reason, old.title, new.title, second
+                )
+        reason, nearest = "No good match: no page is like it.", None
+        if pairs and pairs[0].score >= _WORTH_A_LOOK:
+            nearest = self._new[pairs[0].number].url
+            remark = self._other_role(old, pairs[0])
+            reason = f"No good match. The alternative: {_reason(pairs[0], remark)}"
+        return Suggestion(old.url, None, Confidence.NONE, reason, old.title, None, nearest)
+
+    def _other_role(self, old: Page, pair: Pair) -> str:
+        """Why the new page is probably not this old one under another address, if it is not."""
+        if self._new[pair.number].at < old.at:
+            return "that page was there before"
+        if pair.score < self._best_scores[pair.number] - _TIE:
+            return f"that page is more like {self._old[self._claims[pair.number]].url}"
+        return ""
+
+    def _judge(self, old: Page, pair: Pair, others: list[Pair]) -> tuple[Confidence, str]:
+        text, title = pair.text, pair.title
+        has_text = text.shared >= _ENOUGH_PHRASES
+        if role := self._other_role(old, pair):
+            if has_text and text.kept >= 0.5 and text.fills <= 0.6 * text.kept:
+                return Confidence.MEDIUM, f"merged into a longer page; {role}"
+            is_copy = title.is_same and min(text.kept, text.fills) >= 0.5
+            return Confidence.MEDIUM if is_copy else Confidence.NONE, role
+        if not _is_plausible(pair):
+            return Confidence.NONE, ""
+        rivals = (each for each in others if not self._other_role(old, each))
+        if any(each.score > pair.score - _TIE for each in rivals):
+            return Confidence.MEDIUM, "the alternative fits as well"
+        claimant = self._old[self._claims[pair.number]]
+        if claimant is not old and not title.is_same:
+            return Confidence.MEDIUM, f"{claimant.url} fits it as well"
+        if title.has_swap and title.share >= 0.3 and not pair.has_same_slug:
+            return Confidence.MEDIUM, "it may be another variant"
+        return Confidence.HIGH if _is_convincing(pair) else Confidence.MEDIUM, ""
+
+
+def _is_plausible(pair: Pair) -> bool:
+    text, title = pair.text, pair.title
+    return (
+        (text.shared >= _ENOUGH_PHRASES and text.kept >= 0.35)
+        or (text.shared >= 2 and text.kept >= 0.2 and (title.share >= 0.5 or pair.has_same_slug))
+        or (title.share >= 0.7 and not title.has_swap)
+        or (pair.has_same_slug and (title.share >= 0.3 or _is_worded(pair)))
+    )
+
+
+def _is_worded(pair: Pair) -> bool:
+    return pair.path.share >= 0.6 and not pair.path.has_swap
+
+
+def _is_convincing(pair: Pair) -> bool:
+    text = pair.text
+    if text.shared >= _ENOUGH_PHRASES and text.kept >= 0.5 and text.fills >= 0.4:
+        return True
+    has_some_text = text.shared >= 2 and text.kept >= 0.25
+    return has_some_text + (pair.title.share >= 0.8) + pair.has_same_slug >= 2
+
+
+def _reason(pair: Pair, remark: str) -> str:
+    text, title = pair.text, pair.title
+    parts = [f"{text.kept:.0%} of its phrases are there" if text.old else "no text to compare"]
+    parts.append(
+        "same title" if title.is_same else "similar title" if title.share >= 0.5 else "other title"
+    )
+    if pair.has_same_slug or pair.path.share >= 0.5:
+        parts.append("same name in the path" if pair.has_same_slug else "similar path")
+    reason = "; ".join(filter(None, [*parts, remark]))
+    return reason[0].upper() + reason[1:]
