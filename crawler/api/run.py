@@ -107,10 +107,10 @@ def _accounted_for(settings: Settings, summary: Summary) -> Iterator[None]:
                 failure = known
                 summary.fail(failure)
                 append_to_log(run.log_file, "ERROR", str(failure))
-            for line in (line for alert in summary.alerts for line in alert_lines(alert)):
-                append_to_log(run.log_file, "INFO", line)
             else:
                 raise
+            for line in (line for alert in summary.alerts for line in alert_lines(alert)):
+                append_to_log(run.log_file, "INFO", line)
         # Behind a lock, the figures are the other run's to write.
         _sum_up(None if isinstance(failure, LockedError) else run.metrics_file, summary, started)
     if failure:
