@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from crawler.alerts.sections import Tally, struck_sections
 from crawler.alerts.silence import Silence
 from crawler.alerts.troubles import Trouble, behind_noindex, is_moved, trouble_of
-from crawler.model import ChangeKind, Rule, Seed, Verdict
+from crawler.model import DAY, ChangeKind, Rule, Seed, Verdict
 from crawler.settings.tracking import AlertKind, Tracking
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
@@ -17,6 +18,7 @@ from crawler.timeline.recording import IS_FRESH, IS_SEEN, OF_THE_SITE
 from crawler.urls.identity import identity, split_origin
 from crawler.urls.sections import sections_of
 
+_TURNOVER_DAYS = 28
 _LOST = {Field.TITLE: AlertKind.TITLE_LOST, Field.CANONICAL: AlertKind.CANONICAL_LOST}
 _NEED_NO_REQUEST = (AlertKind.BLOCKED, AlertKind.UNLINKED)
 _OF_VISITS = (
@@ -58,7 +60,7 @@ def _has_recovered(visit: Visit, kind: AlertKind) -> bool:
     trouble = trouble_of(visit)
     if trouble and trouble.kind is AlertKind.REDIRECTED and kind is not AlertKind.REDIRECTED:
         return is_moved(visit)
-    return trouble is None
+    return trouble is None or (trouble.is_deleted and trouble.kind is not kind)
 
 
 class NewTroubles:
@@ -145,7 +147,7 @@ class NewTroubles:
                GROUP BY 1, 2 HAVING count(*) >= ?""",
             (least,),
         ).fetchall():
-            excused = unlinked and min(unlinked, self._count_replacements(kind, section))
+            excused = unlinked and min(unlinked, self._count_replacements(kind, section, hit))
             if deleted == hit and hit < 2 * least:  # tidied away, links and all
                 excused = hit
             pages, fresh = self._count_pages(kind, section)
@@ -163,24 +165,35 @@ class NewTroubles:
         ).fetchone()
         return counts
 
-    def _count_replacements(self, kind: str, section: str) -> int:
-        """New pages beside those that have gone, but for the same pages at new addresses."""
+    def _count_replacements(self, kind: str, section: str, hit: int) -> int:
+        """New pages beside those that have gone, but for the same pages at new addresses.
+
+        Those of earlier nights count as far as the section has kept its size, since a grace period
+        or a budget lets a page go long after its replacement came.
+        """
         around = re.sub(r"(?<=/)([\d-]+/)+$", "", section)  # May's news gives way to June's
         hits = "hits WHERE hits.kind = ?1 AND section = ?3"
-        # Pages in their grace period were replaced on the night that it began.
-        since = f"""(SELECT min(since) FROM failing WHERE since < {self._crawl.started_at}
-                     AND id IN (SELECT id FROM {hits} AND is_unlinked))"""
         title = "(SELECT json_extract(head, '$[0]') FROM last_seen s WHERE s.id = {}.id)"
-        count: int = self._store.value(
-            f"""SELECT count(*) - count(DISTINCT title)
-                       FILTER (WHERE title IN (SELECT {title.format("hits")} FROM {hits}))
-                FROM (SELECT {title.format("urls")} AS title
-                      FROM urls LEFT JOIN changes USING (id) LEFT JOIN history USING (id)
-                      WHERE {_IS_INSIDE}
-                      AND (kind = '{ChangeKind.ADDED}' OR first_seen >= {since}))""",
-            *(kind, self._origin + around, section),
-        )
-        return count
+        tonight, lately, moved, before, now = self._sql.execute(
+            f"""SELECT total(is_added), total(is_sound AND is_recent),
+                       count(DISTINCT title) FILTER (WHERE is_sound AND is_recent
+                           AND title IN (SELECT {title.format("hits")} FROM {hits})),
+                       total(was_there), total(is_sound)
+                FROM (SELECT {title.format("urls")} AS title, kind = ?5 AS is_added,
+                             kind = ?5 OR first_seen >= ?4 AS is_recent,
+                             first_seen < ?4 AND coalesce(dropped_at >= ?4, 1) AS was_there,
+                             {_IS_FINE} AS is_sound
+                      FROM urls LEFT JOIN visits v USING (id) LEFT JOIN changes USING (id)
+                      LEFT JOIN history USING (id) WHERE {_IS_INSIDE})""",
+            (kind, self._origin + around, section, self._recent_since, ChangeKind.ADDED),
+        ).fetchone()
+        return max(0, int(max(tonight, min(lately, hit - (before - now))) - moved))
+
+    @cached_property
+    def _recent_since(self) -> int:
+        """What the first crawl found was not new."""
+        first = self._store.value("SELECT min(first_seen) FROM history") or 0
+        return max(first + 1, self._crawl.started_at - _TURNOVER_DAYS * DAY)
 
     def _alert(self, kind: str, section: str) -> None:
         """More of a trouble that has been told of is no news."""

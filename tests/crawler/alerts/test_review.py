@@ -168,6 +168,17 @@ def test_replaced_pages_say_nothing_during_their_grace_period_or_after(site, nig
     assert [night(site, days=days, max_shrink=50).alerts for days in (1, 7)] == [[], []]
 
 
+def test_old_turnover_excuses_no_broken_pagination(serve, night):
+    site = serve(healthy())
+    night(site)
+    fresh = [f"/shop/new-{n}" for n in range(15)]
+    site.routes |= {path: page(title=path) for path in fresh}
+    site.routes["/"] = page("/blog/", *ITEMS[:15], *fresh)
+    assert night(site, force=True).alerts == []
+    site.routes["/"] = page("/blog/", *fresh)
+    assert told(night(site)) == [("new", "unlinked", "/shop/", 15)]
+
+
 def test_only_new_errors_of_the_audit_are_told(site, night):
     site.routes["/shop/0"] = page("/old-mistake")
     assert night(site, audit=True).alerts == []
