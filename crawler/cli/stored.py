@@ -1,8 +1,8 @@
 """Finding the crawl that a command should read."""
 
 import argparse
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from crawler.api.stored import latest_crawl
@@ -25,13 +25,15 @@ def add_state_flags(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def stored_crawl(
-    arguments: argparse.Namespace, about: str | None = None
+    arguments: argparse.Namespace,
+    about: str | None = None,
+    opener: Callable[[Path], AbstractContextManager[Store]] = open_store,
 ) -> Iterator[tuple[Store, CrawlNote]]:
     """The crawl that --state or --config names; else the latest, of the URL `about` if any."""
     path = find_state(settings_from(arguments), about)
     if path is None:
         raise UsageError("No crawl was found. Run `sitecomb crawl` first, or pass its --state.")
-    with open_store(path) as store:
+    with opener(path) as store:
         yield store, latest_crawl(store)
 
 

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import sys
+from collections.abc import Iterable, Mapping
 from typing import TextIO
 
 from crawler.text import plain as plain
@@ -49,6 +50,19 @@ def print_json(document: object) -> None:
     import msgspec
 
     print(json.dumps(msgspec.to_builtins(document), indent=2))
+
+
+def print_json_lists(about: Mapping[str, object], lists: Mapping[str, Iterable[object]]) -> None:
+    """Streamed, as a list may hold every URL."""
+    import json
+
+    print(json.dumps(about).removesuffix("}"), end="")
+    for key, items in lists.items():
+        print(f',\n"{key}": [', end="")
+        for count, item in enumerate(items):
+            print(f"{',' if count else ''}\n  {json.dumps(item)}", end="")
+        print("]", end="")
+    print("}")
 
 
 def note(text: str, label: str = "", style: str = "dim") -> None:

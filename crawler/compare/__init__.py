@@ -1,1 +1,1 @@
-"""The latest crawl, set against another tool's table."""
+"""Setting a crawl against another one, or against an export: `diff --against` and `--baseline`."""

@@ -1,7 +1,8 @@
-"""The pages that we list, set against those that another tool's file holds to be indexable."""
+"""The pages that we list, set against those that another crawl or tool holds to be indexable."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
+from itertools import chain
 from typing import NamedTuple
 
 from crawler.advice import describe
@@ -9,10 +10,9 @@ from crawler.audit.tables.pages import Page, page_by_id, pages, url_of
 from crawler.model import Rule, Ruling, Seed, Verdict
 from crawler.store.database import Store
 from crawler.store.results import visit_of
-from crawler.tools.lists.claims import claim_of
-from crawler.urls.identity import Cleaner, identity
+from crawler.tools.lists.claims import Claim
+from crawler.urls.identity import identity
 from crawler.urls.site import Site, is_same_site
-from sitemap_writer.reading import Row
 
 _FOUND_BY = {
     Seed.START: "it is a start URL",
@@ -44,18 +44,25 @@ class Difference(NamedTuple):
 class ToolComparison:
     """Gives a reason for each URL on which the crawl and another tool's table disagree.
 
-    It reads all of `rows` at once. Of several rows for one URL, an indexable one counts.
+    It reads all of `claims` at once. Of several for one URL, an indexable one counts.
+    `also_listed` are the ids of pages that only their being on a staging copy keeps out.
     """
 
-    def __init__(self, store: Store, site: Site, clean: Cleaner, rows: Iterable[Row]) -> None:
-        self._store, self._site = store, site
+    def __init__(
+        self,
+        store: Store,
+        site: Site,
+        claims: Iterable[tuple[str, Claim]],
+        also_listed: Collection[int],
+    ) -> None:
+        self._store, self._site, self._also_listed = store, site, also_listed
         self.external_rows = self.asset_rows = self.page_rows = 0
         self._agreed: set[int] = set()
         self._objections: dict[int, str] = {}  # theirs, to pages that we list
         self._left_out: set[int] = set()
         self._unmet: dict[str, str] = {}  # by identity
-        for row in rows:
-            self._take(site.to_public(clean(row.url)), row)
+        for url, claim in claims:
+            self._take(url, claim)
 
     @property
     def in_both(self) -> int:
@@ -82,7 +89,8 @@ class ToolComparison:
                 yield Difference(url, DifferenceCause.OTHER_ORIGIN, reason)
 
     def only_ours(self) -> Iterator[Difference]:
-        for page in pages(self._store, [Verdict.LISTED]):
+        staged = (page_by_id(self._store, url_id) for url_id in sorted(self._also_listed))
+        for page in chain(pages(self._store, [Verdict.LISTED]), filter(None, staged)):
             if page.id in self._agreed:
                 continue
             if objection := self._objections.get(page.id):
@@ -94,13 +102,13 @@ class ToolComparison:
                 cause, reason = DifferenceCause.ABSENT, f"absent from theirs; {self._way_to(page)}"
             yield Difference(page.url, cause, reason, page.verdict, page.evidence or None)
 
-    def _take(self, url: str, row: Row) -> None:
+    def _take(self, url: str, claim: Claim) -> None:
         if not url or not is_same_site(url, self._site.base):
             self.external_rows += 1
             return
-        claim = claim_of(url, row.cells)
         visit = visit_of(self._store, url) if self._site.owns(url) else None
-        if visit and visit.ruling and visit.ruling.verdict is Verdict.LISTED:
+        is_listed = visit and visit.ruling and visit.ruling.verdict is Verdict.LISTED
+        if visit and (is_listed or visit.id in self._also_listed):
             if claim.objection:
                 self._objections[visit.id] = claim.objection
             else:

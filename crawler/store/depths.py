@@ -1,6 +1,7 @@
 """Settling each URL's shortest click distance, which the order of responses may have hidden."""
 
 from array import array
+from collections.abc import Mapping
 
 from crawler.model import Rule, Seed, Verdict
 from crawler.store.database import Store, unpack
@@ -9,7 +10,14 @@ _UNREACHED = -1
 
 
 def settle_depths(store: Store) -> None:
-    """A breadth-first walk from the user's own start URLs. A redirect costs no click."""
+    _save(store, *walk_depths(store, {}))
+
+
+def walk_depths(store: Store, stand_ins: Mapping[int, int]) -> tuple["array[int]", "array[int]"]:
+    """By id, the depth (-1 if none) and parent: a breadth-first walk from the user's start URLs.
+
+    A redirect costs no click, and nor does the step from a key of `stand_ins` to its value.
+    """
     size = (store.value("SELECT max(id) FROM urls") or 0) + 1
     depths, parents = array("i", [_UNREACHED]) * size, array("I", [0]) * size
     awaited = bytearray(size)
@@ -22,6 +30,7 @@ def settle_depths(store: Store) -> None:
             (Verdict.REDIRECTED, Verdict.TRAP, Rule.OTHER_SCHEME, Rule.CLEAN_PARAM),
         )
     )
+    free_steps.update(stand_ins)
     left = awaited.count(1)
 
     def reach(url_id: int | None, parent: int, depth: int, level: "array[int]") -> None:
@@ -43,8 +52,7 @@ def settle_depths(store: Store) -> None:
                 reach(url_id, page, depth, level)
             if not left:
                 break
-
-    _save(store, depths, parents)
+    return depths, parents
 
 
 def _save(store: Store, depths: "array[int]", parents: "array[int]") -> None:

@@ -31,6 +31,15 @@ class Field(StrEnum):
     ROBOTS_TXT = "robots_txt"  # the whole file, as a field of its own URL
 
 
+class Measure(StrEnum):
+    """Further fields of a comparison of two crawls. They shift too often for a timeline."""
+
+    WORDS = "words"
+    DEPTH = "depth"
+    INLINKS = "inlinks"  # the other pages that link to it
+    TEXT = "text"  # from 100 to the percentage that is still the same
+
+
 class FieldChange(NamedTuple):
     url: str
     field: str
@@ -59,10 +68,14 @@ def audit_fields(details: "Details") -> dict[str, Value]:
     return {
         Field.DESCRIPTION: next(iter(details.descriptions), None),
         Field.H1: next(iter(details.h1s), None),
-        Field.HREFLANG: _joined(f"{code.lower()} {url}" for code, url in details.hreflang),
+        Field.HREFLANG: hreflang_field(details.hreflang),
         Field.STRUCTURED_DATA: _joined(details.structured_data),
         **{EXTRACTED + name: value or None for name, value in details.extracted.items()},
     }
+
+
+def hreflang_field(versions: Iterable[tuple[str, str]]) -> str | None:
+    return _joined(f"{code.lower()} {url}" for code, url in versions)
 
 
 def robots_txt_changes(old: str, new: str) -> list[str]:

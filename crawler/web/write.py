@@ -20,8 +20,13 @@ from crawler.web.table import UrlTable
 __all__ = ["check_report_folder", "write_report"]
 
 
-def write_report(store: Store, crawl: CrawlNote, folder: Path, limits: Limits = LIMITS) -> Path:
-    """Returns the page to open. The audit is made first, if the store does not hold it yet."""
+def write_report(
+    store: Store, crawl: CrawlNote, folder: Path, limits: Limits = LIMITS, comparison: object = None
+) -> Path:
+    """Returns the page to open. The audit is made first, if the store does not hold it yet.
+
+    `comparison` is the content of a further view, which the page then opens with.
+    """
     check_report_folder(folder)
     audit = ensure_audit(store)
     verdicts = queries.count_verdicts(store)
@@ -45,6 +50,7 @@ def write_report(store: Store, crawl: CrawlNote, folder: Path, limits: Limits = 
             "rows": len(ids),
             "shard_rows": SHARD_ROWS,
             "pages_without_links": shards.pages_without_links,
+            "comparison": comparison,
         }
         files.write("summary", summary(store, crawl, audit, verdicts) | held)
     return folder / INDEX

@@ -1,22 +1,21 @@
 """Show what the latest finished crawl added to, removed from and changed in the sitemap.
 
 Changes of titles, canonicals, verdicts and other fields follow, with their old and new values.
-With --against, compare that crawl with a Screaming Frog export, a sitemap or any list of URLs.
+With --against, compare that crawl with another one, an export, a sitemap or any list of URLs.
 """
 
 import argparse
-import json
 import re
-import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 
 from crawler.cli.commands.crawl_view import change_line
-from crawler.cli.commands.timeline_view import change_lines, grouped_lines
-from crawler.cli.flags import add_json, add_settings, settings_from
+from crawler.cli.commands.timeline_view import change_lines, group_lines
+from crawler.cli.flags import add_json, add_settings
 from crawler.cli.stored import add_state_flags, stored_crawl
-from crawler.cli.terminal import counted, note, plain, styled
+from crawler.cli.terminal import note, print_json_lists
 from crawler.errors import Exit, UsageError
 from crawler.model import CHANGES, DAY, ChangeKind
 from crawler.publish import changes as stored_changes
@@ -27,6 +26,7 @@ from crawler.settings.crawl import Network, Start
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.text import timestamp
+from crawler.timeline.causes import group_by_cause
 from crawler.timeline.queries import field_changes, sitemap_changes
 
 _WAS_PUBLISHED = (Outcome.PUBLISHED, Outcome.UNCHANGED)
@@ -36,8 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--against",
         metavar="FILE",
-        help="Explain how the crawl differs from this export, sitemap or list: a file, a URL, or -"
-        " for standard input.",
+        help="Explain how the crawl differs from this older state file, export (ours or Screaming"
+        " Frog's), sitemap or list: a file, a URL, or - for standard input.",
     )
     parser.add_argument(
         "--since",
@@ -48,6 +48,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--all", action="store_true", help="List each changed field, not one line for each cause."
     )
     add_json(parser)
+    add = parser.add_argument_group("With --against").add_argument
+    add(
+        "--map",
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help="Pages have moved from this path to that: a prefix (/blog/=/news/), or a regular"
+        " expression ('re:^/p/(.+)=/shop/$1'). Repeatable; the first to match counts.",
+    )
+    add("-o", "--output", type=Path, metavar="FILE", help="Also write the result as a table.")
+    add(
+        "--format",
+        type=str.lower,
+        choices=("csv", "xlsx", "jsonl"),
+        help="The table's format. By default, what the file's ending says.",
+    )
+    add("--report", type=Path, metavar="DIR", help="Also write the report, with the result in it.")
     add_state_flags(parser)
     add_settings(parser, Start, only=["column", "encoding"])
     add_settings(
@@ -56,14 +73,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.against is not None and arguments.since is not None:
-        raise UsageError("--since does not apply to --against. Leave one out.")
+    if arguments.against is not None:
+        from crawler.cli.commands import diff_against
+
+        if arguments.since is not None:
+            raise UsageError("--since does not apply to --against. Leave one out.")
+        diff_against.run(arguments)
+        return Exit.DONE
+    for flag in ("map", "output", "format", "report"):
+        if getattr(arguments, flag):
+            raise UsageError(
+                f"--{flag} needs --against. For a night's changes, see `sitecomb export`."
+            )
     since = None if arguments.since is None else _moment(arguments.since)
     with stored_crawl(arguments) as (store, crawl):
-        if arguments.against is None:
-            _show_changes(store, crawl, since, arguments)
-        else:
-            _compare(store, crawl, arguments)
+        _show_changes(store, crawl, since, arguments)
     return Exit.DONE
 
 
@@ -96,7 +120,7 @@ def _show_changes(
     if arguments.json:
         about = {"site": crawl.site, "finished": finished, "outcome": outcome}
         lists: dict[str, Iterable[object]] = {kind: map(_item, of_kind(kind)) for kind in CHANGES}
-        _print_json(about, lists | {"fields": (each._asdict() for each in fields)})
+        print_json_lists(about, lists | {"fields": (each._asdict() for each in fields)})
         return
     if since is None:
         counts, when = stored_changes.count_changes(store), f"at {finished}"
@@ -110,7 +134,9 @@ def _show_changes(
         for change in of_kind(kind):
             print(change_line(change))
     each_field = (line for change in fields for line in change_lines(change))
-    for number, line in enumerate(each_field if arguments.all else grouped_lines(fields)):
+    for number, line in enumerate(
+        each_field if arguments.all else group_lines(group_by_cause(fields))
+    ):
         print(line if number else f"\n{line}")
 
 
@@ -118,56 +144,3 @@ def _item(change: Change) -> dict[str, object]:
     if change.kind is ChangeKind.REMOVED:
         return {"url": change.url, "verdict": change.verdict, "reason": change.reason}
     return {"url": change.url, "lastmod": timestamp(change.lastmod)}
-
-
-def _compare(store: Store, crawl: CrawlNote, arguments: argparse.Namespace) -> None:
-    from crawler.compare.comparison import ToolComparison
-    from crawler.net.lists import locate, read_list
-    from crawler.urls.identity import Cleaner
-    from crawler.urls.site import Site
-
-    if crawl.phase == "crawling":
-        raise UsageError(
-            "The latest crawl has not finished. Wait for it, or run `sitecomb crawl` to its end."
-        )
-    settings, source = settings_from(arguments), locate(arguments.against)
-    site = Site(crawl.site, copy=crawl.copy)
-    rows = read_list(source, settings, site)
-    compared = ToolComparison(store, site, Cleaner(crawl.stripped), rows)
-    if not compared.page_rows:
-        raise UsageError(
-            f"{source} holds no pages of {crawl.site}, the site that was crawled. Check the file,"
-            " or name that site's crawl with --state."
-        )
-    sides = {"only_ours": compared.only_ours(), "only_theirs": compared.only_theirs()}
-    if arguments.json:
-        ignored = {"assets": compared.asset_rows, "external": compared.external_rows}
-        about = {"site": crawl.site, "in_both": compared.in_both, "ignored_rows": ignored}
-        _print_json(about, {key: (each._asdict() for each in side) for key, side in sides.items()})
-        return
-    counts = dict.fromkeys(sides, 0)
-    for key, mark in zip(sides, (styled("+", "green"), styled("-", "red")), strict=True):
-        for difference in sides[key]:
-            print(f"{mark} {plain(difference.url)}  {styled(plain(difference.reason), 'dim')}")
-            counts[key] += 1
-    sys.stdout.flush()
-    note(
-        f"{crawl.site} against {source}: {compared.in_both:,} in both,"
-        f" {counts['only_ours']:,} only ours (+), {counts['only_theirs']:,} only theirs (-)"
-    )
-    if compared.asset_rows or compared.external_rows:
-        note(
-            f"Not compared: {counted(compared.asset_rows, 'row')} for images, scripts and other"
-            f" files, {counted(compared.external_rows, 'row')} for other sites"
-        )
-
-
-def _print_json(about: Mapping[str, object], lists: Mapping[str, Iterable[object]]) -> None:
-    """Streamed, as a list may hold every URL."""
-    print(json.dumps(about).removesuffix("}"), end="")
-    for key, items in lists.items():
-        print(f',\n"{key}": [', end="")
-        for count, item in enumerate(items):
-            print(f"{',' if count else ''}\n  {json.dumps(item)}", end="")
-        print("]", end="")
-    print("}")

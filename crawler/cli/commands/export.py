@@ -74,7 +74,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     name = _one_of("table", arguments.table, {each: each for each in _TABLES})
     path = None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
-    file_format, wanted = _format(arguments.format, path), _selection(name, arguments)
+    file_format, wanted = format_for(arguments.format, path), _selection(name, arguments)
     with stored_crawl(arguments) as (store, crawl):
         if path and path.exists() and path.samefile(store.path):
             raise UsageError(f"{path} is the state file. Name another file with -o.")
@@ -93,7 +93,7 @@ def run(arguments: argparse.Namespace) -> int:
     return Exit.DONE
 
 
-def _format(given: str | None, path: Path | None) -> str:
+def format_for(given: str | None, path: Path | None) -> str:
     if path is None:
         if given == "xlsx" and sys.stdout.isatty():
             raise UsageError("A workbook cannot be shown in a terminal. Name a file with -o.")

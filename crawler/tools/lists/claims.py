@@ -37,8 +37,13 @@ def makes_claims(cells: Mapping[str, str]) -> bool:
     return bool(cells and _fields(tuple(cells)))
 
 
+def claimed_cells(cells: Mapping[str, str]) -> dict[str, str]:
+    """Those of "indexability", "reason", "status" and "type" that the row has."""
+    return {field: cells[heading] for field, heading in _fields(tuple(cells))}
+
+
 def claim_of(url: str, cells: Mapping[str, str]) -> Claim:
-    said = {field: cells[heading] for field, heading in _fields(tuple(cells))}
+    said = claimed_cells(cells)
     code = re.match(r"\d+", said.get("status", ""))
     status = code[0] if code else None
     media_type = _MEDIA_TYPE.match(said.get("type", "").lower())

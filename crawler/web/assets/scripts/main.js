@@ -45,6 +45,13 @@
     button.addEventListener("click", () => use(button.ariaPressed !== "true"));
   }
 
+  function offerComparison() {
+    VIEWS.set("comparison", Comparison);
+    const link = Dom.h("a", { href: "#comparison" }, "Comparison");
+    document.querySelector(".masthead nav").prepend(link);
+    if (!location.hash) history.replaceState(null, "", link.hash);
+  }
+
   async function start() {
     await Data.loadSummary();
     const { site, crawled_at, is_finished, version } = Data.summary;
@@ -54,6 +61,7 @@
     const kind = is_finished ? "Site audit" : "Unfinished crawl";
     document.getElementById("crawled").textContent = `${kind} · ${Format.moment(crawled_at)}`;
     document.getElementById("colophon").textContent = `Made with sitecomb ${version}`;
+    if (Data.summary.comparison) offerComparison();
     addEventListener("hashchange", () => show().catch(fail));
     await show();
     await Data.loadUrls();
