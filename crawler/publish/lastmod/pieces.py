@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
+from crawler.page.content.landmarks import Role
 from crawler.publish.lastmod.blocks import TITLE_PATH, Blocks, Place, is_image
 from crawler.publish.lastmod.hunks import Hunk, hunks
 
@@ -55,7 +56,8 @@ def blanked(text: str) -> str:
 
 def pieces(old: Blocks, new: Blocks) -> Iterator[Piece]:
     for hunk in hunks(old.texts, new.texts):
-        for before, after in _pairs(old.texts, new.texts, hunk):
+        from_end = _ends_in_boilerplate(new, hunk)
+        for before, after in _pairs(old.texts, new.texts, hunk, from_end=from_end):
             if after is None:
                 assert before is not None
                 text = old.texts[before]
@@ -67,7 +69,17 @@ def pieces(old: Blocks, new: Blocks) -> Iterator[Piece]:
             yield from _within(was, new.texts[after], place, "".join(left), "".join(right))
 
 
-def _pairs(old: list[str], new: list[str], hunk: Hunk) -> Iterator[tuple[int | None, int | None]]:
+def _ends_in_boilerplate(new: Blocks, hunk: Hunk) -> bool:
+    """As where a list lost its last entry, right above a footer that changed too."""
+    if not (new.places and hunk.gained):
+        return False
+    in_front, last = (new.places[i].role & Role.BOILERPLATE for i in (hunk.after, hunk.gained[-1]))
+    return bool(last and not in_front)
+
+
+def _pairs(
+    old: list[str], new: list[str], hunk: Hunk, *, from_end: bool
+) -> Iterator[tuple[int | None, int | None]]:
     """Each lost block with the one that it became: the most alike, else the next in order."""
     lost, gained = list(hunk.lost), list(hunk.gained)
     if 1 < len(lost) * len(gained) <= _MOST_PAIRS:
@@ -80,6 +92,8 @@ def _pairs(old: list[str], new: list[str], hunk: Hunk) -> Iterator[tuple[int | N
                 lost.remove(-before)
                 gained.remove(after)
                 yield -before, after
+    if from_end:
+        lost, gained = lost[::-1], gained[::-1]
     for images in (False, True):
         gone = [i for i in lost if is_image(old[i]) is images]
         come = [i for i in gained if is_image(new[i]) is images]

@@ -291,3 +291,14 @@ def test_several_prices_count_in_other_currencies(edited, price):
         )
 
     assert edited(night(0), night(7)) == [{f"/p{n}" for n in range(7)}]
+
+
+def test_a_list_that_loses_its_last_entry_above_a_changing_footer_is_edited(edited):
+    def night(entries, day):
+        links = "".join(f"<li><a href=/p{n}>{name(n)}</a>" for n in range(entries))
+        pages = {f"/p{n}": f"<h1>{name(n)}</h1><p>{prose(n, 60)}" for n in range(12)}
+        pages["/all"] = f"<h1>Zboží</h1><ul>{links}</ul>"
+        footer = f"<footer>Svátek: {day}</footer>"
+        return {path: f"<main>{html}</main>{footer}" for path, html in pages.items()}
+
+    assert edited(night(9, "Eva"), night(9, "Ota"), night(8, "Iva")) == [set(), {"/all"}]
