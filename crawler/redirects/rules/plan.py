@@ -1,5 +1,6 @@
 """From a map's rows to rules that agree with each other, whatever the server."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from crawler.redirects.maps.reader import MapRow
 from crawler.redirects.rules.address import Address, address_of
 from crawler.urls.identity import identity, split_origin, uniform_escapes
+
+_REFUSED = re.compile("%00|%(?![0-9A-Fa-f]{2})")
 
 
 class Kind(StrEnum):
@@ -74,8 +77,8 @@ def plan_rules(rows: Iterable[MapRow]) -> Plan:
             plan.without_target += 1
         elif "#" in row.old:
             plan.name(row, Kind.CANNOT_EXPRESS, "a server is never sent the part after #")
-        elif "%00" in source.path:
-            plan.name(row, Kind.CANNOT_EXPRESS, "servers refuse a path with %00")
+        elif _REFUSED.search(row.old.partition("?")[0]):
+            plan.name(row, Kind.CANNOT_EXPRESS, "servers refuse a path with %00 or a lone %")
         elif source != target:
             by_source[source].append(_Step(row, row.new, target))
         elif identity(row.old) == identity(row.new.partition("#")[0]):

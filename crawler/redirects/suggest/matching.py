@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from crawler.redirects.suggest.index import Index
 from crawler.redirects.suggest.model import Confidence, Page, Suggestion
@@ -10,11 +11,14 @@ from crawler.redirects.suggest.names import Agreement, Vocabulary
 from crawler.redirects.suggest.phrases import Overlap, overlap
 
 _TIE = 0.04  # scores this close do not tell two pages apart
-_WORTH_A_LOOK = 0.15
+_WORTH_A_LOOK = 0.1
 _ENOUGH_PHRASES = 6  # for the text alone to tell
 
 
-class Pair(NamedTuple):
+Ranked = tuple[float, int]  # a score, and the number of the new page
+
+
+class Pair(Struct, gc=False):
     score: float
     number: int  # of the new page
     text: Overlap
@@ -36,21 +40,20 @@ class Matcher:
     def suggestions(self) -> Iterator[Suggestion]:
         """One for each old page, in their order."""
         index = Index(self._new)
-        # Only the numbers are kept, as the comparisons would take more memory than the pages.
-        candidates = [index.candidates(page) for page in self._old]
+        # Only the scores are kept, as the comparisons would take more memory than the pages.
+        rankings = [self._rank(page, index.candidates(page)) for page in self._old]
         del index
-        for old_number, (page, numbers) in enumerate(zip(self._old, candidates, strict=True)):
-            for pair in self._pairs(page, numbers):
-                if pair.score > self._best_scores[pair.number]:
-                    self._best_scores[pair.number] = pair.score
-                    self._claims[pair.number] = old_number
-        for page, numbers in zip(self._old, candidates, strict=True):
-            yield self._choose(page, self._pairs(page, numbers))
+        for old_number, ranking in enumerate(rankings):
+            for score, number in ranking:
+                if score > self._best_scores[number]:
+                    self._best_scores[number], self._claims[number] = score, old_number
+        return map(self._choose, self._old, rankings)
 
-    def _pairs(self, old: Page, numbers: list[int]) -> list[Pair]:
+    def _rank(self, old: Page, numbers: list[int]) -> list[Ranked]:
         """The best comes first. A home page shows a bit of everything, and succeeds no other."""
         wanted = (number for number in numbers if old.is_home or not self._new[number].is_home)
-        return sorted((self._compare(old, number) for number in wanted), reverse=True)
+        scores = ((self._compare(old, number).score, number) for number in wanted)
+        return sorted((each for each in scores if each[0] >= _WORTH_A_LOOK), reverse=True)
 
     def _compare(self, old: Page, number: int) -> Pair:
         new = self._new[number]
@@ -60,49 +63,47 @@ class Matcher:
         has_same_slug = bool(old.slug) and old.slug == new.slug
         score = (
             0.3 * (text.kept + text.fills) * min(1, text.shared / 3)
-            + 0.28 * title.share
+            + 0.2 * title.share
+            + 0.12 * title.is_same  # what tells a product from its variants
             + 0.06 * (path.share + has_same_slug)
         )
         return Pair(score, number, text, title, path, has_same_slug)
 
-    def _choose(self, old: Page, pairs: list[Pair]) -> Suggestion:
-        free = [pair for pair in pairs if not self._other_role(old, pair)]
-        for pair in (*free[:1], *pairs[:1]):
-            others = [each for each in pairs if each is not pair and each.score >= _WORTH_A_LOOK]
-            confidence, remark = self._judge(old, pair, others)
+    def _choose(self, old: Page, ranking: list[Ranked]) -> Suggestion:
+        if not ranking:
+            return Suggestion(old.url, None, Confidence.NONE, "No page is like it", old.title)
+        free = [each for each in ranking if not self._other_role(old, *each)]
+        for chosen in dict.fromkeys((*free[:1], ranking[0])):
+            pair, new = self._compare(old, chosen[1]), self._new[chosen[1]]
+            confidence, remark = self._judge(old, pair, [each for each in free if each != chosen])
+            reason = _reason(pair, remark)
             if confidence is not Confidence.NONE:
-                new, reason = self._new[pair.number], _reason(pair, remark)
-                second = self._new[others[0].number].url if others else None
+                second = next((self._new[n].url for _, n in ranking if n != pair.number), None)
                 return Suggestion(
                     old.url, new.url, confidence, reason, old.title, new.title, second
                 )
-        reason, nearest = "No good match: no page is like it.", None
-        if pairs and pairs[0].score >= _WORTH_A_LOOK:
-            nearest = self._new[pairs[0].number].url
-            remark = self._other_role(old, pairs[0])
-            reason = f"No good match. The alternative: {_reason(pairs[0], remark)}"
-        return Suggestion(old.url, None, Confidence.NONE, reason, old.title, None, nearest)
+        reason = f"No good match. As for the alternative: {reason[0].lower()}{reason[1:]}"
+        return Suggestion(old.url, None, Confidence.NONE, reason, old.title, None, new.url)
 
-    def _other_role(self, old: Page, pair: Pair) -> str:
+    def _other_role(self, old: Page, score: float, number: int) -> str:
         """Why the new page is probably not this old one under another address, if it is not."""
-        if self._new[pair.number].at < old.at:
+        if self._new[number].at < old.at:
             return "that page was there before"
-        if pair.score < self._best_scores[pair.number] - _TIE:
-            return f"that page is more like {self._old[self._claims[pair.number]].url}"
+        if score < self._best_scores[number] - _TIE:
+            return f"that page is more like {self._old[self._claims[number]].url}"
         return ""
 
-    def _judge(self, old: Page, pair: Pair, others: list[Pair]) -> tuple[Confidence, str]:
+    def _judge(self, old: Page, pair: Pair, rivals: list[Ranked]) -> tuple[Confidence, str]:
         text, title = pair.text, pair.title
         has_text = text.shared >= _ENOUGH_PHRASES
-        if role := self._other_role(old, pair):
+        if role := self._other_role(old, pair.score, pair.number):
             if has_text and text.kept >= 0.5 and text.fills <= 0.6 * text.kept:
                 return Confidence.MEDIUM, f"merged into a longer page; {role}"
             is_copy = title.is_same and min(text.kept, text.fills) >= 0.5
             return Confidence.MEDIUM if is_copy else Confidence.NONE, role
         if not _is_plausible(pair):
             return Confidence.NONE, ""
-        rivals = (each for each in others if not self._other_role(old, each))
-        if any(each.score > pair.score - _TIE for each in rivals):
+        if any(score > pair.score - _TIE for score, _ in rivals):
             return Confidence.MEDIUM, "the alternative fits as well"
         claimant = self._old[self._claims[pair.number]]
         if claimant is not old and not title.is_same:
@@ -128,7 +129,7 @@ def _is_worded(pair: Pair) -> bool:
 
 def _is_convincing(pair: Pair) -> bool:
     text = pair.text
-    if text.shared >= _ENOUGH_PHRASES and text.kept >= 0.5 and text.fills >= 0.4:
+    if text.shared >= _ENOUGH_PHRASES and text.kept >= 0.45 and text.fills >= 0.4:
         return True
     has_some_text = text.shared >= 2 and text.kept >= 0.25
     return has_some_text + (pair.title.share >= 0.8) + pair.has_same_slug >= 2

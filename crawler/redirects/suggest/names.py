@@ -5,10 +5,12 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote_plus
+
+from msgspec import Struct
 
 from crawler.page.content.overlap import words_of
 from crawler.urls.twins import twin_key
@@ -19,7 +21,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _SITE_WIDE = 0.6  # of a site's pages
 
 
-class Agreement(NamedTuple):
+class Agreement(Struct, gc=False):
     share: float
     is_same: bool
     has_swap: bool  # each has a word that the other lacks, as "Shirt, red" and "Shirt, blue"
@@ -32,15 +34,18 @@ def title_words(title: str) -> Words:
     return tuple(map(sys.intern, dict.fromkeys(words_of([title.replace("_", " ")]))))
 
 
-def path_words(url: str) -> Words:
-    """Those of the query too, but not the file's ending."""
-    return title_words(f"{twin_key(url)} {unquote_plus(url.partition('?')[2])}")
+def address_words(url: str) -> tuple[Words, Words]:
+    """Those of its path and query, and those that name the page itself. No file ending counts."""
+    folder, _, name = twin_key(url).rpartition("/")
+    if query := url.partition("?")[2]:
+        pairs = [unquote_plus(pair).partition("=") for pair in query.split("&")]
+        folder = " ".join([folder, name, *(pair[0] for pair in pairs)])
+        name = " ".join(pair[2] or pair[0] for pair in pairs)
+    slug = title_words(name)
+    return tuple(dict.fromkeys(_folder_words(folder) + slug)), slug
 
 
-def slug_of(url: str) -> Words:
-    """The words that name the page itself: its query's values, or else its path's last part."""
-    values = " ".join(pair.partition("=")[2] for pair in url.partition("?")[2].split("&"))
-    return title_words(unquote_plus(values) or twin_key(url).rpartition("/")[2])
+_folder_words = lru_cache(maxsize=1024)(title_words)
 
 
 def site_wide(names: Sequence[Words]) -> set[str]:

@@ -9,8 +9,8 @@ import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from xxhash import xxh32_intdigest
 
 from crawler.page.content.overlap import Template
@@ -37,7 +37,7 @@ def _class_of(byte: int) -> int:
 _CLASSES = bytes(map(_class_of, range(256)))
 
 
-class Overlap(NamedTuple):
+class Overlap(Struct, gc=False):
     """Counts of sampled phrases."""
 
     shared: int

@@ -8,7 +8,7 @@ from crawler.page.content.overlap import SAMPLE, Template
 from crawler.page.content.text import PageText
 from crawler.redirects.suggest.matching import Matcher
 from crawler.redirects.suggest.model import Confidence, Page, Suggestion
-from crawler.redirects.suggest.names import path_words, site_wide, slug_of, title_words
+from crawler.redirects.suggest.names import address_words, site_wide, title_words
 from crawler.redirects.suggest.phrases import sample_phrases
 from crawler.redirects.suggest.sides import Side, Stored
 from crawler.urls.identity import identity
@@ -74,7 +74,7 @@ def _propose(
             text, url = side.text(page) or PageText(page.title), page.url
             title = tuple(word for word in title_words(text.title) if word not in common_words)
             phrases = sample_phrases(text, template, size)
-            names = title, path_words(url), slug_of(url)
+            names = title, *address_words(url)
             yield Page(url, text.title, phrases, *names, side.is_home(url), page.at)
 
     found = Matcher(list(read(old, gone)), list(read(new, live)), size).suggestions()

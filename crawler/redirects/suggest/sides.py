@@ -41,8 +41,9 @@ class Side:
 
     def is_home(self, url: str) -> bool:
         """Under any of its spellings, or as the place that it redirects to."""
-        is_root = twin_key(url) == self._root and not parameters(url)
-        return is_root or (self._landing is not None and url == self._landing[0])
+        if self._landing and url == self._landing[0]:
+            return True
+        return twin_key(url) == self._root and not parameters(url)
 
     def pages(self) -> Iterator[Stored]:
         """Those that are listed. Where none is, as on a staging site, those under noindex."""
