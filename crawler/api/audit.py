@@ -33,7 +33,11 @@ class Auditor:
             from crawler.web.write import check_report_folder
 
             check_report_folder(plan.settings.audit.report)
-        self._plan = plan
+        self._plan, self._baseline = plan, None
+        if path := plan.settings.audit.baseline:
+            from crawler.compare.baseline import Baseline
+
+            self._baseline = Baseline(path, plan.site, plan.settings)
         self._deadline = time.monotonic() + (plan.settings.pace.max_time or math.inf)
 
     def run(self, store: Store, crawl: CrawlNote, summary: Summary) -> None:
@@ -45,7 +49,8 @@ class Auditor:
             remember_settings(site)
             return
         note = make_audit(site, lambda: runtime.run(probe_all(site, plan, self._deadline)))
-        summary.audit = audit = _result(note)
+        audit = _result(note)
+        summary.audit = audit = self._baseline.narrow(audit, site) if self._baseline else audit
         if audit.failed_on and summary.exit_code is Exit.DONE:
             summary.exit_code = Exit.FINDINGS
         if settings.report:

@@ -47,7 +47,7 @@ def remember_settings(site: AuditedSite) -> AuditNote:
     """So that `ensure_audit` goes by them, if it is left to make the audit."""
     note = AuditNote(
         crawl=site.crawl.number,
-        settings=replace(site.settings, report=None),
+        settings=replace(site.settings, report=None, baseline=None),
         engines=site.engines,
         columns=tuple(parse_column(each).name for each in site.settings.extract),
     )

@@ -22,6 +22,10 @@ def check_options(settings: Audit) -> None:
             raise UsageError(f"--fail-on and --skip-check both name '{name}'. Keep one.")
         if CHECKS[name].needs == CHECK_EXTERNAL and not settings.check_external:
             raise UsageError(f"--fail-on: '{name}' runs only with --check-external. Add that.")
+    if settings.baseline and not failing_checks(settings.fail_on, CHECKS):
+        raise UsageError(
+            "--baseline needs --fail-on with a severity or a check. Add --fail-on error."
+        )
     for what, low, high in (
         ("title", settings.min_title_length, settings.max_title_length),
         ("description", settings.min_description_length, settings.max_description_length),

@@ -89,6 +89,20 @@ class CheckResult(Frozen, frozen=True):
     pages: int  # to edit
 
 
+class NewFinding(Frozen, frozen=True):
+    check: str
+    subject: str
+    detail: str
+
+
+class BaselineResult(Frozen, frozen=True):
+    """How the findings that --fail-on names compare with those of --baseline."""
+
+    known: int
+    new: int
+    findings: list[NewFinding]  # the first new ones of each check
+
+
 class AuditResult(Frozen, frozen=True, kw_only=True):
     errors: int
     warnings: int
@@ -96,6 +110,7 @@ class AuditResult(Frozen, frozen=True, kw_only=True):
     checks: list[CheckResult]  # those with findings, the gravest first
     failed_on: list[str]  # the checks whose findings --fail-on names
     report: str | None = None
+    baseline: BaselineResult | None = None
 
 
 class Alert(Frozen, frozen=True, kw_only=True):

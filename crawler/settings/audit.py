@@ -34,6 +34,12 @@ class Audit:
         " 'alert' needs no audit, and exits with 4 while an alert is open.",
         '["error", "title-missing"]',
     )
+    baseline: Path | None = setting(
+        None,
+        kinds.path("STATE"),
+        "Let --fail-on count only the findings that the crawl in this state file does not have.",
+        '"live.db"',
+    )
     skip_check: tuple[str, ...] = setting(
         (),
         many(kinds.text("CHECK_ID"), commas=True),

@@ -94,6 +94,13 @@ def audit_lines(audit: AuditResult) -> Iterator[str]:
         where = f", on {counted(check.pages, 'page')}" if check.pages else ""
         about = styled(f"({check.id}{where})", "dim")
         yield f"  {severity} {check.findings:>{width},} {check.title} {about}"
+    if baseline := audit.baseline:
+        counts = f"{counted(baseline.new, 'new finding')}, {baseline.known:,} known"
+        yield f"{styled('Against the baseline:', 'bold')} {counts}"
+        for each in baseline.findings:
+            yield f"  {each.check}  {plain(each.subject)}  {styled(plain(each.detail), 'dim')}"
+        if more := baseline.new - len(baseline.findings):
+            yield styled(f"  and {more:,} more", "dim")
     if audit.report:
         yield f"Report: {plain(audit.report)}"
     elif audit.checks:

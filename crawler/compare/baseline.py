@@ -1,0 +1,87 @@
+"""--baseline: telling a crawl's new findings from those that another crawl has too."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+from xxhash import xxh3_64_intdigest
+
+from crawler.audit.analysis import make_audit
+from crawler.audit.catalogue import CHECKS
+from crawler.audit.check import AUDIT, AuditedSite
+from crawler.audit.options import failing_checks
+from crawler.audit.tables.findings import AuditFinding, findings
+from crawler.audit.tables.pages import url_of
+from crawler.compare.addresses import Addresses
+from crawler.compare.crawls import site_of_crawl
+from crawler.publish.summary import AuditResult, BaselineResult, NewFinding
+from crawler.settings.all import Settings
+from crawler.store.database import Store, continue_on_copy
+from crawler.store.other_crawl import open_finished
+from crawler.urls.identity import uniform_escapes
+from crawler.urls.site import Site
+
+log = logging.getLogger(__name__)
+
+_NAMED = 20  # new findings of each check
+_without_digits = re.compile(r"\d+").sub
+
+
+class Baseline:
+    """What --fail-on finds in another crawl, by today's settings. Its file stays as it is.
+
+    It is read at once, so it may be the state file that the crawl is about to write to.
+    """
+
+    def __init__(self, path: Path, site: Site, settings: Settings) -> None:
+        checks = failing_checks(settings.audit.fail_on, CHECKS)
+        with open_finished(path, "--baseline") as (store, crawl):
+            continue_on_copy(store)
+            make_audit(AuditedSite(store, crawl, settings.audit, settings.scope.engine))
+            self._site = site_of_crawl(crawl)
+            addresses = Addresses(site, self._site)
+            self._known = {
+                key
+                for check in checks
+                for finding in findings(store, check)
+                for key in _keys(store, finding, addresses)
+            }
+        if not crawl.is_audited and any(CHECKS[check].needs == AUDIT for check in checks):
+            log.warning(
+                "--baseline: %s was crawled without --audit, so all that only the audit finds"
+                " counts as new.",
+                path,
+            )
+
+    def narrow(self, audit: AuditResult, site: AuditedSite) -> AuditResult:
+        """The same result, failing only on the checks that have found something new."""
+        addresses = Addresses(site_of_crawl(site.crawl), self._site)
+        known, new, named = 0, Counter[str](), []
+        for check in audit.failed_on:
+            for finding in findings(site.store, check):
+                if not self._known.isdisjoint(_keys(site.store, finding, addresses)):
+                    known += 1
+                    continue
+                new[check] += 1
+                if new[check] <= _NAMED:
+                    named.append(NewFinding(check, finding.subject, finding.detail))
+        return replace(
+            audit, failed_on=list(new), baseline=BaselineResult(known, new.total(), named)
+        )
+
+
+def _keys(store: Store, finding: AuditFinding, addresses: Addresses) -> Iterator[int]:
+    """A finding is the same while its subject is, whichever pages have it."""
+    names, sources = [finding.subject], finding.source_ids
+    if finding.url_id is None and not sources:
+        # All faults of robots.txt have one subject. Their line numbers may shift.
+        names = [f"{finding.subject} {_without_digits('', finding.detail)}"]
+    elif len(sources) > 1 and finding.url_id == sources[0]:
+        # Any of a set of duplicates may come to stand for it.
+        names = [url_of(store, each) for each in sources]
+    for name in names:
+        key = f"{finding.check_id} {uniform_escapes(addresses.in_text(name))}"
+        yield xxh3_64_intdigest(key.encode(errors="replace"))
