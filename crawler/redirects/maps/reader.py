@@ -25,6 +25,8 @@ from sitemap_writer.reading.tables.table import Numbered, is_comment
 log = logging.getLogger(__name__)
 
 _SLUG = re.compile(r"[\w%.~-]+")
+# Our CSV sets an apostrophe after a semicolon, where Excel could see the start of a formula.
+_DEFUSED = re.compile(r"(?<=;)'(?=[=+@-]|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +147,7 @@ class _RowReader:
         return ""
 
     def _resolve(self, text: str, line: int, context: ReadContext) -> str | Skipped:
+        text = _DEFUSED.sub("", text)
         if self._has_slugs and not form_of(text) and _SLUG.fullmatch(text):
             text = f"./{text}"
         return resolve(text, line, context)

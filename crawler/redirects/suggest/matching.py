@@ -8,7 +8,7 @@ from msgspec import Struct
 from crawler.redirects.suggest.index import Index
 from crawler.redirects.suggest.model import Confidence, Page, Suggestion
 from crawler.redirects.suggest.names import Agreement, Vocabulary
-from crawler.redirects.suggest.phrases import Overlap, overlap
+from crawler.redirects.suggest.phrases import Overlap, overlaps
 
 _TIE = 0.04  # scores this close do not tell two pages apart
 _WORTH_A_LOOK = 0.1
@@ -51,13 +51,16 @@ class Matcher:
 
     def _rank(self, old: Page, numbers: list[int]) -> list[Ranked]:
         """The best comes first. A home page shows a bit of everything, and succeeds no other."""
-        wanted = (number for number in numbers if old.is_home or not self._new[number].is_home)
-        scores = ((self._compare(old, number).score, number) for number in wanted)
+        wanted = [number for number in numbers if old.is_home or not self._new[number].is_home]
+        scores = ((pair.score, pair.number) for pair in self._compare(old, wanted))
         return sorted((each for each in scores if each[0] >= _WORTH_A_LOOK), reverse=True)
 
-    def _compare(self, old: Page, number: int) -> Pair:
+    def _compare(self, old: Page, numbers: list[int]) -> list[Pair]:
+        texts = overlaps(old.phrases, (self._new[each].phrases for each in numbers), self._size)
+        return [self._pair(old, *each) for each in zip(numbers, texts, strict=True)]
+
+    def _pair(self, old: Page, number: int, text: Overlap) -> Pair:
         new = self._new[number]
-        text = overlap(old.phrases, new.phrases, self._size)
         title = self._titles.compare(old.title_words, new.title_words)
         path = self._paths.compare(old.path_words, new.path_words)
         has_same_slug = bool(old.slug) and old.slug == new.slug
@@ -74,7 +77,7 @@ class Matcher:
             return Suggestion(old.url, None, Confidence.NONE, "No page is like it", old.title)
         free = [each for each in ranking if not self._other_role(old, *each)]
         for chosen in dict.fromkeys((*free[:1], ranking[0])):
-            pair, new = self._compare(old, chosen[1]), self._new[chosen[1]]
+            (pair,), new = self._compare(old, [chosen[1]]), self._new[chosen[1]]
             confidence, remark = self._judge(old, pair, [each for each in free if each != chosen])
             reason = _reason(pair, remark)
             if confidence is not Confidence.NONE:

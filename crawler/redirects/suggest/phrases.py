@@ -8,7 +8,7 @@ Two pages that keep their lowest hashes have kept the same sample of what they s
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from xxhash import xxh32_intdigest
@@ -17,7 +17,9 @@ from crawler.page.content.overlap import Template
 from crawler.page.content.text import PageText
 from crawler.page.images import image_identity
 
-_TYPOGRAPHY = re.compile("[\xa0«»\u2000-\u206f]")
+# In UTF-8: spaces, quotes and dashes that a new template may set otherwise, and the soft hyphen.
+_TYPOGRAPHY = re.compile(rb"\xc2[\xa0\xab\xbb]"), re.compile(rb"\xe2[\x80\x81].")
+_SOFT_HYPHEN = b"\xc2\xad"
 # In UTF-8 these begin the letters of scripts that have no spaces, so each is a word.
 _UNSPACED = (0xE0, 0xE1, *range(0xE3, 0xEA))
 _SHORTEST = 7  # bytes; any two texts share shorter phrases
@@ -57,10 +59,11 @@ class Overlap(Struct, gc=False):
 
 def sample_phrases(text: PageText, template: Template, size: int) -> Sequence[int]:
     """The lowest hashes in order. An image's file name counts as a phrase."""
-    own = " ".join(template.own_blocks(text))
-    if not own.isascii():
-        own = _TYPOGRAPHY.sub(" ", own.replace("\xad", ""))
-    cut = own.encode(errors="replace").translate(_CLASSES).replace(b"\0 ", b"\0\n")
+    own = " ".join(template.own_blocks(text)).encode(errors="replace")
+    if 0xC2 in own or 0xE2 in own:
+        for pattern in _TYPOGRAPHY:
+            own = pattern.sub(b" ", own.replace(_SOFT_HYPHEN, b""))
+    cut = own.translate(_CLASSES).replace(b"\0 ", b"\0\n")
     phrases = [each for each in cut.translate(None, b" ").split(b"\n") if len(each) >= _SHORTEST]
     phrases += (
         image_identity(address).rpartition("/")[2].encode(errors="replace")
@@ -69,8 +72,9 @@ def sample_phrases(text: PageText, template: Template, size: int) -> Sequence[in
     return array("I", sorted(set(map(xxh32_intdigest, phrases)))[:size])
 
 
-def overlap(old: Sequence[int], new: Sequence[int], size: int) -> Overlap:
-    """Over the range of hashes that both samples cover."""
-    limit = min(old[-1] if len(old) == size else 2**32, new[-1] if len(new) == size else 2**32)
-    shared = len(set(old).intersection(new))
-    return Overlap(shared, bisect_right(old, limit), bisect_right(new, limit))
+def overlaps(old: Sequence[int], others: Iterable[Sequence[int]], size: int) -> Iterator[Overlap]:
+    """Each over the range of hashes that both samples cover."""
+    shared_with = set(old).intersection
+    for new in others:
+        limit = min(old[-1] if len(old) == size else 2**32, new[-1] if len(new) == size else 2**32)
+        yield Overlap(len(shared_with(new)), bisect_right(old, limit), bisect_right(new, limit))

@@ -23,7 +23,7 @@ _REVIEW_ORDER = {Confidence.MEDIUM: 0, Confidence.NONE: 1, Confidence.HIGH: 2}
 class Proposal:
     suggestions: list[Suggestion]  # those that need a look come first
     in_place: int  # old pages whose path the new site serves or redirects already
-    without_text: int  # old pages that were matched by title and path alone
+    without_text: int  # pages that could be matched by title and path alone
 
     def move(self, crawled: str, public: str) -> None:
         """Gives the new pages the address that their site will have."""
@@ -69,17 +69,22 @@ def _propose(
     least, most = _SAMPLE_SIZES
     size = max(least, min(most, _PHRASES // (len(gone) + len(live))))
 
+    without_text = set()
+
     def read(side: Side, pages: Sequence[Stored]) -> Iterator[Page]:
         for page in pages:
-            text, url = side.text(page) or PageText(page.title), page.url
+            url, text = page.url, side.text(page)
+            if text is None:
+                text = PageText(page.title)
+                without_text.add(url)
             title = tuple(word for word in title_words(text.title) if word not in common_words)
             phrases = sample_phrases(text, template, size)
             names = title, *address_words(url)
             yield Page(url, text.title, phrases, *names, side.is_home(url), page.at)
 
     found = Matcher(list(read(old, gone)), list(read(new, live)), size).suggestions()
-    suggestions = sorted(found, key=lambda each: _REVIEW_ORDER[each.confidence])
-    return Proposal(suggestions, in_place, sum(not old.has_text(page) for page in gone))
+    suggestions = sorted(found, key=lambda each: (_REVIEW_ORDER[each.confidence], each.old_url))
+    return Proposal(suggestions, in_place, len(without_text))
 
 
 def _sample(side: Side, pages: Sequence[Stored]) -> list[PageText]:

@@ -35,10 +35,6 @@ class Side:
         packed = self.store.value(query, page.id, page.digest)
         return unpack_text(packed) if packed else None
 
-    def has_text(self, page: Stored) -> bool:
-        query = "SELECT 1 FROM texts WHERE id = ? AND digest = ?"
-        return bool(self.store.value(query, page.id, page.digest))
-
     def is_home(self, url: str) -> bool:
         """Under any of its spellings, or as the place that it redirects to."""
         if self._landing and url == self._landing[0]:
@@ -51,7 +47,7 @@ class Side:
         rows = self.store.sql.execute(
             f"""SELECT id, url, r.digest, {_TITLE}, coalesce(first_seen, ?)
                 FROM visits CROSS JOIN urls u USING (id) LEFT JOIN responses r USING (id)
-                LEFT JOIN history USING (id) WHERE verdict = ? ORDER BY key""",
+                LEFT JOIN history USING (id) WHERE verdict = ? ORDER BY id""",
             (inf, Verdict.LISTED if has_listed else Verdict.NOINDEX),
         )
         return map(Stored._make, rows)
@@ -61,7 +57,7 @@ class Side:
         rows = self.store.sql.execute(
             f"""SELECT id, url, digest, {_TITLE}, coalesce(dropped_at, ?)
                 FROM history CROSS JOIN urls u USING (id) LEFT JOIN visits v USING (id)
-                WHERE v.verdict IS NOT ? ORDER BY key""",
+                WHERE v.verdict IS NOT ? ORDER BY id""",
             (inf, Verdict.LISTED),
         )
         pages = map(Stored._make, rows)

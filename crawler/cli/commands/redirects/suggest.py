@@ -106,7 +106,7 @@ def _new_site(given: str | None) -> str | None:
 def _warn(proposal: Proposal, old: str, new: str, *, is_public: bool) -> None:
     if count := proposal.without_text:
         note(
-            f"No text is stored for {counted(count, 'old page')}, as by an older release, so only"
+            f"No text is stored for {counted(count, 'page')}, as by an older release, so only"
             " titles and paths could be compared.",
             "warning",
             "yellow",
