@@ -38,7 +38,7 @@ def ensure_audit(store: Store) -> AuditNote:
         return note
     if crawl.phase != "closed":
         take_snapshot(store)
-    elif is_in_use(store.path):
+    elif not store.is_copy and is_in_use(store.path):
         continue_on_copy(store)
     return make_audit(AuditedSite(store, crawl, note.settings, note.engines))
 

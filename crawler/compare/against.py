@@ -53,12 +53,13 @@ def compare(
         scratch = stack.enter_context(closing(sqlite3.connect("")))  # on disk, and gone at the end
         theirs: CrawlPages | ExportPages
         if is_state_file(Path(source)):
-            theirs = CrawlPages(
-                *stack.enter_context(open_finished(Path(source), "--against")), site
-            )
+            old_store, old = stack.enter_context(open_finished(Path(source), "--against"))
+            anchors = old.is_audited and crawl.is_audited
+            theirs = CrawlPages(old_store, old, site, counts_anchors=anchors)
         else:
             theirs = ExportPages(read_list(source, settings, site), site, clean, scratch)
-        ours = CrawlPages(store, crawl, theirs.site)
+            anchors = theirs.is_audited and not theirs.is_foreign
+        ours = CrawlPages(store, crawl, theirs.site, counts_anchors=anchors)
         addresses = Addresses(site, theirs.site, rules, crawl.stripped)
         pages = Pairing(ours, theirs, addresses, scratch)
         is_crawl = isinstance(theirs, CrawlPages)

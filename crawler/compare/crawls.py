@@ -1,7 +1,7 @@
 """The pages of a state file, as they would be if the site were live."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -32,17 +32,16 @@ _VISITS = f"""
     LEFT JOIN responses r ON r.id = v.id AND answered AND v.status = 200 AND rule != '{Rule.GRACE}'
     WHERE verdict != '{Verdict.EXTERNAL}' AND (seed != {Seed.FORMER} OR v.status NOT NULL
                                                OR rule != '{Rule.UNLINKED}') AND"""
-# All but the details and the words stay packed.
-_decode_audit: Any = msgspec.msgpack.Decoder(
-    msgspec.defstruct(
-        "Audited",
-        [
-            (each.name, each.type if each.name in ("details", "words") else msgspec.Raw, None)
-            for each in msgspec.structs.fields(PageFacts)
-        ],
-        array_like=True,
-    )
-).decode
+
+
+def _audit_decoder(*wanted: str) -> Callable[[bytes], Any]:
+    """Of what --audit packed, the rest stays so."""
+    fields = msgspec.structs.fields(PageFacts)
+    parts = [(f.name, f.type if f.name in wanted else msgspec.Raw, None) for f in fields]
+    return msgspec.msgpack.Decoder(msgspec.defstruct("Part", parts, array_like=True)).decode
+
+
+_decode_audit, _decode_anchors = _audit_decoder("details", "words"), _audit_decoder("anchors")
 
 
 def site_of_crawl(crawl: CrawlNote) -> Site:
@@ -50,11 +49,16 @@ def site_of_crawl(crawl: CrawlNote) -> Site:
 
 
 class CrawlPages:
-    """One crawl of a pair. What only tells a staging copy from its live site is set aside."""
+    """One crawl of a pair. What only tells a staging copy from its live site is set aside.
+
+    `counts_anchors` leaves canonicals and the like out of the inlinks, as only --audit can.
+    """
 
     has_fields = True
 
-    def __init__(self, store: Store, crawl: CrawlNote, other: Site) -> None:
+    def __init__(
+        self, store: Store, crawl: CrawlNote, other: Site, *, counts_anchors: bool
+    ) -> None:
         self.crawl, self.site, self.notes = crawl, site_of_crawl(crawl), list[str]()
         self.store, self._addresses = store, Addresses(self.site, other)
         audit = current_note(store)
@@ -65,7 +69,8 @@ class CrawlPages:
             store.value("SELECT 1 FROM visits WHERE rule IN (?, ?, ?)", *_LIMITS)
         )
         stand_ins = self._stand_ins()
-        self._inlinks = self._count_inlinks(stand_ins)
+        self._inlinks = self._count_inlinks(stand_ins, counts_anchors=counts_anchors)
+        self._knows_inlinks = not self.is_cut_short and (crawl.is_audited or not counts_anchors)
         self._depths = walk_depths(store, stand_ins)[0] if stand_ins else None
         self.also_listed = self._rejudged_as_listed()
 
@@ -100,7 +105,7 @@ class CrawlPages:
             facts = decode_facts(stored)
             ruling = self._as_if_live(url, ruling, facts)
             fields |= self._content(facts, audit)
-            if self._inlinks and not self.is_cut_short:
+            if self._inlinks and self._knows_inlinks:
                 fields[Measure.INLINKS] = self._inlinks[url_id]
             depth = self._depths[url_id] if self._depths else depth
             if depth is not None and depth >= 0 and self._inlinks:
@@ -129,8 +134,8 @@ class CrawlPages:
 
     def _as_if_live(self, url: str, ruling: Ruling, facts: Facts) -> Ruling:
         if ruling.verdict is Verdict.NOINDEX and self._set_aside:
-            if self._noindex([d for d in facts.directives if d not in self._set_aside]):
-                return ruling
+            if own := self._noindex([d for d in facts.directives if d not in self._set_aside]):
+                return Ruling(Verdict.NOINDEX, quote_directive(own))
         elif ruling.verdict is not Verdict.CANONICALISED:
             return ruling
         named = {identity(self._addresses.same(each.url)) for each in facts.canonicals}
@@ -186,14 +191,17 @@ class CrawlPages:
         bases = self._addresses.bases if self._is_elsewhere else ()
         return any(self.store.value(query, base + path, Verdict.EXTERNAL) for base in bases)
 
-    def _count_inlinks(self, stand_ins: dict[int, int]) -> Counter[int]:
+    def _count_inlinks(self, stand_ins: dict[int, int], *, counts_anchors: bool) -> Counter[int]:
         """The other pages that link to each. A checked list has none."""
         counts = Counter[int]()
-        for url_id, links, nofollow in self.store.sql.execute(
-            """SELECT id, links, nofollow_links FROM responses CROSS JOIN visits USING (id)
-               WHERE answered"""
+        for url_id, links, nofollow, audit in self.store.sql.execute(
+            """SELECT id, links, nofollow_links, iif(?, audit, NULL)
+               FROM responses CROSS JOIN visits USING (id) WHERE answered""",
+            (counts_anchors,),
         ):
-            ids = unpack(links + nofollow)
+            ids: Sequence[int] = unpack(links + nofollow)
+            if audit and (anchors := _decode_anchors(audit).anchors):
+                ids = list(map(ids.__getitem__, anchors.positions))
             targets = set(map(stand_ins.get, ids, ids) if stand_ins else ids)
             targets.discard(url_id)
             counts.update(targets)

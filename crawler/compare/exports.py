@@ -10,10 +10,10 @@ import msgspec
 
 from crawler.compare.pages import KnownPage, head_of
 from crawler.model import Directive, Pointer, Verdict
-from crawler.timeline.fields import Field, Measure, Value, hreflang_field
+from crawler.timeline.fields import Field, Fields, Measure, Value, hreflang_field
 from crawler.tools.lists.claims import Claim, claim_of, claimed_cells, makes_claims
-from crawler.urls.identity import Cleaner, join, split_origin
-from crawler.urls.site import Site
+from crawler.urls.identity import Cleaner, identity, join, split_origin
+from crawler.urls.site import Site, is_same_site
 from sitemap_writer.reading import Row
 from sitemap_writer.reading.tables.headers import TITLE, fold
 
@@ -58,7 +58,7 @@ class ExportPages:
     ) -> None:
         self.notes: list[str] = []
         self.has_fields = False  # as with a sitemap or a plain list
-        self.is_foreign, self.knows_headers = True, False
+        self.is_foreign, self.is_audited, self.knows_headers = True, False, False
         self._sql, self._clean = scratch, clean
         self._origins, self._own_rows = Counter[str](), 0
         scratch.execute("CREATE TABLE rows (url, is_page, objection, page)")
@@ -83,15 +83,18 @@ class ExportPages:
         for row in rows:
             url = ours.to_public(self._clean(row.url))
             claim = claim_of(url, row.cells)
-            if url and claim.is_page and not claim.objection:
-                self._origins[split_origin(url)[0]] += 1
-                self._own_rows += ours.owns(url)
             columns = _columns(tuple(row.cells))
             self.has_fields = self.has_fields or bool(columns) or makes_claims(row.cells)
             self.is_foreign &= Field.VERDICT not in columns
             self.knows_headers |= "header" in columns
             cells = {name: [_text(row.cells[each]) for each in of] for name, of in columns.items()}
             fields = self._fields(url, claimed_cells(row.cells), claim, cells) if url else {}
+            self.is_audited |= Measure.WORDS in fields
+            if _is_staged(url, fields, ours):
+                claim, fields[Field.VERDICT] = Claim(claim.is_page, None), Verdict.LISTED.value
+            if url and claim.is_page and not claim.objection:
+                self._origins[split_origin(url)[0]] += 1
+                self._own_rows += ours.owns(url)
             page = KnownPage(url, fields, not claim.objection)
             yield url, *claim, msgspec.msgpack.encode(page)
 
@@ -132,6 +135,14 @@ class ExportPages:
             pairs = (each.rpartition(" ") for each in str(versions).split(" | "))
             fields[Field.HREFLANG] = hreflang_field((code, url) for code, _, url in pairs)
         return fields
+
+
+def _is_staged(url: str, fields: Fields, ours: Site) -> bool:
+    """Whether it is on another host, and all that keeps it out is a canonical to its twin here."""
+    if fields.get(Field.VERDICT) != Verdict.CANONICALISED or is_same_site(url, ours.base):
+        return False
+    canonical = str(fields.get(Field.CANONICAL) or url)
+    return identity(canonical) == identity(ours.origin + split_origin(url)[1])
 
 
 def _verdict(ours: str, said: Mapping[str, str], claim: Claim, status: int | None) -> str | None:

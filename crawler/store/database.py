@@ -30,6 +30,7 @@ class Store:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
         self.sql = connection
+        self.is_copy = False  # private, so that writing to it leaves the file as it is
 
     def commit(self) -> None:
         self.sql.commit()
@@ -195,8 +196,10 @@ def _migrate_for_reading(store: Store, steps: Sequence[Step]) -> None:
 
 def continue_on_copy(store: Store) -> None:
     """Lets go of the file. SQLite deletes the copy when the store is closed."""
+    if store.is_copy:
+        return
     with closing(store.sql) as original:
-        store.sql = sqlite3.connect("")
+        store.sql, store.is_copy = sqlite3.connect(""), True
         original.backup(store.sql)
     store.sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
