@@ -24,6 +24,8 @@ from benchmarks.scenarios import (
     no_validators,
     shop,
     startup,
+    suggest,
+    suggest_docs,
     writer,
 )
 from benchmarks.tools import sitecomb
@@ -36,10 +38,12 @@ USUAL = {
     "startup": startup,
     "writer": writer,
     "budget": budget,
+    "suggest": suggest,
 }
 SCENARIOS = USUAL | {
     "docs-small": docs_small,
     "budget-by-name": budget_by_name,
+    "suggest-docs": suggest_docs,
     "million": million,
     "million-audit": million_audit,
 }

@@ -1,5 +1,6 @@
 """Choosing each old page's successor, and saying how sure that is and why."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -7,7 +8,7 @@ from msgspec import Struct
 
 from crawler.redirects.suggest.index import Index
 from crawler.redirects.suggest.model import Confidence, Page, Suggestion
-from crawler.redirects.suggest.names import Agreement, Vocabulary
+from crawler.redirects.suggest.names import Agreement, Vocabulary, Words
 from crawler.redirects.suggest.phrases import Overlap, overlaps
 
 _TIE = 0.04  # scores this close do not tell two pages apart
@@ -34,6 +35,8 @@ class Matcher:
         self._old, self._new, self._size = old, new, size
         self._titles = Vocabulary(page.title_words for page in chain(old, new))
         self._paths = Vocabulary(page.path_words for page in chain(old, new))
+        self._shared_titles = _repeated(*([p.title_words for p in side] for side in (old, new)))
+        self._shared_slugs = _repeated(*([p.slug for p in side] for side in (old, new)))
         self._best_scores = [0.0] * len(new)  # that any old page has with each new one
         self._claims = [0] * len(new)  # the number of that old page
 
@@ -68,7 +71,8 @@ class Matcher:
             0.3 * (text.kept + text.fills) * min(1, text.shared / 3)
             + 0.2 * title.share
             + 0.12 * title.is_same  # what tells a product from its variants
-            + 0.06 * (path.share + has_same_slug)
+            + 0.06 * path.share
+            + 0.1 * has_same_slug
         )
         return Pair(score, number, text, title, path, has_same_slug)
 
@@ -79,7 +83,7 @@ class Matcher:
         for chosen in dict.fromkeys((*free[:1], ranking[0])):
             (pair,), new = self._compare(old, [chosen[1]]), self._new[chosen[1]]
             confidence, remark = self._judge(old, pair, [each for each in free if each != chosen])
-            reason = _reason(pair, remark)
+            reason = _reason(old, pair, remark)
             if confidence is not Confidence.NONE:
                 second = next((self._new[n].url for _, n in ranking if n != pair.number), None)
                 return Suggestion(
@@ -104,7 +108,8 @@ class Matcher:
                 return Confidence.MEDIUM, f"merged into a longer page; {role}"
             is_copy = title.is_same and min(text.kept, text.fills) >= 0.5
             return Confidence.MEDIUM if is_copy else Confidence.NONE, role
-        if not _is_plausible(pair):
+        has_own_slug = pair.has_same_slug and old.slug not in self._shared_slugs
+        if not (_is_plausible(pair) or (has_own_slug and _is_same_name(old.slug, pair))):
             return Confidence.NONE, ""
         if any(score > pair.score - _TIE for score, _ in rivals):
             return Confidence.MEDIUM, "the alternative fits as well"
@@ -113,7 +118,10 @@ class Matcher:
             return Confidence.MEDIUM, f"{claimant.url} fits it as well"
         if title.has_swap and title.share >= 0.3 and not pair.has_same_slug:
             return Confidence.MEDIUM, "it may be another variant"
-        return Confidence.HIGH if _is_convincing(pair) else Confidence.MEDIUM, ""
+        is_sure = _is_convincing(pair) or (
+            has_own_slug and title.is_same and old.title_words not in self._shared_titles
+        )
+        return Confidence.HIGH if is_sure else Confidence.MEDIUM, ""
 
 
 def _is_plausible(pair: Pair) -> bool:
@@ -122,12 +130,18 @@ def _is_plausible(pair: Pair) -> bool:
         (text.shared >= _ENOUGH_PHRASES and text.kept >= 0.35)
         or (text.shared >= 2 and text.kept >= 0.2 and (title.share >= 0.5 or pair.has_same_slug))
         or (title.share >= 0.7 and not title.has_swap)
-        or (pair.has_same_slug and (title.share >= 0.3 or _is_worded(pair)))
+        or (pair.has_same_slug and title.share >= 0.3)
     )
 
 
-def _is_worded(pair: Pair) -> bool:
-    return pair.path.share >= 0.6 and not pair.path.has_swap
+def _is_same_name(slug: Words, pair: Pair) -> bool:
+    """A bare number names another page in another folder."""
+    return not (pair.path.has_swap and "".join(slug).isdigit())
+
+
+def _repeated(*sides: list[Words]) -> set[Words]:
+    """Names that several pages of one side have, such as "Introduction"."""
+    return {name for names in sides for name, count in Counter(names).items() if count > 1}
 
 
 def _is_convincing(pair: Pair) -> bool:
@@ -135,15 +149,15 @@ def _is_convincing(pair: Pair) -> bool:
     if text.shared >= _ENOUGH_PHRASES and text.kept >= 0.45 and text.fills >= 0.4:
         return True
     has_some_text = text.shared >= 2 and text.kept >= 0.25
-    return has_some_text + (pair.title.share >= 0.8) + pair.has_same_slug >= 2
+    return has_some_text and (pair.title.share >= 0.8 or pair.has_same_slug)
 
 
-def _reason(pair: Pair, remark: str) -> str:
+def _reason(old: Page, pair: Pair, remark: str) -> str:
     text, title = pair.text, pair.title
     parts = [f"{text.kept:.0%} of its phrases are there" if text.old else "no text to compare"]
-    parts.append(
-        "same title" if title.is_same else "similar title" if title.share >= 0.5 else "other title"
-    )
+    if old.title_words:
+        likeness = "same" if title.is_same else "similar" if title.share >= 0.5 else "other"
+        parts.append(f"{likeness} title")
     if pair.has_same_slug or pair.path.share >= 0.5:
         parts.append("same name in the path" if pair.has_same_slug else "similar path")
     reason = "; ".join(filter(None, [*parts, remark]))

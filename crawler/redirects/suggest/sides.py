@@ -12,6 +12,7 @@ from crawler.urls.identity import identity
 from crawler.urls.twins import parameters, twin_key
 
 _TITLE = "coalesce((SELECT json_extract(facts, '$.title') FROM responses WHERE id = u.id), '')"
+_STAGING = 10  # times as many pages under noindex as listed ones
 
 
 class Stored(NamedTuple):
@@ -42,15 +43,27 @@ class Side:
         return twin_key(url) == self._root and not parameters(url)
 
     def pages(self) -> Iterator[Stored]:
-        """Those that are listed. Where none is, as on a staging site, those under noindex."""
-        has_listed = self.store.value("SELECT 1 FROM visits WHERE verdict = ?", Verdict.LISTED)
+        """Those that are listed, and those that a staging site keeps from the index as a whole."""
+        count = "SELECT count(*) FROM visits WHERE verdict = ?"
+        listed, hidden = (self.store.value(count, v) for v in (Verdict.LISTED, Verdict.NOINDEX))
         rows = self.store.sql.execute(
-            f"""SELECT id, url, r.digest, {_TITLE}, coalesce(first_seen, ?)
+            f"""SELECT id, url, r.digest, {_TITLE}, coalesce(first_seen, ?),
+                    iif(verdict = ?, NULL, json_extract(facts, '$.canonicals[0][0]'))
                 FROM visits CROSS JOIN urls u USING (id) LEFT JOIN responses r USING (id)
-                LEFT JOIN history USING (id) WHERE verdict = ? ORDER BY id""",
-            (inf, Verdict.LISTED if has_listed else Verdict.NOINDEX),
+                LEFT JOIN history USING (id) WHERE verdict IN (?, ?, ?) ORDER BY id""",
+            (
+                inf,
+                Verdict.LISTED,
+                Verdict.LISTED,
+                Verdict.CANONICALISED,
+                Verdict.NOINDEX if listed * _STAGING < hidden else None,
+            ),
         )
-        return map(Stored._make, rows)
+        for *fields, canonical in rows:
+            page = Stored._make(fields)
+            # A staging page often names itself by its public address.
+            if canonical is None or _path_of(canonical) == _path_of(page.url):
+                yield page
 
     def lost_pages(self) -> Iterator[Stored]:
         """Once published, and gone when last asked for: also while the guard holds that back."""
@@ -94,3 +107,7 @@ class Side:
                 break
             end, url_id = row[:3], row[3] if row[2] == Verdict.REDIRECTED else None
         return end
+
+
+def _path_of(url: str) -> str:
+    return identity(url).split("/", 3)[-1]

@@ -1,7 +1,9 @@
 import random
+from contextlib import suppress
 
 import pytest
 
+from crawler.errors import SitecombError
 from crawler.redirects.maps.reader import read_map
 from crawler.redirects.suggest.index import Index
 from crawler.redirects.suggest.model import Page
@@ -93,6 +95,38 @@ def test_variants_merges_rewrites_and_the_home_page(serve, tmp_path):
         "/rewritten": ("/4", "medium"),
         "/dumped": ("/6", "high"),
         "/story": (None, "none"),
+    }
+
+
+@pytest.mark.parametrize(
+    "head", ['<meta name="robots" content="noindex">', '<link rel="canonical" href="{}">']
+)
+def test_a_staging_site_that_keeps_itself_from_the_index(head, serve, tmp_path):
+    old = crawled(serve, tmp_path / "old", shop({"/a": framed("First"), "/b": framed("Second")}))
+    pages = {"/": ("Home", None, "/1", "/2"), "/1": ("Second",), "/2": ("First",)}
+    routes = {p: framed(*pages[p], head=head.format(old.site.origin + p)) for p in pages}
+    new = Nights(serve(routes), tmp_path / "new")
+    with suppress(SitecombError):  # it has nothing to publish
+        new.run()
+    assert (
+        by_path(between(old, new)).items() >= {"/a": ("/2", "high"), "/b": ("/1", "high")}.items()
+    )
+
+
+def test_with_the_text_rewritten_only_names_of_its_own_tell(serve, tmp_path):
+    def site(name, titles):
+        routes = {path: article(title, prose(name + path)) for path, title in titles.items()}
+        return crawled(serve, tmp_path / name, shop(routes))
+
+    old = {"/a/returns": "Returns", "/a/intro": "Intro", "/b/intro": "Intro"}
+    old |= {"/a/price-list": "Prices", "/a/7": "Seven"}
+    new = {"/c/returns": "Returns", "/c/intro": "Intro", "/c/price_list": "Ceník", "/c/7": "Sedm"}
+    assert by_path(between(site("old", old), site("new", new))) == {
+        "/a/returns": ("/c/returns", "high"),
+        "/a/intro": ("/c/intro", "medium"),
+        "/b/intro": ("/c/intro", "medium"),
+        "/a/price-list": ("/c/price_list", "medium"),
+        "/a/7": (None, "none"),
     }
 
 

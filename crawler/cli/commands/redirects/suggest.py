@@ -106,8 +106,8 @@ def _new_site(given: str | None) -> str | None:
 def _warn(proposal: Proposal, old: str, new: str, *, is_public: bool) -> None:
     if count := proposal.without_text:
         note(
-            f"No text is stored for {counted(count, 'page')}, as by an older release, so only"
-            " titles and paths could be compared.",
+            f"No text is stored for {counted(count, 'page')}, such as files or those that an older"
+            " release crawled. They were compared by title and path alone.",
             "warning",
             "yellow",
         )
