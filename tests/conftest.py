@@ -1,3 +1,4 @@
+import logging
 import time
 
 import pytest
@@ -8,6 +9,17 @@ from tests.support.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _logging_as_it_was():
+    """`main()` sets logging up for a process of its own, and some tests call it in this one."""
+    loggers = logging.getLogger(), logging.getLogger("crawler")
+    before = [(logger, logger.level, logger.handlers[:]) for logger in loggers]
+    yield
+    for logger, level, handlers in before:
+        logger.setLevel(level)
+        logger.handlers[:] = handlers
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 import psutil
 
+from tests.support.forks import Forks
 from tests.support.shared import ROOT
 
 _NS = "{http://www.sitemaps.org/schemas/sitemap/0.9}"
@@ -21,6 +22,15 @@ _LATER = (
     "import sys, time; real = time.time; time.time = lambda: real() + {seconds};"
     "from crawler.cli.main import main; sys.exit(main())"
 )
+
+
+def _environment():
+    inherited = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # compiling anew would slow every run
+    return inherited | {"PYTHONPATH": str(ROOT)}
+
+
+_FORKS = Forks(_environment())
 
 
 @dataclass
@@ -77,18 +87,17 @@ class Sitecomb:
         self.started = []
 
     def start(self, *arguments, env=None, days_later=0, **options):
-        inherited = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
-        inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # compiling anew would slow every run
-        own = {"PYTHONPATH": str(ROOT), "XDG_STATE_HOME": str(self.folder / "xdg")}
-        program = ["-m", "crawler"]
-        if days_later:
-            program = ["-c", _LATER.format(seconds=days_later * 86_400)]
+        """A fork, unless `env` or `options` hold what only a fresh interpreter can be given."""
+        arguments, seconds = list(map(str, arguments)), days_later * 86_400
+        env = _environment() | {"XDG_STATE_HOME": str(self.folder / "xdg")} | (env or {})
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        process = subprocess.Popen(
-            [sys.executable, *program, *map(str, arguments)],
-            env=inherited | own | (env or {}),
-            **{"cwd": self.folder, "encoding": "utf-8", **pipes, **options},
-        )
+        options = {"cwd": self.folder, **pipes, **options}
+        if _FORKS.can_start(env, options):
+            process = _FORKS.start(arguments, env, seconds, **options)
+        else:
+            program = ["-c", _LATER.format(seconds=seconds)] if seconds else ["-m", "crawler"]
+            line = [sys.executable, *program, *arguments]
+            process = subprocess.Popen(line, env=env, **{"encoding": "utf-8", **options})
         self.started.append(process)
         return process
 
