@@ -16,6 +16,7 @@ from benchmarks.harness.tables import print_paragraph
 from benchmarks.scenarios import (
     budget,
     budget_by_name,
+    compare,
     docs,
     docs_small,
     latency,
@@ -38,6 +39,7 @@ USUAL = {
     "startup": startup,
     "writer": writer,
     "budget": budget,
+    "compare": compare,
     "suggest": suggest,
 }
 SCENARIOS = USUAL | {

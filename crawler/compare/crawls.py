@@ -75,7 +75,7 @@ class CrawlPages:
         self.also_listed = self._rejudged_as_listed()
 
     def page(self, url: str) -> KnownPage | None:
-        return next(self._where("u.key = ?", identity(url)), None)
+        return next(self._where("v.id = (SELECT id FROM urls WHERE key = ?)", identity(url)), None)
 
     def pages(self) -> Iterator[KnownPage]:
         """The indexable ones first."""
