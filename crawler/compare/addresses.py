@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from crawler.errors import UsageError
-from crawler.urls.identity import Cleaner, identity, join, split_origin, uniform_escapes
+from crawler.urls.identity import Cleaner, join, split_origin, uniform_escapes
 from crawler.urls.site import Site
 
 _BEFORE_AN_ADDRESS = re.compile(r"(?<!\(\?)(?<!\(\?<)=(?=/|https?://)")  # but not in (?=/)
 _ORIGIN = re.compile(r"(?i)^(\^?)https?://[^/]*/?")
 _ESCAPED_LETTERS = re.compile(r"(?i)(?:%[89a-f][0-9a-f]|%20)+")
 _GROUP = re.compile(r"\$(?:(\d)|\{(\w+)\})")
+_is_plain = re.compile(r"(?a)(?:[\w/-]++|\.(?=\w))*+").fullmatch  # nothing to escape or resolve
 _LOOKS_LIKE_REGEX = re.compile(r"^\^|\*|\\|\(\.[+*]")
 
 
@@ -93,12 +94,13 @@ class Addresses:
     def mapped(self, url: str) -> str:
         """Where a URL that the other crawl names is expected now, by the first rule to match."""
         if self.rules and url.startswith(self.bases):
-            target = _unescaped(split_origin(identity(url))[1])
+            target = split_origin(url)[1]
+            target = target if _is_plain(target) else _unescaped(uniform_escapes(target))
             for rule in self.rules:
                 if (path := rule.rewrite(target)) is not None:
                     rule.is_used = True
                     moved = f"{self._origin}/{path.removeprefix('/')}"
-                    return self._clean(join(moved, moved)) or moved
+                    return moved if _is_plain(path) else self._clean(join(moved, moved)) or moved
         return self.same(url)
 
     def in_text(self, text: str) -> str:

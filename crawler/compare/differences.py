@@ -11,6 +11,7 @@ from crawler.urls.identity import identity
 
 # Another tool holds such pages to be indexable, with no change to them.
 OUR_JUDGEMENTS = (Verdict.DUPLICATE, Verdict.TRAP, Verdict.NOT_A_PAGE, Verdict.EXCLUDED)
+_WITH_ADDRESSES = (Field.CANONICAL, Field.HREFLANG)
 _URL = re.compile(r"https?://.*")
 _HEADER = "X-Robots-Tag: "
 
@@ -31,14 +32,16 @@ def page_changes(
     """Values are given as each side has them."""
     changed = {each.field for each in differences(url, old, new)}
     if addresses.rules:  # an address that has stayed as it was may be one that should have moved
-        changed |= {Field.CANONICAL, Field.HREFLANG} & old.keys() & new.keys()
+        changed.update(name for name in _WITH_ADDRESSES if old.get(name) and name in new)
     for name in changed:
         if not _is_same(name, old[name], new[name], addresses, leeway):
             yield FieldChange(url, name, old[name], new[name])
 
 
 def _is_same(name: str, old: Value, new: Value, addresses: Addresses, leeway: Leeway) -> bool:
-    if name in (Field.CANONICAL, Field.HREFLANG):
+    if name in _WITH_ADDRESSES:
+        if isinstance(old, str) and " " not in old and addresses.mapped(old) == new:
+            return True
         before, now = _entries(old, addresses.mapped), _entries(new, addresses.same)
         is_first = leeway.is_export and name == Field.CANONICAL and bool(before & now)
         return before == now or is_first
@@ -52,7 +55,10 @@ def _is_same(name: str, old: Value, new: Value, addresses: Addresses, leeway: Le
         return name == Measure.INLINKS and leeway.is_foreign and _is_near(old, new, least=1)
     if old is None or new is None:
         return False
-    return _text(old, addresses) == _text(new, addresses)
+    before_text, text = str(old), str(new)
+    if "//" in before_text:
+        before_text, text = addresses.in_text(before_text), addresses.in_text(text)
+    return before_text.split() == text.split()
 
 
 def _entries(value: Value, translate: Callable[[str], str]) -> set[str]:
@@ -63,10 +69,6 @@ def _entries(value: Value, translate: Callable[[str], str]) -> set[str]:
 def _directives(value: Value, leeway: Leeway) -> set[str]:
     parts = str(value).split("; ") if value else ()
     return {part for part in parts if leeway.knows_headers or not part.startswith(_HEADER)}
-
-
-def _text(value: Value, addresses: Addresses) -> list[str]:
-    return addresses.in_text(str(value)).split()
 
 
 def _is_near(old: int, new: int, *, least: int) -> bool:

@@ -60,12 +60,12 @@ class ExportPages:
         self.has_fields = False  # as with a sitemap or a plain list
         self.is_foreign, self.is_audited, self.knows_headers = True, False, False
         self._sql, self._clean = scratch, clean
-        self._origins, self._own_rows = Counter[str](), 0
+        self._bases, self._own_rows = Counter[str](), 0
         scratch.execute("CREATE TABLE rows (url, is_page, objection, page)")
         scratch.executemany("INSERT INTO rows VALUES (?, ?, ?, ?)", self._read(rows, ours))
         # Rows of our own site settle it, as an export may hold other hosts too.
-        is_ours = self._own_rows or not self._origins
-        self.site = ours if is_ours else Site(f"{self._origins.most_common(1)[0][0]}/")
+        is_ours = self._own_rows or not self._bases
+        self.site = ours if is_ours else Site(self._bases.most_common(1)[0][0])
 
     def claims(self) -> Iterator[tuple[str, Claim]]:
         rows = self._sql.execute("SELECT url, is_page, objection FROM rows")
@@ -93,7 +93,9 @@ class ExportPages:
             if _is_staged(url, fields, ours):
                 claim, fields[Field.VERDICT] = Claim(claim.is_page, None), Verdict.LISTED.value
             if url and claim.is_page and not claim.objection:
-                self._origins[split_origin(url)[0]] += 1
+                origin = split_origin(url)[0]
+                base = origin + ours.base.removeprefix(ours.origin)  # ours may lie in a folder
+                self._bases[base if url.startswith(base) else f"{origin}/"] += 1
                 self._own_rows += ours.owns(url)
             page = KnownPage(url, fields, not claim.objection)
             yield url, *claim, msgspec.msgpack.encode(page)

@@ -45,6 +45,7 @@ class Pairing:
         self.fields: set[str] = set()  # those that both sides know of some page
         self._leeway = self._find_leeway()
         self._template: Template | None = None
+        self._groups: dict[int, list[ChangeGroup]] = {}
         scratch.executescript(_TABLES)
         is_paired = bytearray((ours.store.value("SELECT max(id) FROM urls") or 0) + 1)
         for old in theirs.pages():
@@ -86,8 +87,12 @@ class Pairing:
         return group_losses(self.losses(), examples)
 
     def change_groups(self, examples: int) -> list[ChangeGroup]:
-        groups = group_by_cause(self.changes(but_losses=True), examples)
-        return sorted(groups, key=lambda group: group.kind.field in _FOLLOW_FROM_OTHERS)
+        if examples not in self._groups:
+            groups = group_by_cause(self.changes(but_losses=True), examples)
+            self._groups[examples] = sorted(
+                groups, key=lambda g: g.kind.field in _FOLLOW_FROM_OTHERS
+            )
+        return self._groups[examples]
 
     def _find_leeway(self) -> Leeway:
         theirs = self._theirs

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crawler.compare.against import Comparison
 from crawler.export.table import Column, Table, rows_of
-from crawler.timeline.causes import causes_of
+from crawler.timeline.causes import EXAMPLES, causes_of
 from crawler.timeline.fields import Field, Value
 
 
@@ -48,7 +48,7 @@ def _lines(compared: Comparison) -> Iterator[_Line]:
     for loss in pages.losses():
         cause = lost[loss.kind]
         yield _Line(loss.url, "lost", cause, None, None, None, loss.reason, loss.old_url)
-    headlines = {group.kind: group.headline for group in pages.change_groups(1)}
+    headlines = {group.kind: group.headline for group in pages.change_groups(EXAMPLES)}
     for url, of_page in groupby(pages.changes(), attrgetter("url")):
         changes = {change.field: change for change in of_page}
         old_url, loss_of_page = pages.old_url(url), pages.loss_of(url)

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 STANDARD_INPUT = "-"
 _SHOWN_SKIPS = 5
+_STATE_FILE = re.compile(r"(?i)[^/]+\.(db|sqlite|state)")  # mistyped, it is still no host
 _FILE_ENDING = re.compile(r"(?i)\.(txt|csv|tsv|xlsx?|ods|xml|rss|atom|gz|zip|html?|json|bak|new)$")
 
 
@@ -48,7 +49,7 @@ def locate(source: str, inside: str | None = None) -> str:
         raise UsageError("An argument is empty. Give a file or an address.")
     if is_url(source):
         return web_address(source, "The address")
-    is_host = starts_with_host(source)
+    is_host = starts_with_host(source) and not _STATE_FILE.fullmatch(source)
     if os.path.isdir(source):  # noqa: PTH112 (Path raises for a name that is too long)
         # A folder named after the site, such as a mirror of it, does not hide the site.
         if not is_host or "/" in source:

@@ -12,6 +12,7 @@ from crawler.cli.stored import stored_crawl
 from crawler.cli.terminal import counted, note, plain, print_json_lists, styled
 from crawler.compare.addresses import parse_rule
 from crawler.compare.against import Comparison, compare
+from crawler.compare.losses import LossCause
 from crawler.compare.report import report_content
 from crawler.compare.table import comparison_table
 from crawler.errors import UsageError
@@ -21,6 +22,7 @@ from crawler.store.database import continue_on_copy, open_untouched
 from crawler.timeline.causes import EXAMPLES, field_noun
 from crawler.web.write import check_report_folder, write_report
 
+_MISSING_ADVICE = "--map says where pages have moved; `sitecomb redirects check` requests old URLs."
 _LISTED_URLS = 10  # of each side, against another crawl
 
 
@@ -133,6 +135,8 @@ def _page_lines(compared: Comparison, *, lists_all: bool) -> Iterator[str]:
             yield f"  {plain(loss.url)}  {styled(plain(loss.reason), 'dim')}"
         if more := group.count - len(group.examples):
             yield more_line(more)
+        if group.kind[0] is LossCause.MISSING:
+            yield styled(f"  {_MISSING_ADVICE}", "dim")
     if losses:
         yield ""
     each_field = (line for change in pages.changes() for line in change_lines(change))

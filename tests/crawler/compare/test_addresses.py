@@ -2,6 +2,7 @@ import pytest
 
 from crawler.compare.addresses import Addresses, parse_rule
 from crawler.errors import UsageError
+from crawler.net.lists import locate
 from crawler.urls.site import Site
 
 OLD, NEW = "https://old.example", "http://new.example"
@@ -44,3 +45,8 @@ def test_where_a_page_is_expected(rules, before, after):
 def test_a_rule_that_cannot_be_meant(rule):
     with pytest.raises(UsageError, match="--map"):
         parse_rule(rule)
+
+
+@pytest.mark.parametrize("name", ["last-night.db", "example.com.sqlite"])
+def test_a_missing_state_file_is_not_taken_for_a_host(name):
+    assert locate(name) == name
