@@ -58,6 +58,8 @@ class Review:
         if self._open:
             self._drop_silenced()
             note_recoveries(store, crawl)
+            if not has_other_reach:
+                subjects.write_off_unmet(store, spared_kind=AlertKind.AUDIT)
         if crawl.number > 1:  # or the published sitemap is another tool's, and of any age
             listed_at = note.started_at or crawl.started_at
             NewTroubles(store, crawl, self._tracking, self._silence, listed_at).run()

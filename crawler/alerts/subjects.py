@@ -39,3 +39,14 @@ def commonest_cause(store: Store, topic: Topic) -> tuple[str, int]:
 
 def forget(store: Store, topic: Topic) -> None:
     store.sql.execute("DELETE FROM alerted WHERE kind = ? AND section = ?", topic)
+
+
+def write_off_unmet(store: Store, spared_kind: str) -> None:
+    """Once most of an alert's pages are well, those that no link leads to have left the site."""
+    store.sql.execute(
+        """UPDATE alerted SET is_over = 1 WHERE NOT is_over AND (kind, section) IN (
+               SELECT kind, section FROM alerted WHERE kind != ?
+               GROUP BY 1, 2 HAVING avg(is_over) > 0.5)
+           AND NOT EXISTS (SELECT 1 FROM urls CROSS JOIN visits USING (id) WHERE key = subject)""",
+        (spared_kind,),
+    )

@@ -121,6 +121,13 @@ def test_a_wrong_canonical_that_is_taken_away_is_not_lost(site, night):
     assert told(night(site)) == [("over", "canonicalised", "/shop/", 30)]
 
 
+def test_pages_that_left_the_site_meanwhile_keep_no_alert_open(site, night):
+    site.routes |= posts(lambda path: post(path, NOINDEX))
+    night(site)
+    site.routes = healthy() | {"/blog/": page(*POSTS[:4], title="Blog")}
+    assert told(night(site)) == [("over", "noindex", "/blog/", 6)]
+
+
 def test_the_start_page_counts_alone(site, night):
     site.routes["/"] = page("/blog/", *ITEMS, head=NOINDEX)
     assert told(night(site)) == [("new", "start_page", "/", 1)]
