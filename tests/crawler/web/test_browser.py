@@ -192,3 +192,16 @@ def test_a_plain_crawl_has_a_report_that_says_what_audit_adds(visit, serve, site
     tab = visit("overview?open=/gone", index=sitecomb.folder / result.out.strip())
     expect(tab.locator(".notice")).to_contain_text("without --audit")
     expect(section(tab, "Inlinks").get_by_role("listitem")).to_have_text(["/Home"])
+
+
+def test_a_comparison_opens_first_and_shows_text_as_text(visit, shop, sitecomb):
+    (export := sitecomb.folder / "before.csv").write_text(
+        f"Address,Status Code,Title 1\n{shop.origin}/markup,200,Plain\n{shop.origin}/leaving,200,A\n"
+    )
+    sitecomb("diff", "--state", shop.state, "--against", export, "--report", "report")
+    tab = visit(index=sitecomb.folder / "report" / "index.html")
+    expect(tab.locator("summary").first).to_contain_text("1 page is gone with no redirect")
+    tab.get_by_text("1 page changed its title").click()
+    expect(tab.locator("dd")).to_have_text(["Plain", shop.markup])
+    tab.get_by_role("link", name="Overview").click()
+    expect(tab.locator("body")).to_have_attribute("data-view", "overview")
