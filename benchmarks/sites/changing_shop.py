@@ -18,7 +18,7 @@ Order = Literal["newest", "oldest", "name"]
 PER_PAGE = 24
 PRODUCTS_PER_CATEGORY = 120  # on average
 CATEGORIES_PER_DEPARTMENT = 14
-ON_HOME_PAGE = 12
+PAGES_PER_NOVELTY = 1_600  # on the home page: 12 at full size, and never all that are new
 RELATED = 3
 SYLLABLES = [consonant + vowel for consonant in "bdfklmnprstvz" for vowel in "aeiou"]
 
@@ -50,6 +50,7 @@ class Shop:
     def __init__(self, pages: int, orders: Sequence[Order], seed: int) -> None:
         self.requested: list[str] = []
         self._random = random.Random(seed)
+        self._novelties = max(1, pages // PAGES_PER_NOVELTY)
         self._products: dict[str, Product] = {}
         self._departments: dict[str, list[Category]] = {}
         self._categories: dict[str, Category] = {}
@@ -93,7 +94,9 @@ class Shop:
             return self._page(target, "", [*(each.path for each in shown), *pager])
         if target in self._departments:
             return self._page(target, "", [each.path for each in self._departments[target]])
-        return self._page(target, "", [*self._products][-ON_HOME_PAGE:]) if target == "/" else None
+        if target == "/":
+            return self._page(target, "", [*self._products][-self._novelties :])
+        return None
 
     def _page(self, title: str, text: str, links: Sequence[str]) -> str:
         def items(paths: Sequence[str]) -> str:
