@@ -196,7 +196,7 @@ def test_a_plain_crawl_has_a_report_that_says_what_audit_adds(visit, serve, site
 
 def test_a_comparison_opens_first_and_shows_text_as_text(visit, shop, sitecomb):
     (export := sitecomb.folder / "before.csv").write_text(
-        f"Address,Status Code,Title 1\n{shop.origin}/markup,200,Plain\n{shop.origin}/leaving,200,A\n"
+        "Address,Status Code,Title 1\n/markup,200,Plain\n/leaving,200,Leaving\n"
     )
     sitecomb("diff", "--state", shop.state, "--against", export, "--report", "report")
     tab = visit(index=sitecomb.folder / "report" / "index.html")
