@@ -142,9 +142,10 @@ class NewTroubles:
     def _tallies(self) -> dict[str, dict[str, Tally]]:
         tallies: dict[str, dict[str, Tally]] = defaultdict(dict)
         least = self._tracking.alert_min_pages
-        for kind, section, hit, unlinked, deleted in self._sql.execute(
-            """SELECT kind, section, count(*), sum(is_unlinked), sum(is_deleted) FROM hits
-               GROUP BY 1, 2 HAVING count(*) >= ?""",
+        for kind, section, hit, unlinked, deleted, missing in self._sql.execute(
+            """SELECT kind, section, count(*), sum(is_unlinked), sum(is_deleted),
+                      sum(cause GLOB 'HTTP 404*' OR cause GLOB 'HTTP 410*')
+               FROM hits GROUP BY 1, 2 HAVING count(*) >= ?""",
             (least,),
         ).fetchall():
             excused = unlinked and min(unlinked, self._count_replacements(kind, section, hit))
@@ -152,6 +153,9 @@ class NewTroubles:
                 excused = hit
             pages, fresh = self._count_pages(kind, section)
             judged = pages if kind in _NEED_NO_REQUEST else fresh
+            if kind == AlertKind.BROKEN and self._is_budgeted:
+                usual = self._count_dropped_lately(section) * judged // (2 * pages)
+                excused = max(excused, min(missing, usual))
             tallies[kind][section] = Tally(judged, hit, excused, pages - judged)
         return tallies
 
@@ -168,18 +172,21 @@ class NewTroubles:
     def _count_replacements(self, kind: str, section: str, hit: int) -> int:
         """New pages beside those that have gone, but for the same pages at new addresses.
 
-        Those of earlier nights count as far as the section has kept its size, since a grace period
-        or a budget lets a page go long after its replacement came.
+        Those that came before the loss count as far as the section has kept its size, since a
+        budget finds a page gone long after its replacement came.
         """
         around = re.sub(r"(?<=/)([\d-]+/)+$", "", section)  # May's news gives way to June's
         hits = "hits WHERE hits.kind = ?1 AND section = ?3"
         title = "(SELECT json_extract(head, '$[0]') FROM last_seen s WHERE s.id = {}.id)"
-        tonight, lately, moved, before, now = self._sql.execute(
+        in_grace_since = f"""(SELECT min(since) FROM failing WHERE since < {self._crawl.started_at}
+                              AND id IN (SELECT id FROM {hits} AND is_unlinked))"""
+        at_once, lately, moved, before, now = self._sql.execute(
             f"""SELECT total(is_added), total(is_sound AND is_recent),
                        count(DISTINCT title) FILTER (WHERE is_sound AND is_recent
                            AND title IN (SELECT {title.format("hits")} FROM {hits})),
                        total(was_there), total(is_sound)
-                FROM (SELECT {title.format("urls")} AS title, kind = ?5 AS is_added,
+                FROM (SELECT {title.format("urls")} AS title,
+                             kind = ?5 OR first_seen >= {in_grace_since} AS is_added,
                              kind = ?5 OR first_seen >= ?4 AS is_recent,
                              first_seen < ?4 AND coalesce(dropped_at >= ?4, 1) AS was_there,
                              {_IS_FINE} AS is_sound
@@ -187,7 +194,17 @@ class NewTroubles:
                       LEFT JOIN history USING (id) WHERE {_IS_INSIDE})""",
             (kind, self._origin + around, section, self._recent_since, ChangeKind.ADDED),
         ).fetchone()
-        return max(0, int(max(tonight, min(lately, hit - (before - now))) - moved))
+        return max(0, int(max(at_once, min(lately, hit - (before - now))) - moved))
+
+    def _count_dropped_lately(self, section: str) -> int:
+        """A stored list page may still link to two weeks' turnover, which is half as many."""
+        query = f"""SELECT count(*) FROM urls CROSS JOIN history USING (id) WHERE {_IS_INSIDE}
+                    AND dropped_at >= ?1 AND dropped_at < {self._crawl.started_at}"""
+        return int(self._store.value(query, self._recent_since, self._origin + section))
+
+    @cached_property
+    def _is_budgeted(self) -> bool:
+        return bool(self._store.value("SELECT 1 FROM visits WHERE stored_at NOT NULL"))
 
     @cached_property
     def _recent_since(self) -> int:
