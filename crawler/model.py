@@ -12,6 +12,7 @@ from msgspec import Struct
 DAY = 86_400
 CLOCK_SKEW = 300  # seconds by which sound clocks may differ
 MAX_REDIRECTS = 20
+TEMPORARY_REDIRECTS = (302, 303, 307)
 SCRIPT_REDIRECT = "JavaScript redirect"
 # Raise it with a release that lists other URLs, so that the guard takes that for no accident.
 RULES_VERSION = 1

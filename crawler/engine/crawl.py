@@ -202,6 +202,7 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
     )
     if earlier:
         note.earlier_traps = earlier.traps if earlier.phase == "closed" else earlier.earlier_traps
+        note.stand_ins = earlier.stand_ins
         note.known_size = _known_size(plan, store, earlier)
     # It walks the site from the start again, so that it finds just what a fresh crawl would.
     if takes_over:

@@ -6,6 +6,7 @@ from crawler.engine.evidence import canonicals, missing
 from crawler.engine.evidence.duplicates import mark_duplicates
 from crawler.engine.evidence.outages import find_error_texts
 from crawler.engine.evidence.pages import ListedPages
+from crawler.engine.evidence.stand_ins import STAND_IN, find_stand_ins
 from crawler.engine.lost_links import grant_grace
 from crawler.engine.rationing import Ration
 from crawler.engine.state import UNLINKED, CrawlState
@@ -94,6 +95,11 @@ class FinalPasses:
         for page, ruling in missing.soft_404s(pages, self._note):
             if not self._state.judge.is_beyond_doubt(page.url, page.seed):
                 self._frontier.overrule(page.id, ruling)
+        stand_ins = find_stand_ins(self._store, self._note.stand_ins)
+        self._note.stand_ins = list(stand_ins.values())
+        for url_id, url in stand_ins.items():
+            if not self._state.judge.is_beyond_doubt(url, Seed.NONE):
+                self._frontier.overrule(url_id, STAND_IN)
 
     def _retry_with_cookies(self) -> None:
         """A URL that fails alone is tried at the end of redirects that set a cookie on the way."""

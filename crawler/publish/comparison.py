@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from crawler.advice import describe
 from crawler.engine.resume import changed_settings
-from crawler.model import RULES_VERSION, Rule, Ruling, Seed, Verdict
+from crawler.model import RULES_VERSION, TEMPORARY_REDIRECTS, Rule, Ruling, Seed, Verdict
 from crawler.publish import changes as stored_changes
 from crawler.publish import guard, history
 from crawler.publish.lastmod import queries
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_TEMPORARY = frozenset({302, 303, 307})
 _MOST_TWINS = 200_000
 
 
@@ -102,7 +101,7 @@ class Comparison:
             cause = guard.cause_of_drop(
                 ruling.verdict, ruling.rule, status, self._changed, is_list=self._is_list
             )
-            if status in _TEMPORARY and ruling.target == detour:
+            if status in TEMPORARY_REDIRECTS and ruling.target == detour:
                 cause = guard.Cause.OTHER
             elif ruling.verdict is Verdict.EXTERNAL and self._is_left_behind(url):
                 self._former_origins.add(split_origin(url)[0])
@@ -131,7 +130,7 @@ class Comparison:
     def _detour(self) -> str | None:
         """Where a published start page redirects for the time being, as to a maintenance page."""
         for start in results.unlisted_seeds(self._store, Seed.START):
-            if start.status in _TEMPORARY and crawls.is_published(self._store, start.id):
+            if start.status in TEMPORARY_REDIRECTS and crawls.is_published(self._store, start.id):
                 return start.ruling.target if start.ruling else None
         return None
 

@@ -54,6 +54,11 @@ def prune(store: Store, now: int) -> None:
     )
     sql.execute("DELETE FROM template WHERE seen_at < ?", (now - _KEEP_DROPPED_SECONDS,))
     sql.execute(
+        f"""DELETE FROM timeline WHERE at < ? AND field != 'robots_txt'
+            AND id IN ({unmet} AND id NOT IN (SELECT id FROM history))""",
+        (now - _KEEP_DROPPED_SECONDS,),
+    )
+    sql.execute(
         f"""DELETE FROM urls WHERE id IN ({unmet} AND id NOT IN (SELECT id FROM history)
             AND id NOT IN (SELECT id FROM remembered) AND id NOT IN (SELECT id FROM changes)
             AND id NOT IN (SELECT id FROM history_before)

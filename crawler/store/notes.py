@@ -39,6 +39,7 @@ class CrawlNote(Note, kw_only=True):
     missing_page: tuple[str, bytes] | None = None
     missing_pages: list[tuple[str, bytes]] = []
     error_texts: list[int] = []  # the likenesses of texts that replaced many pages at once
+    stand_ins: list[str] = []  # pages that many others redirect to for the time being
     traps: list[tuple[str, str, str]] = []  # kind, pattern, advice
     earlier_traps: list[tuple[str, str, str]] = []  # those of the last crawl that ended
     known_size: int = 0  # requests; 0 if nothing tells how large the site is

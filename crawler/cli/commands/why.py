@@ -74,7 +74,8 @@ def _lines(explanation: Explanation, path: list[Visit]) -> Iterator[str]:
     if visit.seed is Seed.FORMER or (ruling and ruling.rule is Rule.UNLINKED):
         yield "  Path      none: no crawled page links to it"
         if ruling and ruling.rule in (Rule.UNLINKED, Rule.GRACE):
-            yield f"  To list it, link to it or add: --seed {_quoted(visit.url)}"
+            aim = "keep" if ruling.rule is Rule.GRACE else "list"
+            yield f"  To {aim} it, link to it or add: --seed {_quoted(visit.url)}"
         return
     steps = [f"{plain(path[0].url)}  {styled(_SEEDS.get(path[0].seed, ''), 'dim')}"]
     steps += [f"> {plain(step.url)}" for step in path[1:]]

@@ -5,7 +5,7 @@ import uuid
 import pytest
 
 from tests.support.nights import framed
-from tests.support.site import Reply
+from tests.support.site import Reply, redirect
 
 SHELVES = [f"/regal-{name}" for name in "abcdef"]
 OTHERS = [f"/rada-{n}" for n in range(30)]
@@ -72,3 +72,16 @@ def test_pages_that_say_that_they_are_gone_get_no_grace(shop):
     shop.site.routes |= dict.fromkeys(OTHERS[:6], gone)
     shop.run()
     assert shop.listed() == ALL - set(OTHERS[:6])
+
+
+@pytest.mark.parametrize(
+    ("status", "is_linked", "is_listed"),
+    [(302, False, False), (302, True, True), (301, False, True)],
+)
+def test_a_notice_that_pages_redirect_to_for_now_is_not_listed(shop, status, is_linked, is_listed):
+    shop.site.routes |= dict.fromkeys(OTHERS[:5], redirect("/udrzba", status))
+    shop.site.routes["/udrzba"] = framed("Údržba", None, "/udrzba")
+    shop.site.routes["/kontakt"] = framed("Kontakt", None, *["/udrzba"] * is_linked)
+    for _ in range(2):
+        assert shop.run().exit_code == 0
+        assert ("/udrzba" in shop.listed()) == is_listed
