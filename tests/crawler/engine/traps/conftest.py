@@ -89,8 +89,9 @@ def crawl(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def crawl_whole(crawl):
+def crawl_whole(crawl, monkeypatch):
     """Crawls a site with no trap, and checks that nothing is left out."""
+    monkeypatch.setattr(budgets, "BUDGET", 120)  # so a site of 300 pages is a large one
 
     def run(site, *entries, pages):
         outcome = crawl(site, *entries, limit=30_000)

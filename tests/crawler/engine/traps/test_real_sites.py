@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 RNG = random.Random(1)
-UUIDS = [str(uuid.UUID(int=RNG.getrandbits(128))) for _ in range(600)]
+UUIDS = [str(uuid.UUID(int=RNG.getrandbits(128))) for _ in range(300)]
 
 
 def word(number):
@@ -28,32 +28,32 @@ def linked(targets, text=lambda n: f"Item {word(n)}", related=2):
 
 
 CATALOGUES = {
-    "tiny pages": [f"/p/{n}" for n in range(600)],
-    "three parameters": [f"/i?cat={n % 9}&id={n}&lang=de" for n in range(600)],
+    "tiny pages": [f"/p/{n}" for n in range(300)],
+    "three parameters": [f"/i?cat={n % 9}&id={n}&lang=de" for n in range(300)],
     "reused ids": [
         f"/i?cat={c}&id={n}&lang={lang}"
-        for c, n, lang in product(range(9), range(25), ("de", "en", "fr"))
+        for c, n, lang in product(range(9), range(12), ("de", "en", "fr"))
     ],
     "uuid parameter": [f"/item?id={each}" for each in UUIDS],
-    "uuid on three paths": [f"/{path}?ref={each}" for each in UUIDS[:200] for path in "abc"],
+    "uuid on three paths": [f"/{path}?ref={each}" for each in UUIDS[:100] for path in "abc"],
     "uuid segment": [f"/item/{each}/" for each in UUIDS],
-    "posts by p": [f"/?p={n}" for n in range(600)],
-    "a few negative ids": [f"/item?n={n}" for n in range(-3, 600)],
-    "ids like years": [f"/item?no={n}" for n in range(2000, 2600)],
-    "ids like dates": [f"/item/{n}" for n in range(20_300_101, 20_300_701)],
-    "ids like timestamps": [f"/item/{n}" for n in range(1_900_000_000, 1_900_000_600)],
-    "grid like months": [f"/c/{c}/{n}" for c in range(2050, 2100) for n in range(1, 14)],
-    "calendars for sale": [f"/calendars/{n}" for n in range(600)],
-    "events": [f"/calendar/event?id={n}" for n in range(600)],
+    "posts by p": [f"/?p={n}" for n in range(300)],
+    "a few negative ids": [f"/item?n={n}" for n in range(-3, 300)],
+    "ids like years": [f"/item?no={n}" for n in range(2000, 2300)],
+    "ids like dates": [f"/item/{n}" for n in range(20_300_101, 20_300_401)],
+    "ids like timestamps": [f"/item/{n}" for n in range(1_900_000_000, 1_900_000_300)],
+    "grid like months": [f"/c/{c}/{n}" for c in range(2050, 2075) for n in range(1, 14)],
+    "calendars for sale": [f"/calendars/{n}" for n in range(300)],
+    "events": [f"/calendar/event?id={n}" for n in range(300)],
     "verses": [
         f"/read?book={b}{rest}"
-        for b in range(5)
+        for b in range(3)
         for c in range(12)
         for rest in ("", f"&ch={c}", *(f"&ch={c}&v={v}" for v in range(10)))
     ],
-    "pagination": [f"/list?page={n}" for n in range(1, 601)],
-    "path pagination": [f"/list/page/{n}/" for n in range(1, 601)],
-    "daily archive": [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/" for n in range(600)],
+    "pagination": [f"/list?page={n}" for n in range(1, 301)],
+    "path pagination": [f"/list/page/{n}/" for n in range(1, 301)],
+    "daily archive": [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/" for n in range(300)],
 }
 
 
@@ -87,18 +87,18 @@ def test_lookalikes_behind_a_long_pager(crawl_whole):
         if target.startswith("/item"):
             return f"Item {target}", []
         n = int(target.partition("=")[2])
-        return "List", [f"/item/{n + 9000}", *[f"/list?page={n + 1}"] * (n < 600)]
+        return "List", [f"/item/{n + 9000}", *[f"/list?page={n + 1}"] * (n < 300)]
 
-    crawl_whole(site, "/list?page=1", pages=1200)
+    crawl_whole(site, "/list?page=1", pages=600)
 
 
 def test_long_lists_of_the_same_goods(crawl_whole):
     def site(target):
         path, _, n = target.partition("=")
-        shown = random.Random(path).sample(range(600), 600)[3 * int(n) :][:3]
-        return "|".join(map(word, shown)), [f"{path}={int(n) + 1}"] * (int(n) < 199)
+        shown = random.Random(path).sample(range(300), 300)[3 * int(n) :][:3]
+        return "|".join(map(word, shown)), [f"{path}={int(n) + 1}"] * (int(n) < 99)
 
-    crawl_whole(site, *(f"/c/{word(c)}?page=0" for c in range(4)), pages=800)
+    crawl_whole(site, *(f"/c/{word(c)}?page=0" for c in range(4)), pages=400)
 
 
 def test_catalogue_with_many_identical_sold_out_pages(crawl_whole):
@@ -108,8 +108,8 @@ def test_catalogue_with_many_identical_sold_out_pages(crawl_whole):
 
 
 def test_dated_blog(crawl_whole):
-    targets = [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/{word(n)}/" for n in range(600)]
-    crawl_whole(linked(targets, lambda n: word(n + 5000), related=0), targets[0], pages=600)
+    targets = [f"/{date(2026, 5, 28) - timedelta(n):%Y/%m/%d}/{word(n)}/" for n in range(300)]
+    crawl_whole(linked(targets, lambda n: word(n + 5000), related=0), targets[0], pages=300)
 
 
 @pytest.mark.parametrize("names", [("docs", "api", "guide", "ref"), ("1", "2", "3", "4")])

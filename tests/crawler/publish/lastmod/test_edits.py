@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import lru_cache
 
 import pytest
 
@@ -11,6 +12,7 @@ MONTHS = ["prosince", "ledna", "února", "března"]
 AGES = ["bugün", "dün", "2 gün önce", "3 gün önce", "geçen hafta", "2 hafta önce"]
 
 
+@lru_cache(maxsize=None, typed=True)
 def prose(seed, words):
     return " ".join(random.Random(str(seed)).choices(WORDS, k=words))
 
