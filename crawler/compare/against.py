@@ -86,6 +86,11 @@ def _gaps(ours: CrawlPages, pages: Pairing, rules: Sequence[PathRule]) -> Iterat
     for rule in rules:
         if not rule.is_used:
             yield f"--map {rule.written} matched no page. Its left side is the other crawl's path."
+    if pages.has_rough_words:
+        yield (
+            "The other side counted words by another tool, release or selector. Only large"
+            " differences are shown, and even those may be no change."
+        )
     if pages.not_crawled:
         why = "its limits or exclusions"
         if not ours.is_cut_short:

@@ -27,7 +27,7 @@ from sitemap_writer.engines import ENGINES
 _LIMITS = (Rule.MAX_URLS, Rule.MAX_DEPTH, Rule.BUDGET)
 _USERS_OWN = {*_LIMITS, Rule.PATTERN, Rule.NOT_INCLUDED, Rule.TYPES, Rule.STRIPPED}
 _VISITS = f"""
-    SELECT v.id, u.url, verdict, rule, evidence, t.url, v.status, depth, facts, audit
+    SELECT v.id, u.url, verdict, rule, evidence, t.url, v.status, depth, parent, facts, audit
     FROM visits v CROSS JOIN urls u USING (id) LEFT JOIN urls t ON t.id = v.target
     LEFT JOIN responses r ON r.id = v.id AND answered AND v.status = 200 AND rule != '{Rule.GRACE}'
     WHERE verdict != '{Verdict.EXTERNAL}' AND (seed != {Seed.FORMER} OR v.status NOT NULL
@@ -98,7 +98,7 @@ class CrawlPages:
         return map(self._page, self.store.sql.execute(f"{_VISITS} {condition}", parameters))
 
     def _page(self, row: tuple[Any, ...]) -> KnownPage:
-        url_id, url, verdict, rule, evidence, target, status, depth, stored, audit = row
+        url_id, url, verdict, rule, evidence, target, status, depth, parent, stored, audit = row
         ruling = Ruling(Verdict(verdict), evidence, Rule(rule), target or "")
         fields: dict[str, Value] = {} if status is None else {Field.STATUS: status}
         if stored:
@@ -114,7 +114,7 @@ class CrawlPages:
         if ruling.rule in _USERS_OWN and not is_listed:
             return KnownPage(url, fields, False, url_id)
         fields[Field.VERDICT] = ruling.verdict.value
-        return KnownPage(url, fields, is_listed, url_id, ruling)
+        return KnownPage(url, fields, is_listed, url_id, ruling, parent)
 
     def _content(self, facts: Facts, audit: bytes | None) -> dict[str, Value]:
         kept = [each for each in facts.directives if each not in self._set_aside]

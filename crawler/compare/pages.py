@@ -14,6 +14,7 @@ class KnownPage(Struct, array_like=True, gc=False):
     is_indexable: bool
     id: int = 0  # in its state file
     ruling: Ruling | None = None  # None in an export, and where the user's own limits decided
+    parent: int | None = None  # the id of the page that it was reached from
 
 
 def head_of(

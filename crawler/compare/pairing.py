@@ -46,6 +46,7 @@ class Pairing:
         self._leeway = self._find_leeway()
         self._template: Template | None = None
         self._groups: dict[int, list[ChangeGroup]] = {}
+        self._unfetched: set[int] = set()  # by the other crawl's ids
         scratch.executescript(_TABLES)
         is_paired = bytearray((ours.store.value("SELECT max(id) FROM urls") or 0) + 1)
         for old in theirs.pages():
@@ -78,6 +79,12 @@ class Pairing:
         told = f"field IN ('{Field.STATUS}', '{Field.VERDICT}') AND url IN (SELECT url FROM losses)"
         query = f"SELECT url, field, old, new FROM changes WHERE NOT (? AND {told}) ORDER BY 1, 2"
         return map(FieldChange._make, self._sql.execute(query, (but_losses,)))
+
+    @property
+    def has_rough_words(self) -> bool:
+        """Whether it reports word counts that the two sides arrived at in different ways."""
+        rows = self._sql.execute("SELECT 1 FROM changes WHERE field = ?", (Measure.WORDS,))
+        return self._leeway.extra_words is not None and rows.fetchone() is not None
 
     def old_url(self, url: str) -> str:
         rows = self._sql.execute("SELECT old_url FROM changes WHERE url = ?", (url,))
@@ -125,9 +132,9 @@ class Pairing:
 
     def _same_text(self, store: Store, old_id: int, new_id: int) -> int | None:
         """In percent. None unless both crawls kept the text."""
-        if not (old := page_text(store, old_id)) or not (
-            new := page_text(self._ours.store, new_id)
-        ):
+        old = page_text(store, old_id)
+        new = old and page_text(self._ours.store, new_id)
+        if not old or not new:
             return None
         self.fields.add(Measure.TEXT)
         if old.body == new.body:
@@ -155,10 +162,16 @@ class Pairing:
                 return
         if new and new.ruling:
             self._save_loss(old, new)
-        elif new or self._ours.is_cut_short or self._ours.is_linked_elsewhere(url):
+        elif new or self._is_out_of_reach(old, url):
             self.not_crawled += 1
+            self._unfetched.add(old.id)
         else:
             self._insert(old, url, LossCause.MISSING, "no link or redirect leads to it", None)
+
+    def _is_out_of_reach(self, old: KnownPage, url: str) -> bool:
+        """Whether our crawl may have missed it only by how it was run."""
+        ours = self._ours
+        return ours.is_cut_short or old.parent in self._unfetched or ours.is_linked_elsewhere(url)
 
     def _save_loss(self, old: KnownPage, new: KnownPage) -> bool:
         found = cause_of_loss(new, self._ours, self._addresses)

@@ -58,8 +58,8 @@ def open_store(
     What SQLite raises inside the block, and whatever damage causes there, comes out as an error
     that names the file.
     """
-    if not write and not path.is_file():
-        raise UsageError(f"There is no state file at {path}. Run `sitecomb crawl` first.")
+    if not write:
+        _require_file(path)
     with _connect(path) as store:
         if write:
             _create_if_empty(store, steps)
@@ -83,6 +83,7 @@ def open_store(
 @contextmanager
 def open_untouched(path: Path) -> Iterator[Store]:
     """For reading, with no lock. The file keeps its format, so its own release still opens it."""
+    _require_file(path)
     with _connect(path) as store:
         is_old = _check_format(store, STEPS) < latest_format(STEPS)
         if _fails_quick_check(store):
@@ -123,6 +124,11 @@ def require_sqlite() -> None:
         "sitecomb needs SQLite 3.34 or later, with its JSON functions, and this Python has"
         f" {sqlite3.sqlite_version}. Install sitecomb with a Python that has a newer one."
     )
+
+
+def _require_file(path: Path) -> None:
+    if not path.is_file():
+        raise UsageError(f"There is no state file at {path}. Run `sitecomb crawl` first.")
 
 
 @contextmanager

@@ -173,6 +173,11 @@ def test_released_states_stay_as_they_are(sitecomb):
     assert {path.name for path in sitecomb.folder.iterdir()} == {"plain", "audited", "report"}
 
 
+def test_a_missing_state_file_is_not_made(sitecomb):
+    result = sitecomb("diff", "--state", "none.db", "--against", "-", code=2)
+    assert ("no state file at" in result.err, list(sitecomb.folder.iterdir())) == (True, [])
+
+
 def test_limits_and_moves(serve, tmp_path):
     def crawl(name, **options):
         state = tmp_path / name
@@ -184,6 +189,10 @@ def test_limits_and_moves(serve, tmp_path):
     with comparing(crawl("cut", max_urls=2), old) as compared:
         assert (list(compared.pages.losses()), list(compared.pages.changes())) == ([], [])
         assert "did not fetch 3 " in compared.notes[0]
+
+    site.routes |= {"/p0": page("/behind"), "/behind": page(title="Behind")}
+    with comparing(crawl("narrow", exclude="/p0"), crawl("wide")) as compared:
+        assert (list(compared.pages.losses()), compared.pages.not_crawled) == ([], 2)
 
     site.routes = {f"/q{n}": page(title=f"Page /p{n}") for n in range(4)}
     site.routes["/"] = page(*site.routes, "/p0", "/p1", "/p2")
