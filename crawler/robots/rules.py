@@ -15,8 +15,8 @@ class RobotsRules:
         self.file = file
         self._own = Policy(file, ROBOTS_TOKEN)
         tokens = (ENGINES[name].robots_token for name in engines)
-        policies = ((token, Policy(file, token)) for token in tokens)
-        self._engines = [pair for pair in policies if pair[1].rules != self._own.rules]
+        self._all_engines = [(token, Policy(file, token)) for token in tokens]
+        self._engines = [pair for pair in self._all_engines if pair[1].rules != self._own.rules]
         self._clean_params = CleanParams(file) if "yandex" in engines else None
 
     @property
@@ -46,6 +46,11 @@ class RobotsRules:
             if not policy.allows(url):
                 return _blocked(policy, token, url)
         return None
+
+    def forbids_engines(self, url: str) -> Ruling | None:
+        """As `forbids_listing`, but also for a URL that we may not fetch either."""
+        shut = (pair for pair in self._all_engines if not pair[1].allows(url))
+        return next((_blocked(policy, token, url) for token, policy in shut), None)
 
 
 def _blocked(policy: Policy, token: str, url: str) -> Ruling:

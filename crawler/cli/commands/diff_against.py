@@ -5,10 +5,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from crawler.cli.commands.export import format_for
 from crawler.cli.commands.timeline_view import change_lines, group_lines, more_line
 from crawler.cli.flags import settings_from
 from crawler.cli.stored import stored_crawl
+from crawler.cli.tables import format_for
 from crawler.cli.terminal import counted, note, plain, print_json_lists, styled
 from crawler.compare.addresses import parse_rule
 from crawler.compare.against import Comparison, compare

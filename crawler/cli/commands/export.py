@@ -1,22 +1,19 @@
 """Write a table of the latest crawl as CSV, xlsx or JSON Lines."""
 
 import argparse
-import io
 import re
-import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.tables.note import current_note
 from crawler.cli.stored import add_state_flags, note_if_unfinished, stored_crawl
-from crawler.cli.terminal import counted, note, plain
+from crawler.cli.tables import format_for, print_table
+from crawler.cli.terminal import counted, note
 from crawler.errors import Exit, UsageError
-from crawler.export.saving import save_table, write_table
+from crawler.export.saving import save_table
 from crawler.export.selection import Selection
-from crawler.export.table import Table
 from crawler.export.tables import OF_FINISHED_CRAWLS, open_table
-from crawler.export.text_formats import write_csv, write_json_lines
 from crawler.model import VERDICT_LABELS, Severity, Verdict
 from crawler.settings.kinds import did_you_mean
 from crawler.store.database import Store
@@ -43,7 +40,6 @@ _FILTERS = {
     "check": ("CHECK_ID", "Only the findings of this check."),
     "field": ("FIELD", "Only the changes of this field, such as title or extracted."),
 }
-_FORMATS = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 _NEEDS_AUDIT = {
     "pages": "descriptions, headings, word counts, languages and hreflang",
     "links": "anchor texts and repeated links",
@@ -87,28 +83,10 @@ def run(arguments: argparse.Namespace) -> int:
             missing = _NEEDS_AUDIT[name]
             note(f"This crawl did not gather {missing}. `sitecomb crawl --audit` fills them in.")
         _warn_of_idle_checks(store, wanted.checks)
-        count = save_table(table, file_format, path) if path else _print(table, file_format)
+        count = save_table(table, file_format, path) if path else print_table(table, file_format)
     if path:
         note(f"Wrote {counted(count, 'row')} from the crawl of {crawl.site} to {path}")
     return Exit.DONE
-
-
-def format_for(given: str | None, path: Path | None) -> str:
-    if path is None:
-        if given == "xlsx" and sys.stdout.isatty():
-            raise UsageError("A workbook cannot be shown in a terminal. Name a file with -o.")
-        return given or "csv"
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder. Name a file with -o, such as {path / 'table.csv'}.")
-    by_ending = _FORMATS.get(path.suffix.lower())
-    if given and by_ending and given != by_ending:
-        raise UsageError(f"--format {given} does not fit the name {path.name}. Change either.")
-    if chosen := given or by_ending:
-        return chosen
-    raise UsageError(
-        f"The name {path.name} does not tell the format. End it in .csv, .xlsx or .jsonl, or pass"
-        " --format."
-    )
 
 
 def _selection(table: str, arguments: argparse.Namespace) -> Selection:
@@ -175,14 +153,3 @@ def _warn_of_idle_checks(store: Store, checks: Collection[str]) -> None:
             is_skipped = check in audit.settings.skip_check
             why = "--skip-check names it" if is_skipped else f"it needs {needs}"
             note(f"The check {check} did not run in this crawl: {why}.", "warning", "yellow")
-
-
-def _print(table: Table, file_format: str) -> int:
-    if not sys.stdout.isatty():
-        return write_table(table, file_format, sys.stdout.buffer)
-    return (write_csv if file_format == "csv" else write_json_lines)(table, _show)
-
-
-def _show(lines: bytes) -> None:
-    for line in io.StringIO(lines.decode("utf-8-sig")):
-        print(plain(line.rstrip("\r\n")))

@@ -10,6 +10,7 @@ from crawler.page.content.text import BREAK, IMAGE, PageText
 SAMPLE = 600  # pages of a site, spread evenly, that are enough to learn its template
 # A section's menu is on few of a site's pages, but a product's variants are fewer still.
 _FEWEST_PAGES, _LEAST_SHARE = 6, 0.02
+_FEWEST_PAIRS = 8
 # Kana and ideographs are written without spaces, so each is a word.
 _find_words = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+").findall
 
@@ -55,6 +56,12 @@ def same_share(first: Sequence[str], second: Sequence[str]) -> float:
     differing = _size(rest) + _size(other_rest)
     alike = _same_pairs(rest, other_rest) if rest and other_rest else 0.0
     return 1 - differing * (1 - alike) / (_size(first) + _size(second))
+
+
+def kept_share(old: Sequence[str], new: Sequence[str]) -> float | None:
+    """How much of `old` is in `new`, whose template need not be known. None if it is too short."""
+    ours, theirs = (set(pairwise(words_of(blocks))) for blocks in (old, new))
+    return len(ours & theirs) / len(ours) if len(ours) >= _FEWEST_PAIRS else None
 
 
 def _same_pairs(first: Iterable[str], second: Iterable[str]) -> float:

@@ -6,6 +6,7 @@ from crawler.cli.actions import add_actions, run_action
 
 # Each is the module of that name here.
 ACTIONS = {
+    "check": "follow each old URL, and say whether it ends where it should",
     "suggest": "find the successors of pages that are gone",
     "rules": "turn a reviewed table into rules for nginx, Apache or _redirects",
 }
