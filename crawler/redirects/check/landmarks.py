@@ -1,7 +1,6 @@
 """What a host shows as its home page, and for an address that cannot exist."""
 
 import asyncio
-import re
 from typing import NamedTuple
 
 from crawler.model import Ruling, Verdict
@@ -12,8 +11,8 @@ from crawler.redirects.check.follower import Follower
 from crawler.redirects.check.host import Answer
 from crawler.urls.identity import identity, split_origin
 from crawler.urls.twins import parameters, twin_key
+from sitemap_writer.hreflang import normalise_hreflang
 
-_LANGUAGE_ROOT = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?")
 _NO_BOILERPLATE = Boilerplate(())
 _CATCH_ALL = Ruling(Verdict.SOFT_404, "addresses that cannot exist are redirected there too")
 _SAME_PAGE = Ruling(
@@ -77,7 +76,8 @@ class Landmarks:
 
 
 def is_root(url: str) -> bool:
-    return not parameters(url) and _LANGUAGE_ROOT.fullmatch(twin_key(url)) is not None
+    folder = twin_key(url).removeprefix("/")
+    return not parameters(url) and (not folder or normalise_hreflang(folder) is not None)
 
 
 def _wording(answer: Answer) -> Wording:

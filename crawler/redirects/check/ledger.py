@@ -19,6 +19,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self.count = 0
+        self._has_targets = False
         self.origins: dict[str, None] = {}  # in the order of the list
         self._sql = sqlite3.connect("")  # a temporary file, which goes with the connection
         self._sql.executescript(
@@ -47,11 +48,13 @@ class Ledger:
                 "INSERT INTO listed VALUES (?, ?, ?, ?)", (old, new, row.line, row.is_whole)
             )
             self.count += 1
+            self._has_targets |= bool(new)
 
     def listed(self) -> Iterator[tuple[int, MapRow]]:
         query = "SELECT rowid, old, new, line, is_whole FROM listed ORDER BY rowid"
         for place, old, new, line, is_whole in self._sql.execute(query):
-            yield place, MapRow(old, new, line, bool(is_whole))
+            # A column that nobody has filled in does not say that no page needs a redirect.
+            yield place, MapRow(old, new if self._has_targets else None, line, bool(is_whole))
 
     def save(self, place: int, row: Followed, landing: str | None, is_meant: bool) -> None:
         """`landing` is the page that it was redirected to, if that could be a catch-all."""

@@ -153,6 +153,23 @@ def test_an_old_crawl_gives_the_urls_and_their_text(serve, check, tmp_path):
     assert (tmp_path / "old.db").read_bytes() == before
 
 
+def test_an_empty_target_lets_a_page_go_only_in_a_map_that_has_others(serve, check):
+    site = serve({"/b": redirect("/tv"), "/tv": page()})
+    check(["Old URL,New URL", f"{site.url}a,"])
+    rows = check(["Old URL,New URL", f"{site.url}a,", f"{site.url}b,/tv"], code=0)
+    assert results(rows) == {"/a": "not_redirected", "/b": "right"}
+
+
+@pytest.mark.parametrize(
+    ("end", "result"), [("/cs/", "home_page"), ("/shop/start", "home_page"), ("/tv/", "right")]
+)
+def test_many_may_end_on_one_page_unless_it_is_a_home_page(serve, check, end, result):
+    olds = {f"/old{n}": redirect(end) for n in range(5)}
+    site = serve(olds | {"/": redirect("/shop/start"), "/shop/start": page(), end: page()})
+    rows = check([*olds], "--site", site.url, code=0 if result == "right" else 4)
+    assert set(results(rows).values()) == {result}
+
+
 def test_a_host_is_asked_within_the_concurrency_and_one_that_is_down_is_an_error(serve, check):
     site = serve(fallback=Reply(status=410, delay=0.02))
     check([f"{site.url}{n},-" for n in range(8)] + [f"{site.url}x,{site.url}y"], "--concurrency=2")

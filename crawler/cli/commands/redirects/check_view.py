@@ -57,7 +57,7 @@ def tally_lines(tally: Tally, stagings: Sequence[Staging]) -> Iterator[str]:
     for result in filter(tally.counts.__getitem__, reversed(Result)):
         count, failed = tally.counts[result], tally.failures[result]
         excused = count - failed if result is not Result.RIGHT else 0
-        aside = styled(f"  {excused:,} of them need no redirect", "dim") if excused else ""
+        aside = styled(f"  {excused:,} passed, needing none", "dim") if excused else ""
         yield f"{count:>{width},}  {RESULT_LABELS[result]}{aside}"
     yield ""
     yield from map(wrapped, _hints(tally, is_staged=bool(stagings)))
