@@ -25,7 +25,7 @@ COMMANDS = {
     "index": "join existing sitemaps under one index",
     "check": "validate any sitemap",
     "robots": "check, test or make a robots.txt",
-    "redirects": "prove the redirects of a site that has moved",
+    "redirects": "check, suggest or write the redirects of a site that has moved",
     "run": "crawl several sites, each by its config",
     "status": "list each site's last run, size and open alerts",
     "init": "write a starter config, and print a crontab line",
