@@ -27,6 +27,7 @@ _NAMED_TOKEN = re.compile(
     r"\b((?:request|trace|ray|session|csrf|token|nonce)(?:[ _-]?(?:id|token))?[ :#=]+)"
     r"(?=[\w.-]*\d|[a-f]{6})[\w.-]{4,}"
 )
+_CLOCK = re.compile(r"\d:\d\d:\d\d")
 _PRICE = re.compile(r"[$€£₽₴]|\b(?:kč|czk|eur|usd|zł|руб|грн|price|cena|цена)\b")
 
 
@@ -77,11 +78,12 @@ class Boilerplate:
     def own(self, blocks: Iterable[str]) -> list[str]:
         return [b for b in blocks if not self.holds(b) and _form(b) not in self._everywhere]
 
-    def counts_by_itself(self, form: str, label: str) -> bool:
-        """Whether the figures in such a block, which follows `label`, are a counter or a clock."""
+    def counts_by_itself(self, block: str, label: str) -> bool:
+        """Whether the figures in a block, which follows `label`, are a counter or a clock."""
+        form = _form(block)
         if _PRICE.search(form):
             return False
-        if form in self._everywhere and sum(map(str.isalpha, form)) > 3:
+        if form in self._everywhere and (sum(map(str.isalpha, form)) > 3 or _CLOCK.search(block)):
             return True
         worded = form if any(map(str.isalpha, form)) else f"{label[-30:]} {form}"
         return len(form) <= _LABEL and _COUNTER.search(worded) is not None
@@ -103,8 +105,7 @@ def wording_of(url: str, text: PageText, site: Boilerplate) -> Wording:
             block = echo.sub("\2", block) if "/" in block or "%" in block else block
             if _DIGITS.search(block):
                 block = _NAMED_TOKEN.sub(r"\1#", block)
-                form = _form(block)
-                block = form if site.counts_by_itself(form, label) else block
+                block = _form(block) if site.counts_by_itself(block, label) else block
         if block != "\2":
             steady.append(block)
         label = written

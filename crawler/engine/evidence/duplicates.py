@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from zlib import crc32
 
@@ -17,6 +17,7 @@ from crawler.urls.twins import is_default_document, is_pager, parameters, series
 # One path may hold a whole catalogue under one title. After so many different texts there,
 # only exact copies are looked for, so that the work and the memory stay bounded.
 _MOST_TEXTS = 300
+_MOST_ORIGINALS = 12  # of one text
 _COMPARED = 4  # of those, for widgets
 
 
@@ -55,20 +56,22 @@ def _copies(
     pages: ListedPages, twins: Iterable[ListedPage], most_texts: int
 ) -> Iterator[tuple[int, int, bool]]:
     """Each page that has a copy, with the first that shows the same, and whether it must stay."""
-    known: dict[Wording, ListedPage] = {}
+    known: dict[Wording, list[ListedPage]] = {}  # pages with one text may differ in their links
     for _, group in groupby(twins, lambda page: page.digest):
-        same_text = iter(group)
-        first = original = next(same_text)
+        same_text, originals, like = iter(group), list[ListedPage](), None
+        first = next(same_text)
         if len(known) < most_texts and (text := pages.text(first.id, first.digest)):
             wording = wording_of(first.url, text, pages.boilerplate)
-            like = known.get(wording) or _but_for_widgets(pages, first, wording, known)
-            if like and _is_copy(pages, first, like):
+            like = None if wording in known else _but_for_widgets(pages, first, wording, known)
+            if not (like and _is_copy(pages, first, like, has_widgets=True)):
+                originals, like = known.setdefault(wording, []), None
+        for page in chain([first], same_text):
+            original = next((each for each in originals if _is_copy(pages, page, each)), None)
+            if original is None and len(originals) < _MOST_ORIGINALS:
+                originals.append(page)
+            if like and first in (page, original):
                 original = like
-                yield from _pair(first, original)
-            else:
-                known[wording] = first
-        for page in same_text:
-            if _is_copy(pages, page, first):
+            if original:
                 yield from _pair(page, original)
 
 
@@ -82,10 +85,10 @@ def _pair(page: ListedPage, original: ListedPage) -> Iterator[tuple[int, int, bo
 
 
 def _but_for_widgets(
-    pages: ListedPages, page: ListedPage, wording: Wording, known: dict[Wording, ListedPage]
+    pages: ListedPages, page: ListedPage, wording: Wording, known: dict[Wording, list[ListedPage]]
 ) -> ListedPage | None:
     key = twin_key(page.url)
-    for _, (theirs, other) in zip(range(_COMPARED), known.items(), strict=False):
+    for theirs, (other, *_) in islice(known.items(), _COMPARED):
         differing = parameters(page.url) ^ parameters(other.url)
         # A box leads to other pages. What differs without a link is a variant's own details.
         if differing and (any(map(is_pager, differing)) or pages.lead_to_the_same(page, other)):
@@ -95,7 +98,9 @@ def _but_for_widgets(
     return None
 
 
-def _is_copy(pages: ListedPages, page: ListedPage, other: ListedPage) -> bool:
+def _is_copy(
+    pages: ListedPages, page: ListedPage, other: ListedPage, *, has_widgets: bool = False
+) -> bool:
     """Given the same text, whether nothing else may set them apart."""
     same_bytes = page.facts.body_hash == other.facts.body_hash
     is_respelling = parameters(page.url) == parameters(other.url)
@@ -108,7 +113,7 @@ def _is_copy(pages: ListedPages, page: ListedPage, other: ListedPage) -> bool:
         return False
     if is_respelling:
         return page.facts.rendering is not None or not page.facts.is_app_shell
-    has_other_links = page.digest == other.digest and not pages.lead_to_the_same(page, other)
+    has_other_links = not (has_widgets or pages.lead_to_the_same(page, other))
     return not (has_other_links or pages.is_shell(page, text))
 
 

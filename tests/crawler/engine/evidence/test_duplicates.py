@@ -188,3 +188,20 @@ def test_a_pager_that_clean_param_names_is_searched_for_links(nights):
     assert shop.listed() == set(pages)
     assert shop.why("/k?PAGEN_2=2").target == f"{shop.site.origin}/k"
     assert "/k?PAGEN_2=2&razeni=1" not in shop.site.hits
+
+
+def test_a_clock_in_the_footer_changes_no_choice(nights):
+    seconds = count()
+
+    def timed(title, *links):
+        def answer(request):
+            return framed(title, None, *links, footer=f"<p>ve 9:15:{next(seconds) // 3:02}</p>")
+
+        return answer
+
+    views = {f"/vypis?v={n}": timed("Výpis", "/o-nas" if n % 2 else "/sklad") for n in range(8)}
+    others = {f"/{name}": timed(name) for name in ("sklad", "o-nas", "doprava", "kontakt")}
+    shop = nights({**views, **others, "/": timed("Domů", *views)})
+    for _ in range(3):
+        shop.run()
+        assert shop.listed() == {"/vypis?v=0", "/vypis?v=1", "/sklad"}
