@@ -28,7 +28,7 @@ def numbered_cells(source: Source, context: ReadContext) -> Iterator[Numbered]:
     delimiter, lines = find_delimiter(source.lines(), replace(context, notes=[]))
     head = list(islice(lines, _SAMPLE_LINES))
     lines = chain(head, lines)
-    if delimiter := delimiter or _between_headings(head):
+    if delimiter := delimiter or _between_headings(head) or _between_urls(head):
         yield from csv_rows(lines, delimiter, context.name)
     else:
         yield from _typed_rows(lines)
@@ -40,6 +40,16 @@ def _between_headings(head: list[str]) -> str | None:
     for line, delimiter in product(head, "\t;,|"):
         sides = [side(text) for text in line.split(delimiter)]
         if min(sides) < 0 < max(sides) and "/" not in line:
+            return delimiter
+    return None
+
+
+def _between_urls(head: list[str]) -> str | None:
+    """What makes two URLs of most lines, so that a column of remarks joins neither."""
+    lines = [line for line in head if is_url(tidy(line))]
+    for delimiter in ";,|":
+        pairs = sum(sum(is_url(tidy(x)) for x in line.split(delimiter)) > 1 for line in lines)
+        if pairs and pairs * 2 >= len(lines):
             return delimiter
     return None
 

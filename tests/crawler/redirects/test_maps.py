@@ -62,6 +62,7 @@ def test_a_workbook_with_a_cover_sheet_and_a_title(read, tmp_path):
 @pytest.mark.parametrize(
     ("content", "rows"),
     [
+        ("/a,/b,done\n/c,,later\n", [("/a", "/b"), ("/c", "")]),
         ("/a,/b", [("/a", "/b")]),
         ("/a\n/b c\n/d,e\n", [("/a", None), ("/b%20c", None), ("/d,e", None)]),
         ("Old URL,New URL,Second best\n/a,,/x\n/b,,/y\n", [("/a", ""), ("/b", "")]),
