@@ -81,7 +81,8 @@ def test_the_library_gives_what_the_command_does(shop, sitecomb):
             rows = [row.as_dict() for row in getattr(crawl, name)()]
             assert rows == list(map(loads, lines.splitlines())) != []
         assert {each.url: each.verdict for each in crawl.pages()}[f"{shop.url}hidden"] == "noindex"
-        assert crawl.why("/b").as_dict() == sitecomb.why("/b")
+        why = sitecomb("why", "/b", "--state", result.state, "--json").json
+        assert crawl.why("/b").as_dict() == why
         assert crawl.why("/b").path == [shop.url, f"{shop.url}a", f"{shop.url}b"]
         assert (crawl.why("/never").met, crawl.why("/never").verdict) == (False, None)
     with pytest.raises(crawler.UsageError, match="inside its `with"):

@@ -84,7 +84,9 @@ def test_deep_nesting_and_endless_tags_are_stopped(serve, monkeypatch):
 
 
 def test_long_real_pages_pass_through_one_process(serve):
-    bodies = [start + unit * 10_500 + "<br>" * 6000 for start, unit in SLOPPY]
+    bodies = [
+        "<title>Long</title>" + start + unit * 10_500 + "<br>" * 6000 for start, unit in SLOPPY
+    ]
     records, children = visit_all(serve, ["<p>Small", *bodies])
     assert [each.failure for each in records] == [None] * len(records)
     assert not children[0] and len(children[1]) == 1 and children[1] == children[-1]

@@ -140,7 +140,7 @@ def test_the_template_is_named_and_remembered_and_why_shows_the_edit(serve, site
     why = sitecomb.why("/p2")
     assert why["lastmod_source"] == "edit"
     assert why["last_edit"] == [{"old": "1202 Kč", "new": "990 Kč"}]
-    assert stored_texts(sitecomb) == 9
+    assert stored_texts(sitecomb) == 10  # with the old text of /p2, for a rollback
 
 
 def test_a_vanished_page_keeps_its_text_as_long_as_its_history(serve, sitecomb):
@@ -151,9 +151,9 @@ def test_a_vanished_page_keeps_its_text_as_long_as_its_history(serve, sitecomb):
     site.routes |= {"/p1": shop()["/p1"], "/p2": shop(0, {2: 990})["/p2"]}
     sitecomb.crawl(site, days_later=30)
     assert dated(sitecomb) == {"/p2": 30}
-    assert stored_texts(sitecomb) == 9
+    assert stored_texts(sitecomb) == 10  # with the old text of /p2, for a rollback
     sitecomb.crawl(site, days_later=100)
-    assert stored_texts(sitecomb) == 8
+    assert stored_texts(sitecomb) == 9
 
 
 def test_the_same_body_again_still_brings_its_new_headers(serve, sitecomb):
