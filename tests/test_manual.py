@@ -5,7 +5,7 @@ import re
 import shlex
 from urllib.parse import unquote
 
-from crawler.cli.commands.robots import ACTIONS
+from crawler.cli.commands import redirects, robots
 from crawler.cli.flags import Parser
 from crawler.cli.main import COMMANDS
 from tests.support.shared import ROOT
@@ -13,6 +13,7 @@ from tests.support.shared import ROOT
 README = ROOT / "README.md"
 DOCS = sorted((ROOT / "docs").glob("*.md"))
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
+ACTIONS = {"robots": robots.ACTIONS, "redirects": redirects.ACTIONS}
 DASK_FLAGS = {"--host", "--dashboard-address", "--nworkers", "--nthreads"}
 BENCHMARK_FLAGS = {"--pages", "--scale", "--runs", "--only"}
 
@@ -56,7 +57,8 @@ def test_the_readme_leads_to_every_page():
 
 
 def test_every_flag_exists():
-    parsers = [*map(parser_of, COMMANDS), *(parser_of("robots", action) for action in ACTIONS)]
+    parsers = [*map(parser_of, COMMANDS)]
+    parsers += [parser_of(name, action) for name in ACTIONS for action in ACTIONS[name]]
     known = {flag for parser in parsers for flag in parser._option_string_actions}
     known |= {"--version"} | DASK_FLAGS | BENCHMARK_FLAGS
     unknown = {
@@ -81,5 +83,5 @@ def test_every_example_command_parses():
     ]
     assert examples
     for words in examples:
-        depth = 2 if words[0] == "robots" else 1
+        depth = 2 if words[0] in ACTIONS else 1
         parser_of(*words[:depth]).parse(words[depth:])

@@ -1,4 +1,4 @@
-"""Real nginx and Apache on loopback, with a file of redirect rules. Other paths get a page."""
+"""Real nginx and Apache on loopback, with a file of redirect rules. Some folders have pages."""
 
 import os
 import shutil
@@ -13,6 +13,8 @@ import pytest
 from tests.support.command import wait_until
 
 _MODULES = Path("/usr/lib/apache2/modules")
+# Each is served by an internal rewrite, which must not set off a rule for /index.html.
+_PAGES = "^/+(new/|about/|case|double/|far|shop)"
 _BUFFERS = ("client_body", "fastcgi", "proxy", "scgi", "uwsgi")
 
 
@@ -34,8 +36,7 @@ def _nginx(folder, rules, port):
         http {{ access_log off; {paths} default_type text/html; include "{rules}";
             server {{ listen 127.0.0.1:{port}; root "{folder}";
                 if ($sitecomb_redirect) {{ return 301 $sitecomb_redirect; }}
-                location / {{ try_files /none /index.html; }}
-                location = /index.html {{}} }} }}"""
+                location ~ "{_PAGES}" {{ try_files /none /index.html; }} }} }}"""
     )
     return [_program("nginx", "nginx-light"), "-p", folder, "-c", "server.conf", "-e", "stderr"]
 
@@ -43,7 +44,7 @@ def _nginx(folder, rules, port):
 def _apache(folder, rules, port, *, as_htaccess=False):
     names = ("mpm_event", "authz_core", "rewrite", "mime")
     modules = "\n".join(f"LoadModule {name}_module {_MODULES}/mod_{name}.so" for name in names)
-    fallback = "RewriteEngine On\nRewriteCond %{REQUEST_URI} !=/index.html\n"
+    fallback = f"RewriteEngine On\nRewriteCond %{{REQUEST_URI}} {_PAGES}\n"
     fallback += "RewriteRule ^ /index.html [L,UnsafeAllow3F]"
     if as_htaccess:
         (folder / ".htaccess").write_text(f"{rules.read_text()}\n{fallback}\n")

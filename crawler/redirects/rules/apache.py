@@ -15,6 +15,7 @@ _HEAD = """\
 
 RewriteEngine On"""
 _LONGEST = 8_000  # bytes in a line of .htaccess
+_MANY = 2_000  # rules, which cost a request a millisecond or two
 _SPECIAL = re.compile(r"""[\\$%"'\s]""")
 
 
@@ -34,6 +35,11 @@ def apache_rules(plan: Plan) -> Iterator[str]:
             plan.name(rule, Kind.CANNOT_EXPRESS, "it is too long for Apache's configuration")
         else:
             yield "\n".join(["", *lines])
+    if len(plan.rules) > _MANY:
+        log.warning(
+            "Apache tries these rules one by one, which slows every request. Where a whole folder"
+            " has moved, one RewriteRule of your own can replace its rows."
+        )
     if slashed := [rule for rule in plan.rules if "%2F" in rule.source.path]:
         log.warning(
             "Apache answers 404 to a path with %%2F, as on line %s, before it reads any rule."

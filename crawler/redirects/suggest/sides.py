@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from crawler.model import MAX_REDIRECTS, Verdict
 from crawler.page.content.text import PageText, unpack_text
+from crawler.redirects.check.landmarks import is_root
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.urls.identity import identity
-from crawler.urls.twins import parameters, twin_key
 
 _TITLE = "coalesce((SELECT json_extract(facts, '$.title') FROM responses WHERE id = u.id), '')"
 _STAGING = 10  # times as many pages under noindex as listed ones
@@ -28,7 +28,6 @@ class Side:
 
     def __init__(self, store: Store, crawl: CrawlNote) -> None:
         self.store, self.base = store, crawl.site
-        self._root = twin_key(self.base)
         self._landing = self._end_of(self._id_of(self.base))
 
     def text(self, page: Stored) -> PageText | None:
@@ -37,27 +36,22 @@ class Side:
         return unpack_text(packed) if packed else None
 
     def is_home(self, url: str) -> bool:
-        """Under any of its spellings, or as the place that it redirects to."""
+        """In any spelling or language, or as the place that it redirects to."""
         if self._landing and url == self._landing[0]:
             return True
-        return twin_key(url) == self._root and not parameters(url)
+        return is_root("https://invalid/" + url.removeprefix(self.base))
 
     def pages(self) -> Iterator[Stored]:
         """Those that are listed, and those that a staging site keeps from the index as a whole."""
         count = "SELECT count(*) FROM visits WHERE verdict = ?"
         listed, hidden = (self.store.value(count, v) for v in (Verdict.LISTED, Verdict.NOINDEX))
+        staged = Verdict.NOINDEX if listed * _STAGING < hidden else None
         rows = self.store.sql.execute(
             f"""SELECT id, url, r.digest, {_TITLE}, coalesce(first_seen, ?),
                     iif(verdict = ?, NULL, json_extract(facts, '$.canonicals[0][0]'))
                 FROM visits CROSS JOIN urls u USING (id) LEFT JOIN responses r USING (id)
                 LEFT JOIN history USING (id) WHERE verdict IN (?, ?, ?) ORDER BY id""",
-            (
-                inf,
-                Verdict.LISTED,
-                Verdict.LISTED,
-                Verdict.CANONICALISED,
-                Verdict.NOINDEX if listed * _STAGING < hidden else None,
-            ),
+            (inf, Verdict.LISTED, Verdict.LISTED, Verdict.CANONICALISED, staged),
         )
         for *fields, canonical in rows:
             page = Stored._make(fields)

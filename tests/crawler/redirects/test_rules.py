@@ -68,7 +68,7 @@ def leads_to(port, url, host=None):
     connection.request("GET", "/" + url.split("/", 3)[3], headers={"Host": host} if host else {})
     response = connection.getresponse()
     connection.close()
-    assert response.status in (200, 301), url
+    assert response.status in (200, 301, 404), url
     return response.headers["Location"] and identity(join(url, response.headers["Location"]))
 
 
@@ -83,7 +83,10 @@ def test_a_real_server_sends_each_url_to_its_target_and_no_other(server, sitecom
     wanted = MOVES | ALSO | dict.fromkeys(new.partition("#")[0] for new in MOVES.values())
     with serving_rules(server, rules, port):
         found = {old: leads_to(port, join(site, old)) for old in wanted}
+        checked = sitecomb("redirects", "check", "map.csv", "--site", site, "--json", code=None)
     assert found == {old: new and identity(join(site, new)) for old, new in wanted.items()}
+    assert checked.code == 0, [row for row in checked.json["rows"] if row["result"] != "right"]
+    assert len(checked.json["rows"]) == len(MOVES)
 
 
 @pytest.mark.parametrize(("server", "write"), [("nginx", nginx_rules), ("apache", apache_rules)])

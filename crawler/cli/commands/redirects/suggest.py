@@ -1,17 +1,17 @@
 """Find the successor of each page that is gone, by its text, title and path."""
 
 import argparse
-import sys
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
 from crawler.cli.flags import add_json
 from crawler.cli.stored import add_state_flags, stored_crawl
+from crawler.cli.tables import print_table
 from crawler.cli.terminal import counted, note, plain, print_json, styled
 from crawler.cli.text import heading, wrapped
 from crawler.errors import Exit, UsageError
-from crawler.export.saving import save_table, write_table
+from crawler.export.saving import save_table
 from crawler.redirects.suggest.model import Confidence, Suggestion
 from crawler.redirects.suggest.proposal import Proposal, for_lost_pages, for_old_crawl
 from crawler.redirects.suggest.sides import Side
@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
             }
         )
     elif arguments.output == "-":
-        write_table(review_table(proposal.suggestions), "csv", sys.stdout.buffer)
+        print_table(review_table(proposal.suggestions), "csv")
     else:
         _show(proposal, path, is_nightly=old is new)
     return Exit.DONE
