@@ -53,7 +53,9 @@ class Sweep:
         suspects = [self._doubted[url_id] for url_id in self._accounts]
         suspects = sorted((v for v in suspects if v.verdict == Verdict.LISTED), key=self._rank)
         own_blocks, novelty, reached = self._own_blocks(suspects), Novelty(), set(self._vouched)
-        linked = self._vouched - {visit.parent for visit in suspects if _continues(visit)}
+        redirects = [v for v in map(self._doubted.get, self._accounts) if v and v.status != 200]
+        onward = filter(_continues, suspects + redirects)  # a row may go on through a redirect
+        linked = self._vouched - {visit.parent for visit in onward}
         for visit in suspects:
             has_own_text = novelty.is_new(own_blocks[visit.id], self._echoed_urls(visit))
             # A list's later page shows only others' words, but the way to them leads through it.
