@@ -148,6 +148,7 @@ class CrawlRation:
         self._promised = 0  # those that are left were not met
         self._marks = self._marks.replace(bytes([_CHOSEN]), bytes([_KNOWN]))
         while self._meter.left and (ids := next(self._rounds, None)) is not None:
+            self._state.traps.rechecked.update(i for i in ids if self._mark_of(i) == _KNOWN)
             if chosen := self._choose(ids):
                 self._state.frontier.requeue(chosen)
                 return

@@ -51,7 +51,8 @@ class Sweep:
             if ruling.target or url_id not in self._vouched:
                 yield self._doubted[url_id], ruling
         suspects = [self._doubted[url_id] for url_id in self._accounts]
-        suspects = sorted((v for v in suspects if v.verdict == Verdict.LISTED), key=self._rank)
+        # With those that an earlier sweep dropped, or the few fetched since would look unique.
+        suspects = sorted(filter(_is_page, suspects), key=self._rank)
         own_blocks, novelty, reached = self._own_blocks(suspects), Novelty(), set(self._vouched)
         redirects = [v for v in map(self._doubted.get, self._accounts) if v and v.status != 200]
         onward = filter(_continues, suspects + redirects)  # a row may go on through a redirect
@@ -158,6 +159,10 @@ class Sweep:
 
     def _blocks(self, url_id: int) -> list[str]:
         return blocks_of(queries.stored_text(self._store, url_id))
+
+
+def _is_page(visit: Visit) -> bool:
+    return visit.verdict == Verdict.LISTED or (visit.verdict, visit.status) == (Verdict.TRAP, 200)
 
 
 def _continues(visit: Visit) -> bool:

@@ -37,6 +37,7 @@ class TrapWatch:
         self.sessions = Sessions(partial(queries.has_answered, store))
         self.backstop = Backstop(note.known_size)
         self.pardoned: set[str] = set()  # refused once, but a real page links to them
+        self.rechecked: set[int] = set()  # already judged by their stored answers, under --budget
         self._store, self._frontier, self._note = store, frontier, note
         self._is_vouched_for = is_vouched_for
         self._requests = 0
@@ -61,7 +62,7 @@ class TrapWatch:
             return None
         if ruling := self.sessions.ruling(url):
             return ruling
-        if url in self.pardoned:
+        if url in self.pardoned or url_id in self.rechecked:
             return None
         trap = self.budgets.refusal(url, found_on) or self.runaway(url_id, url)
         return trap.ruling() if trap else None
@@ -74,6 +75,8 @@ class TrapWatch:
         self, page: Pending, status: int, new_links: Sequence[str], text: bytes | None
     ) -> None:
         """Takes each answer, with the URLs first met in it. `text` is None if it is stored."""
+        if page.id in self.rechecked and not new_links:
+            return
         self._learn(page, status, new_links, text)
         self._requests += 1
         if self.backstop.is_due(self._requests, page.depth):
@@ -100,9 +103,14 @@ class TrapWatch:
     def _blocks(self, page: Pending | Visit, text: bytes | None) -> list[str] | None:
         if self._is_vouched_for(page.url, page.seed):
             return None
-        if not self._note.earlier_traps and crawls.is_published(self._store, page.id):
+        is_published = partial(crawls.is_published, self._store, page.id)
+        # A budget may publish a trap night by night, before enough of it has shown.
+        if not (self._note.earlier_traps or self._note.is_rationed) and is_published():
             return None
-        blocks = blocks_of(text or queries.stored_text(self._store, page.id))
+        text = text or queries.stored_text(self._store, page.id)
+        if text is None and self._note.is_rationed and is_published():  # stored by an old release
+            return None
+        blocks = blocks_of(text)
         self.sessions.observe(page.url, blocks)
         return blocks
 

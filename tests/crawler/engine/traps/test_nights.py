@@ -43,6 +43,21 @@ def test_a_trap_is_told_once_and_the_sitemap_stays_the_same(serve, tmp_path):
     assert (second.outcome, list(second.warnings)) == ("unchanged", [])
 
 
+def test_a_budget_lists_no_page_of_a_known_trap(serve, tmp_path):
+    nights = Nights(serve(shop(GOODS, *GOODS, "/rozvrh/1/"), fallback=weeks), tmp_path)
+    nights.run()
+    assert [nights.run(budget=25).outcome for _ in range(3)] == ["unchanged"] * 3
+
+
+def test_a_trap_shows_though_a_budget_meets_it_night_by_night(serve, tmp_path):
+    nights = Nights(serve(shop(GOODS), fallback=weeks), tmp_path)
+    nights.run()
+    nights.site.routes |= shop(GOODS, *GOODS, "/rozvrh/1/")
+    results = [nights.run(budget=50, force=True) for _ in range(4)]
+    assert [len(results[0].traps), len(results[-1].traps)] == [0, 1]
+    assert nights.listed() == set(GOODS)
+
+
 def test_allowed_pages_are_no_trap(serve, tmp_path):
     site = serve(shop({}, "/rozvrh/1/"), fallback=weeks)
     site.routes["/rozvrh/90/"] = NOT_FOUND
