@@ -119,7 +119,7 @@ async def _visit_all(
             for url in only:
                 state.seed(url, Seed.SITEMAP)
         elif not note.is_seeded:
-            await Seeder(plan, session, state, own).seed(store)
+            await Seeder(plan, session, state, store, own).seed()
             note.is_seeded = True
         runner.pool.share_cookies(session.worker.fetcher.new_cookies())
         if ration:

@@ -1,9 +1,11 @@
 """Putting the start URLs, and the entries of the site's existing sitemaps, into the frontier."""
 
 import asyncio
+import io
 import logging
 import time
 from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from crawler.engine import sitemap_guesses
@@ -13,11 +15,12 @@ from crawler.engine.state import CrawlState
 from crawler.model import Seed
 from crawler.net.files import MissingFileError, download_sitemap
 from crawler.store.database import Store
-from crawler.store.notes import SitemapsNote
+from crawler.store.notes import PublishNote, SitemapsNote
 from crawler.urls.identity import split_origin
 from crawler.urls.links import LinkResolver
 from crawler.urls.site import is_same_site
 from sitemap_writer.errors import SitemapError
+from sitemap_writer.formats.markup import as_utc
 from sitemap_writer.index_walk import IndexWalk
 from sitemap_writer.published import is_ours, unpacked_head
 
@@ -38,9 +41,11 @@ class OwnFiles(NamedTuple):
 class Seeder:
     """Queues the seeds. A sitemap that cannot be read costs a warning, never the crawl."""
 
-    """Queues where a crawl starts. Our own sitemaps seed nothing, or no page could leave them."""
-
-    def __init__(self, plan: Plan, session: SiteSession, state: CrawlState, own: OwnFiles) -> None:
+    def __init__(
+        self, plan: Plan, session: SiteSession, state: CrawlState, store: Store, own: OwnFiles
+    ) -> None:
+        self._store = store
+        self._wants_dates = (store.load(PublishNote) or PublishNote()).settings is None
         self._plan = plan
         self._session = session
         self._site = session.site
@@ -49,13 +54,14 @@ class Seeder:
         self._links = LinkResolver(session.site, plan.settings.reading.strip_param)
         self._read_already: set[str] = set()
 
-    async def seed(self, store: Store) -> None:
+    async def seed(self) -> None:
+        self._store.sql.execute("DELETE FROM served_dates")
         self._state.seed(self._session.start, Seed.START)
         for url in self._plan.seeds:
             self._state.seed(self._on_site(url), Seed.USER)
         start = self._plan.settings.start
         if start.sitemaps and not start.list and self._session.records:
-            await self._read_sitemaps(store)
+            await self._read_sitemaps()
             for url in self._state.remembered_seeds():
                 self._state.seed(self._at_origin(url), Seed.SITEMAP)
 
@@ -82,7 +88,7 @@ class Seeder:
     def _sitemap_urls(self, written: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(filter(None, map(self._sitemap_url, filter(None, written)))))
 
-    async def _read_sitemaps(self, store: Store) -> None:
+    async def _read_sitemaps(self) -> None:
         """Those that the site names, and those found by guessing, now or on an earlier night."""
         session, now = self._session, int(time.time())
         named = self._sitemap_urls(session.robots.file.sitemaps)
@@ -90,7 +96,7 @@ class Seeder:
         landing = session.records.get(session.landing)
         linked = landing.facts.sitemap if landing and landing.facts else ""
         usual = [] if named else self._sitemap_urls([sitemap_guesses.USUAL_NAME])
-        note = store.load(SitemapsNote) or SitemapsNote()
+        note = self._store.load(SitemapsNote) or SitemapsNote()
         is_fresh = self._plan.settings.run.fresh
         if is_due := is_fresh or sitemap_guesses.is_search_due(note, session.start, now):
             note.start, note.searched_at = session.start, now
@@ -107,7 +113,7 @@ class Seeder:
             if not found and any(isinstance(each, MissingFileError) for each in others.values()):
                 found = await self._read_guesses({usual[0]: answers[usual[0]]}, usual)
         note.found = found
-        store.save(note)
+        self._store.save(note)
 
     async def _ask(
         self, written: Iterable[str], skip: Container[str], retries: int = 2
@@ -174,6 +180,23 @@ class Seeder:
                 self._state.seed(self._on_site(page), Seed.SITEMAP)
             if count % 1_000 == 999:
                 await asyncio.sleep(0)
+        if self._wants_dates:
+            await self._note_dates(url, body)
+
+    async def _note_dates(self, url: str, body: bytes) -> None:
+        """For the first publish. Unlike addresses, dates are not salvaged from a broken file."""
+        from sitemap_writer.reading import read_urls
+
+        urls, file = self._state.frontier.urls, len(self._read_already)
+        with suppress(SitemapError):
+            rows = read_urls(io.BytesIO(body), name=url, base=self._site.base)
+            for count, row in enumerate(rows):
+                page = "" if row.is_sitemap else self._links.resolve(url, row.url)
+                if page and row.lastmod:
+                    dated = urls.id(self._on_site(page)), file, int(as_utc(row.lastmod).timestamp())
+                    self._store.sql.execute("INSERT INTO served_dates VALUES (?, ?, ?)", dated)
+                if count % 1_000 == 999:
+                    await asyncio.sleep(0)
 
 
 def _is_sitemap(answer: Download, base: str) -> bool:

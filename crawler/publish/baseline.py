@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from xxhash import xxh3_64
 
-from crawler.model import DateSource
+from crawler.model import DateSource, Dating
 from crawler.publish.lastmod.dates import deploy_minutes, is_plausible
+from crawler.publish.lastmod.queries import Candidate
 from crawler.publish.rollback import undo
 from crawler.store.database import Store
 from crawler.store.notes import PublishNote
@@ -57,6 +58,7 @@ def adopt_files(store: Store, paths: Sequence[Path], site: str | None, now: int)
     note, stamp, sql = store.load(PublishNote) or PublishNote(), stamp_of(paths), store.sql
     if not stamp or stamp == note.files_stamp:
         return False
+    sql.execute("DROP TABLE IF EXISTS temp.adopted")
     sql.execute("CREATE TEMP TABLE adopted (id, file, lastmod, source, alternates)")
     foreign = [number for number, path in enumerate(paths) if not is_ours(read_head(path))]
     for number, path in enumerate(paths):
@@ -83,6 +85,30 @@ def adopt_files(store: Store, paths: Sequence[Path], site: str | None, now: int)
     note.files_stamp, note.is_foreign = stamp, bool(foreign)
     store.save(note)
     return True
+
+
+def with_served_dates(store: Store, pages: Iterable[Candidate], now: int) -> Iterator[Candidate]:
+    """Gives undated pages their date from a sitemap that the site serves, as if it were a file.
+
+    Its URLs are no baseline for the guard, as publishing does not replace it.
+    """
+    sql = store.sql
+    sql.execute("DROP TABLE IF EXISTS temp.adopted")
+    sql.execute(
+        f"""CREATE TEMP TABLE adopted AS
+            SELECT id, file, lastmod, '{DateSource.SITEMAP}' AS source FROM served_dates"""
+    )
+    _drop_false_dates(store, now)
+    sql.execute("CREATE INDEX temp.adopted_ids ON adopted (id)")
+
+    def dated(page: Candidate) -> Candidate:
+        if page.earlier and (page.earlier.lastmod or page.earlier.digest is not None):
+            return page
+        date = store.value("SELECT max(lastmod) FROM adopted WHERE id = ?", page.id)
+        earlier = Dating(None, None, date, None, DateSource.SITEMAP)
+        return page._replace(earlier=earlier) if date else page
+
+    return map(dated, pages)
 
 
 def pages_in(path: Path, site: str | None) -> Iterator["Row"]:

@@ -11,6 +11,7 @@ from crawler.engine.resume import changed_settings
 from crawler.model import RULES_VERSION, TEMPORARY_REDIRECTS, Rule, Ruling, Seed, Verdict
 from crawler.publish import changes as stored_changes
 from crawler.publish import guard, history
+from crawler.publish.baseline import with_served_dates
 from crawler.publish.lastmod import queries
 from crawler.publish.lastmod.judgement import TemplateChanges
 from crawler.publish.lastmod.redating import Redating
@@ -55,7 +56,10 @@ class Comparison:
         redating = Redating(
             self._store, now, self._crawl.content_recipe, knows_site=self.knows_site
         )
-        dated = redating.dates(self._candidates())
+        pages = self._candidates()
+        if self._changed is None:  # the first publish
+            pages = with_served_dates(self._store, pages, now)
+        dated = redating.dates(pages)
         stored_changes.replace_changes(self._store, dated, self._removed())
         if self._crawl.is_rationed:
             from crawler.publish.sampling import Sampling

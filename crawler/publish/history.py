@@ -84,6 +84,7 @@ def apply_changes(store: Store, now: int) -> None:
         (now,),
     )
     sql.execute("DELETE FROM gone")
+    sql.execute("DELETE FROM served_dates")
     sql.execute("DELETE FROM replaced")
     sql.execute("DELETE FROM unlinked")
     sql.execute(

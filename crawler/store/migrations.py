@@ -26,6 +26,11 @@ STEPS: tuple[Step, ...] = (
     );
     CREATE TABLE unlinked (id INTEGER PRIMARY KEY);
     CREATE TABLE lost (id INTEGER PRIMARY KEY);
+    CREATE TABLE lost_before (id INTEGER PRIMARY KEY);
+    CREATE TABLE unlinked_before (id INTEGER PRIMARY KEY);
+    CREATE TABLE served_dates (
+        id INTEGER NOT NULL, file INTEGER NOT NULL, lastmod INTEGER NOT NULL
+    );
     CREATE TABLE kept (id INTEGER PRIMARY KEY, seconds REAL NOT NULL);
     CREATE TABLE replaced (
         id INTEGER PRIMARY KEY,

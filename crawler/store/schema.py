@@ -136,6 +136,9 @@ CREATE TABLE history_before (
 -- hreflang from a sitemap that was taken over, as JSON; and the crawl that found the page's own.
 CREATE TABLE inherited (id INTEGER PRIMARY KEY, alternates TEXT NOT NULL, outdated_by INTEGER);
 
+-- Until the first publish, the dates in the sitemaps that the site serves. Files are numbered.
+CREATE TABLE served_dates (id INTEGER NOT NULL, file INTEGER NOT NULL, lastmod INTEGER NOT NULL);
+
 -- How the latest finished crawl differs from the history that it started with.
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY,
@@ -159,6 +162,10 @@ CREATE TABLE lost (id INTEGER PRIMARY KEY);
 
 -- Pages that the last publish kept, for their grace period, though no link led to them.
 CREATE TABLE unlinked (id INTEGER PRIMARY KEY);
+
+-- Those two tables as they were before the latest publish, for a rollback.
+CREATE TABLE lost_before (id INTEGER PRIMARY KEY);
+CREATE TABLE unlinked_before (id INTEGER PRIMARY KEY);
 
 -- The last that was seen of each page, which the timeline compares with.
 CREATE TABLE last_seen (

@@ -9,6 +9,7 @@ from crawler.store.database import Store
 from crawler.store.notes import EarlierPublishNote, PublishNote
 
 _COLUMNS = "id, digest, recipe, lastmod, header_date, first_seen, dropped_at, source, edit"
+_GUARD_TABLES = ("lost", "unlinked")
 
 
 def remember(store: Store, published: PublishNote, crawl: int) -> None:
@@ -25,10 +26,13 @@ def remember(store: Store, published: PublishNote, crawl: int) -> None:
            WHERE kind != ? OR c.lastmod IS NOT h.lastmod""",
         (ChangeKind.LEARNED,),
     )
+    for table in _GUARD_TABLES:
+        store.sql.execute(f"INSERT INTO {table}_before SELECT id FROM {table}")
 
 
 def forget(store: Store) -> None:
-    store.sql.execute("DELETE FROM history_before")
+    for table in ("history", *_GUARD_TABLES):
+        store.sql.execute(f"DELETE FROM {table}_before")
     store.sql.execute("DELETE FROM notes WHERE name = ?", (EarlierPublishNote.stored_as,))
 
 
@@ -40,6 +44,9 @@ def undo(store: Store, earlier: EarlierPublishNote) -> None:
             SELECT {_COLUMNS} FROM history_before WHERE first_seen NOT NULL"""
     )
     sql.execute("INSERT OR IGNORE INTO remembered SELECT id FROM history_before WHERE remembered")
+    for table in _GUARD_TABLES:
+        sql.execute(f"DELETE FROM {table}")
+        sql.execute(f"INSERT INTO {table} SELECT id FROM {table}_before")
     sql.execute("UPDATE inherited SET outdated_by = NULL WHERE outdated_by >= ?", (crawl,))
     note_unpublished(store, crawl)
     store.save(PublishNote(**{key: getattr(earlier, key) for key in PublishNote.__struct_fields__}))

@@ -96,6 +96,26 @@ def test_the_next_night_goes_by_the_restored_sitemap(serve, job):
     assert (job.out.parent / "uploaded").exists()
 
 
+def test_losses_that_a_forced_publish_settled_count_again(serve, job):
+    site, hidden = serve(star(50)), page(head='<meta name="robots" content="noindex">')
+    job.crawl(site)
+    site.routes |= {f"/p{n}": hidden for n in range(8)}
+    job.crawl(site)
+    site.routes |= {f"/p{n}": hidden for n in range(16)}
+    job.crawl(site, force=True)
+    job.roll_back()
+    assert "after 8 in the last 14 days" in job.crawl(site).reasons[0]
+
+
+def test_unlinked_pages_that_a_publish_let_pass_count_again(serve, job):
+    site = serve(star(20))
+    job.crawl(site)
+    site.routes["/"] = page(*(f"/p{n}" for n in range(8)), text="A new front page")
+    assert job.crawl(site, max_shrink=90).outcome == "published"
+    job.roll_back()
+    assert "No link leads to 12" in job.crawl(site).reasons[0]
+
+
 def test_an_edit_that_was_rolled_back_is_found_again(serve, job):
     site = serve(star(3))
     job.crawl(site)

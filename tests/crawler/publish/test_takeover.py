@@ -7,7 +7,7 @@ import pytest
 
 import crawler
 from tests.support.command import read_sitemap
-from tests.support.site import NOT_FOUND, page, star
+from tests.support.site import NOT_FOUND, page, star, typed
 
 DAYS = [f"2020-01-{day:02}T00:00:00+00:00" for day in range(1, 26)]
 NOON = "2024-05-06T12:00:00+00:00"
@@ -74,6 +74,23 @@ def test_dates_are_kept_unless_they_are_false(serve, night, theirs, ours):
     night.sitemap.write_bytes(urlset(site, dated(theirs)))
     night(site)
     assert dates_of(night, site, len(theirs)) == ours
+
+
+@pytest.mark.parametrize("has_own_file", [False, True])
+def test_a_sitemap_that_is_only_served_gives_its_dates_once(serve, night, has_own_file):
+    own = f'<meta property="article:modified_time" content="{NOON}">'
+    site = serve(star(22) | {"/p0": page(head=own)})
+    files = {"/posts.xml": dated([*DAYS[:11], "2999-01-01"]), "/goods.xml": dated([NOON] * 10, 12)}
+    files["/posts.xml"] += dated(DAYS[12:], 100)  # long gone, and no loss to the guard
+    site.routes |= {path: typed(urlset(site, rows), "text/xml") for path, rows in files.items()}
+    site.routes["/robots.txt"] = "".join(f"Sitemap: {site.origin}{path}\n" for path in files)
+    if has_own_file:
+        night.sitemap.write_bytes(urlset(site, [(f"/p{n}", "") for n in range(22)]))
+    night(site, dry_run=True)
+    for outcome in ("published", "unchanged"):
+        assert night(site).outcome == outcome
+        assert dates_of(night, site, 22) == [NOON, *DAYS[1:11]] + [None] * 11
+        site.routes["/goods.xml"] = typed(urlset(site, dated(DAYS[:22])), "text/xml")
 
 
 def test_a_stamp_in_one_file_of_an_index_spoils_no_other(serve, night):
