@@ -13,9 +13,9 @@ from crawler.store.database import Store
 def note_audit_errors(store: Store, silence: Silence, ran_before: Collection[str]) -> list[str]:
     """Returns the checks that ran. What one finds the first time is not new."""
     note, sql, kind = current_note(store), store.sql, AlertKind.AUDIT
-    ran = [
-        name for name in (note.tallies if note else ()) if CHECKS[name].severity is Severity.ERROR
-    ]
+    if not (note and note.tallies):  # the audit failed, so the next compares with the one before
+        return list(ran_before)
+    ran = [name for name in note.tallies if CHECKS[name].severity is Severity.ERROR]
     sql.create_function("is_silenced", 1, lambda subject: silence.covers(kind, subject))
     found = """SELECT coalesce(subject, key) AS about, detail FROM audit_findings
                LEFT JOIN urls ON urls.id = url_id WHERE check_id = ?1"""

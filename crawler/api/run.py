@@ -11,7 +11,7 @@ from crawler import runtime
 from crawler.api.ending import announce_start, announcing_end, note_abrupt_end, note_late_failure
 from crawler.api.features import features_for
 from crawler.api.journal import append_to_log, check_log_file, recording
-from crawler.api.tracking import open_alerts, track
+from crawler.api.tracking import open_alerts, tracking
 from crawler.engine.crawl import UnfinishedError, crawl
 from crawler.engine.plan import Plan, make_plan
 from crawler.engine.progress import Progress
@@ -64,14 +64,13 @@ def run_crawl(
         with _locked_store(plan) as store:
             summary.state, summary.alerts = str(store.path), open_alerts(store)
             if note := _crawl(plan, store, summary, progress, while_crawling):
-                try:
-                    _publish(plan, store, note, summary)
-                except SitecombError:
-                    audit(store, note, summary)  # it may well show why nothing can be listed
-                    track(store, note, settings, summary)
-                    raise
-                audit(store, note, summary)
-                track(store, note, settings, summary)
+                with tracking(store, settings, summary):
+                    try:
+                        _publish(plan, store, note, summary)
+                    except SitecombError:
+                        audit(store, note, summary)  # it may well show why nothing can be listed
+                        raise
+                    audit(store, note, summary)
             if budget:
                 from crawler.api.budget import sum_up
 

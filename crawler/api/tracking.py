@@ -1,5 +1,8 @@
 """What follows a closed crawl, published or not: its timeline, then its alerts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from crawler.alerts.review import Review
 from crawler.errors import Exit
 from crawler.publish.summary import Alert, AlertsNote, Outcome, Summary
@@ -14,8 +17,21 @@ def open_alerts(store: Store) -> list[Alert]:
     return (store.load(AlertsNote) or AlertsNote()).alerts
 
 
-def track(store: Store, crawl: CrawlNote, settings: Settings, summary: Summary) -> None:
-    if crawl.phase != "closed":
+@contextmanager
+def tracking(store: Store, settings: Settings, summary: Summary) -> Iterator[None]:
+    """Runs after the block, also if that fails: a broken report must not silence the alerts."""
+    try:
+        yield
+    except Exception:
+        store.sql.rollback()
+        _track(store, settings, summary)
+        raise
+    _track(store, settings, summary)
+
+
+def _track(store: Store, settings: Settings, summary: Summary) -> None:
+    crawl = store.load(CrawlNote)
+    if crawl is None or crawl.phase != "closed":
         return
     is_other = has_other_reach(store, crawl)
     is_spot_check = is_other and summary.outcome not in (Outcome.PUBLISHED, Outcome.UNCHANGED)
