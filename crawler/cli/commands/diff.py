@@ -6,18 +6,21 @@ With --against, compare that crawl with another one, an export, a sitemap or any
 
 import argparse
 import re
+import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from crawler.cli.commands.crawl_view import change_line
-from crawler.cli.commands.timeline_view import change_lines, group_lines
+from crawler.cli.commands.timeline_view import change_lines, group_lines, more_line
 from crawler.cli.flags import add_json, add_settings
 from crawler.cli.stored import add_state_flags, stored_crawl
-from crawler.cli.terminal import note, print_json_lists
+from crawler.cli.terminal import is_terminal, note, plain, print_json_lists, styled
 from crawler.errors import Exit, UsageError
-from crawler.model import CHANGES, DAY, ChangeKind
+from crawler.model import CHANGES, DAY, VERDICT_LABELS, ChangeKind, Verdict
 from crawler.publish import changes as stored_changes
 from crawler.publish import upkeep
 from crawler.publish.changes import Change
@@ -26,10 +29,12 @@ from crawler.settings.crawl import Network, Start
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.text import timestamp
-from crawler.timeline.causes import group_by_cause
+from crawler.timeline.causes import EXAMPLES, group_by_cause
 from crawler.timeline.queries import field_changes, sitemap_changes
+from crawler.urls.sections import Spread
 
 _WAS_PUBLISHED = (Outcome.PUBLISHED, Outcome.UNCHANGED)
+_MOST_UNFOLDED = 20  # URLs with one cause
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="Reach back to this day or time in UTC (2026-01-31), or this many days (7d).",
     )
     parser.add_argument(
-        "--all", action="store_true", help="List each changed field, not one line for each cause."
+        "--all", action="store_true", help="List each URL and field, not one line for each cause."
     )
     add_json(parser)
     add = parser.add_argument_group("With --against").add_argument
@@ -130,14 +135,35 @@ def _show_changes(
         when, aside = f"since {timestamp(since)}", ""
     totals = ", ".join(f"{counts[kind]:,} {kind}" for kind in CHANGES)
     note(f"{crawl.site} {when}: {totals}{aside.replace('_', ' ')}")
+    is_folded = is_terminal(sys.stdout) and not arguments.all  # a script gets every URL
     for kind in CHANGES:
-        for change in of_kind(kind):
-            print(change_line(change))
+        changes = partial(of_kind, kind)
+        for line in _folded(changes) if is_folded else map(change_line, changes()):
+            print(line)
     each_field = (line for change in fields for line in change_lines(change))
     for number, line in enumerate(
         each_field if arguments.all else group_lines(group_by_cause(fields))
     ):
         print(line if number else f"\n{line}")
+
+
+def _folded(changes: Callable[[], Iterator[Change]]) -> Iterator[str]:
+    """Changes of one kind. Many with one verdict become a line and a few examples."""
+    counts = Counter(change.verdict for change in changes())
+    spreads = defaultdict[Verdict | None, Spread](Spread)
+    examples = defaultdict[Verdict | None, list[Change]](list)
+    for change in changes():
+        if counts[change.verdict] <= _MOST_UNFOLDED:
+            yield change_line(change)
+            continue
+        spreads[change.verdict].add(change.url)
+        if len(examples[change.verdict]) < EXAMPLES:
+            examples[change.verdict].append(change)
+    for verdict, shown in examples.items():
+        cause = f": {VERDICT_LABELS[verdict]}" if verdict else ""
+        yield styled(plain(f"{spreads[verdict]} {shown[0].kind}{cause}"), "bold")
+        yield from (f"  {change_line(change)}" for change in shown)
+        yield more_line(counts[verdict] - len(shown))
 
 
 def _item(change: Change) -> dict[str, object]:

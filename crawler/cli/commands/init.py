@@ -39,6 +39,13 @@ out = {out}
 # Exit with 4 while an alert is open.
 # fail-on = ["alert"]
 
+# Send alerts, holds and failures by mail, or to Slack, Telegram or a webhook: any Apprise URL.
+# It needs the extra `notify`. ${{NAME}} takes a secret from the environment.
+# notify = ["mailtos://me:${{MAIL_PASSWORD}}@example.com"]
+
+# Ping a monitor as each run starts and ends, so that a job which never ran is noticed.
+# heartbeat = "https://monitor.example.com/${{PING_KEY}}"
+
 # Keeps what --quiet does not print. The user who runs the crawl must be able to write it.
 # log-file = "~/sitecomb.log"
 """
