@@ -137,9 +137,10 @@ class Publisher:
                     self._summary.outcome = Outcome.PUBLISHED
                 note.has_backlog = False
                 if sampling := comparison.sampling:
-                    sampling.remember(self._settings.guard)
                     note.has_backlog = sampling.waiting > 0 and not comparison.knows_site
                 self._record(publication, earlier, learnt)
+                if sampling:  # only now, as a rollback needs what it knew before
+                    sampling.remember(self._settings.guard)
                 self._close(Outcome.PUBLISHED if has_changed else Outcome.UNCHANGED)
 
     def _record(self, publication: Publication, earlier: PublishNote, learnt: set[int]) -> None:

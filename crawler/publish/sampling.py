@@ -11,20 +11,10 @@ from crawler.publish import guard
 from crawler.publish.guard import Cause
 from crawler.settings.nightly import Guard
 from crawler.store.database import Store
-from crawler.store.notes import CrawlNote, Note
+from crawler.store.notes import CrawlNote, SampleNote
 from crawler.store.results import FETCHED
 
 _FEWEST = 3  # pages that say something about others
-
-
-class SampleNote(Note, kw_only=True):
-    """The shares of their samples that published crawls dropped, by verdict."""
-
-    stored_as = "SampleNote"
-
-    usual: dict[str, float] = {}  # noqa: RUF012 - msgspec copies it
-    # Drops that were let through, with the crawl. The pages that it did not fetch have yet to go.
-    accepted: dict[str, tuple[float, int]] = {}  # noqa: RUF012
 
 
 @dataclass

@@ -59,12 +59,23 @@ class PublishNote(Note, kw_only=True):
     is_foreign: bool = False  # another tool wrote the files
 
 
+class SampleNote(Note, kw_only=True):
+    """The shares of their samples that published crawls dropped, by verdict."""
+
+    stored_as = "SampleNote"
+
+    usual: dict[str, float] = {}
+    # Drops that were let through, with the crawl. The pages that it did not fetch have yet to go.
+    accepted: dict[str, tuple[float, int]] = {}
+
+
 class EarlierPublishNote(PublishNote, kw_only=True):
     """The sitemap that a rollback leads to."""
 
     stored_as = "EarlierPublishNote"
 
     replaced_by: int  # a crawl's number
+    sample: SampleNote | None = None
 
 
 class SitemapsNote(Note, kw_only=True):

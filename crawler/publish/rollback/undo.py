@@ -6,7 +6,7 @@ from crawler.model import ChangeKind, Verdict
 from crawler.publish.guard import Cause
 from crawler.publish.summary import Outcome
 from crawler.store.database import Store
-from crawler.store.notes import EarlierPublishNote, PublishNote
+from crawler.store.notes import EarlierPublishNote, PublishNote, SampleNote
 
 _COLUMNS = "id, digest, recipe, lastmod, header_date, first_seen, dropped_at, source, edit"
 _GUARD_TABLES = ("lost", "unlinked")
@@ -17,7 +17,8 @@ def remember(store: Store, published: PublishNote, crawl: int) -> None:
     forget(store)
     if not published.files_stamp and published.settings is None:
         return  # the first publish
-    store.save(EarlierPublishNote(**asdict(published), replaced_by=crawl))
+    sample = store.load(SampleNote)
+    store.save(EarlierPublishNote(**asdict(published), replaced_by=crawl, sample=sample))
     # Not what was only learnt: a noisy template would have every page's text kept twice.
     store.sql.execute(
         """INSERT INTO history_before SELECT id, h.digest, h.recipe, h.lastmod, h.header_date,
@@ -38,6 +39,13 @@ def forget(store: Store) -> None:
 
 def undo(store: Store, earlier: EarlierPublishNote) -> None:
     sql, crawl = store.sql, earlier.replaced_by
+    # Or --budget would drop them again, on the stored answers from the bad night.
+    sql.execute(
+        """UPDATE checks SET is_suspect = 1 WHERE id IN (
+           SELECT id FROM history_before b CROSS JOIN history h USING (id)
+           WHERE b.first_seen NOT NULL AND b.dropped_at IS NULL AND h.dropped_at NOT NULL)"""
+    )
+    store.save(earlier.sample or SampleNote())
     sql.execute("DELETE FROM history WHERE id IN (SELECT id FROM history_before)")
     sql.execute(
         f"""INSERT INTO history ({_COLUMNS})

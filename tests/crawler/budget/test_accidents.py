@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from crawler.cli.main import main
 from tests.support.site import NOT_FOUND, Reply, page, redirect
 
 
@@ -43,6 +44,20 @@ def test_an_accident_shows_at_once_and_is_over_once_mended(known, kind, spares_l
     result = known.run(45)
     assert {each.state for each in result.alerts} == {"over"}
     assert (result.outcome, result.in_grace, known.dates()) == ("unchanged", 0, dates)
+
+
+@pytest.mark.parametrize("budget", [30, None])
+def test_a_forced_accident_that_is_rolled_back_counts_as_one_again(known, monkeypatch, budget):
+    monkeypatch.setattr("crawler.cli.main.show_messages", lambda: None)
+    dates = known.dates()
+    known.run()
+    sound = strike(known, noindexed, products(known))
+    known.run(budget, force=True)
+    known.run(dry_run=True)
+    assert main(["rollback", "--state", str(known.folder / "state.db")]) == 0
+    assert known.run().outcome == "held_back"
+    known.routes |= sound
+    assert (known.run().outcome, known.dates()) == ("unchanged", dates)
 
 
 def test_an_accident_that_a_whole_crawl_saw_is_over_once_mended(known):
