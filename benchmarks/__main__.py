@@ -39,10 +39,10 @@ USUAL = {
     "startup": startup,
     "writer": writer,
     "budget": budget,
-    "compare": compare,
-    "suggest": suggest,
 }
 SCENARIOS = USUAL | {
+    "compare": compare,
+    "suggest": suggest,
     "docs-small": docs_small,
     "budget-by-name": budget_by_name,
     "suggest-docs": suggest_docs,

@@ -42,7 +42,7 @@ def read(tmp_path):
         "# moved\n/a -> /b\n/c?x=1,2 -> /d\n",
         "/a /b 301\n/c?x=1,2   /d\n",
         "Old;New\nshop.example/a;/b\nOld;New\nhttps://shop.example/c?x=1,2;shop.example/d\n",
-        gzip.compress(b"/a|/b\n/c?x=1,2|/d\n"),
+        gzip.compress(b"/a|/b\n/c?x=1,2|/d\n", mtime=0),
     ],
 )
 def test_a_map_reads_the_same_however_it_was_saved(read, caplog, content):
