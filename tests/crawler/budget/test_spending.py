@@ -37,18 +37,25 @@ def test_new_urls_come_first_and_the_rest_wait(known):
     assert known.run().listed == 131
 
 
-def test_only_a_fetched_page_moves_its_date_and_one_that_keeps_changing_is_watched(known):
-    words = ["sturdy oak frame", "handmade in small batches", "ships flat in a crate"]
+WORDS = ["sturdy oak frame", "handmade in small batches", "ships flat in a crate"]
+
+
+def test_only_a_fetched_page_moves_its_date(known):
     edited = [entries[0] for entries in known.lists.values()]
-    for path, text in zip(edited, [*words, "no longer sold in green"], strict=True):
+    for path, text in zip(edited, [*WORDS, "no longer sold in green"], strict=True):
         known.routes[path] = product(path, text=text)
     asked = set()
     while not asked & set(edited):
         known.run()
         asked |= set(known.site.hits)
         assert {path for path, day in known.dates().items() if day} == asked & set(edited)
-    lively = min(asked & set(edited))
-    for text in words:
+
+
+def test_a_page_that_keeps_changing_is_watched(known):
+    lively = known.lists["/b/"][7]  # alone, as so small a budget has room for one
+    known.routes[lively] = product(lively, text="no longer sold in green")
+    assert any(known.run().changed for _ in range(6))
+    for text in WORDS:
         known.routes[lively] = product(lively, text=f"Now {text} and more")
         known.run()
         assert lively in known.site.hits
