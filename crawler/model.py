@@ -195,7 +195,7 @@ class Facts(Struct, omit_defaults=True, gc=False):
     says_not_found: bool = False
     signature: int | None = None  # to compare with the site's "not found" page, if it has one
     is_ownership_file: bool = False
-    notice_hash: int = 0  # of a short page with no menu, blind to its address, times and tokens
+    notice_hash: int = 0  # of a short page with no menu, blind to times and tokens
     media_hash: int = 0  # of what a page with little text shows by other means than <img src>
     language_twins: tuple[str, ...] = ()  # its hreflang versions under the same path
     body_hash: int = 0

@@ -153,8 +153,9 @@ def explains(text: str) -> bool:
 
 
 def steady_wording(url: str, text: str) -> str:
-    """Without echoes of the address, times and request ids."""
-    return _steadied(_without_echoes(url, text.lower()))
+    """Without times and request ids. A real page may name its address too, and little else."""
+    text = text.lower()
+    return _steadied(_without_echoes(url, text) if mentions_missing(text) else text)
 
 
 def _without_echoes(url: str, text: str) -> str:

@@ -36,3 +36,10 @@ def test_pages_that_share_a_text_for_a_reason_stay(nights):
     shop = nights(routes)
     shop.run()
     assert shop.listed() == set(routes)
+
+
+def test_short_pages_that_name_their_own_address_stay(nights):
+    paths = [f"/sklad/{name}" for name in ("dub", "buk", "lipa", "olse", "jasan", "javor")]
+    shop = nights({path: f"<title>Sklad</title><p>Tady leží zboží {path}</p>" for path in paths})
+    shop.run()
+    assert shop.listed() == set(paths)
