@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from crawler.audit.catalogue import CHECKS
-from crawler.audit.check import AUDIT, CHECK_EXTERNAL, AuditedSite, Check, Hit, is_content
+from crawler.audit.check import AuditedSite, Check, Hit, is_content
+from crawler.audit.choice import obstacle
 from crawler.audit.facts.columns import parse_column
+from crawler.audit.materials import PAGES
 from crawler.audit.tables import writer
 from crawler.audit.tables.note import AuditNote, CheckTally, current_note
 from crawler.audit.tables.pages import pages
@@ -19,9 +21,6 @@ from crawler.store.lock import is_in_use
 from crawler.store.notes import CrawlNote
 from crawler.store.snapshot import take_snapshot
 from crawler.version import VERSION
-
-# What these look for may be on the pages that are still queued.
-_NEED_WHOLE_CRAWL = frozenset({"sitemap-orphan", "sitemap-stray", "nofollow-only"})
 
 
 def ensure_audit(store: Store) -> AuditNote:
@@ -45,11 +44,13 @@ def ensure_audit(store: Store) -> AuditNote:
 
 def remember_settings(site: AuditedSite) -> AuditNote:
     """So that `ensure_audit` goes by them, if it is left to make the audit."""
+    earlier = current_note(site.store)
     note = AuditNote(
         crawl=site.crawl.number,
         settings=replace(site.settings, report=None, baseline=None),
         engines=site.engines,
         columns=tuple(parse_column(each).name for each in site.settings.extract),
+        gathered_for=earlier.known_checks if earlier else tuple(CHECKS),
     )
     with writer.writing(site.store):
         site.store.save(note)
@@ -63,13 +64,22 @@ def make_audit(site: AuditedSite, probe: Callable[[], None] | None = None) -> Au
         tabulate(site.store, site.crawl, site.engines)
         if probe:
             probe()
-        note.tallies, note.version = _run_checks(site), VERSION
+        obstacles = {name: obstacle(c, site, note.gathered_for) for name, c in CHECKS.items()}
+        note.tallies = _run_checks(site, [CHECKS[n] for n, why in obstacles.items() if not why])
+        note.unchecked = {n: why for n, why in obstacles.items() if why} | _idle(site, note.tallies)
+        note.version = VERSION
         site.store.save(note)
     return note
 
 
-def _run_checks(site: AuditedSite) -> dict[str, CheckTally]:
-    checks = [check for check in CHECKS.values() if _applies(check, site)]
+def _idle(site: AuditedSite, tallies: Mapping[str, CheckTally]) -> dict[str, str]:
+    """The checks that found nothing because they had nothing to test, and what they lacked."""
+    clean = {n: CHECKS[n].tests or PAGES for n, tally in tallies.items() if not tally.findings}
+    lacking = {material for material in set(clean.values()) if not material.is_there(site)}
+    return {name: material.lack for name, material in clean.items() if material in lacking}
+
+
+def _run_checks(site: AuditedSite, checks: list[Check]) -> dict[str, CheckTally]:
     size = writer.highest_id(site.store) + 1
     counts = {check.id: 0 for check in checks}
     to_edit = {check.id: bytearray(size) for check in checks}
@@ -105,13 +115,6 @@ def _without_copies(sources: Sequence[int], copies: Mapping[int, int]) -> Sequen
         return sources
     named = set(sources)
     return [source for source in sources if copies.get(source) not in named]
-
-
-def _applies(check: Check, site: AuditedSite) -> bool:
-    if site.crawl.phase != "closed" and check.id in _NEED_WHOLE_CRAWL:
-        return False
-    is_given = {AUDIT: site.crawl.is_audited, CHECK_EXTERNAL: site.settings.check_external}
-    return is_given.get(check.needs, True) and check.id not in site.settings.skip_check
 
 
 def _hits(site: AuditedSite, checks: list[Check]) -> Iterator[tuple[str, Hit]]:

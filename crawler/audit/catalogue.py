@@ -12,10 +12,17 @@ from crawler.audit.checks import (
 )
 from crawler.model import Severity
 
-GROUPS = tuple(
-    theme.group
-    for theme in (responses, assets, indexing, sitemap, robots, headings, content, hreflang)
+_THEMES = (
+    responses,
+    assets,
+    indexing,
+    sitemap,
+    robots,
+    headings,
+    content,
+    hreflang,
 )
+GROUPS = tuple(theme.group for theme in _THEMES)
 
 # By id, the gravest first.
 CHECKS = {
@@ -27,3 +34,4 @@ CHECKS = {
 }
 
 FACT_READERS = {field: read for group in GROUPS for field, read in group.facts.items()}
+MARKUP_TESTS = {name: test for group in GROUPS for name, test in group.markup_tests.items()}

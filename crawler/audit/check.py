@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, NotRequired, TypedDict, Unpack
 
 from crawler.audit.facts.elements import Elements
 from crawler.audit.tables.pages import Page
@@ -38,7 +38,15 @@ BROKEN = (Verdict.CLIENT_ERROR, Verdict.SERVER_ERROR, Verdict.NO_RESPONSE, Verdi
 
 PageTest = Callable[[Page, Audit], str | None]
 SiteTest = Callable[[AuditedSite], Iterable[Hit]]
+MarkupTest = Callable[[ParsedPage, Elements], str | None]
 FactReader = Callable[[ParsedPage, Elements], object]
+
+
+class Material(NamedTuple):
+    """What a check tests. With none, the check has not passed: it is "not checked"."""
+
+    lack: str  # in words, such as "no page has hreflang"
+    is_there: Callable[[AuditedSite], object]
 
 
 @dataclass(frozen=True)
@@ -54,8 +62,18 @@ class Check:
     why: str
     fix: str
     needs: str = ""  # the flag without which it has nothing to go by
+    tests: Material | None = None  # by default, the listed HTML pages
+    is_optional: bool = False  # a matter of taste, which runs only if asked for
     on_page: PageTest | None = None
     on_site: SiteTest | None = None
+
+
+class _Described(TypedDict):
+    why: str
+    fix: str
+    needs: NotRequired[str]
+    tests: NotRequired[Material]
+    is_optional: NotRequired[bool]
 
 
 def is_content(page: Page) -> bool:
@@ -78,25 +96,36 @@ class CheckGroup:
         self.heading = heading
         self.checks: list[Check] = []
         self.facts: dict[str, FactReader] = {}
+        self.markup_tests: dict[str, MarkupTest] = {}
 
     def fact(self, field: str) -> Callable[[FactReader], FactReader]:
         """Under --audit the function reads each HTML page, and fills that field of `Details`."""
         return lambda read: self.facts.setdefault(field, read)
 
+    def markup(
+        self, check_id: str, severity: Severity, title: str, **described: Unpack[_Described]
+    ) -> Callable[[MarkupTest], MarkupTest]:
+        """A page test that runs in the worker, on the HTML and the headers, so it needs no fact."""
+        described["needs"] = AUDIT
+        self.page(check_id, severity, title, **described)(
+            lambda page, _: page.details.faults.get(check_id)
+        )
+        return lambda test: self.markup_tests.setdefault(check_id, test)
+
     def page(
-        self, check_id: str, severity: Severity, title: str, *, why: str, fix: str, needs: str = ""
+        self, check_id: str, severity: Severity, title: str, **described: Unpack[_Described]
     ) -> Callable[[PageTest], PageTest]:
         def add(test: PageTest) -> PageTest:
-            self.checks.append(Check(check_id, severity, title, why, fix, needs, on_page=test))
+            self.checks.append(Check(check_id, severity, title, on_page=test, **described))
             return test
 
         return add
 
     def site(
-        self, check_id: str, severity: Severity, title: str, *, why: str, fix: str, needs: str = ""
+        self, check_id: str, severity: Severity, title: str, **described: Unpack[_Described]
     ) -> Callable[[SiteTest], SiteTest]:
         def add(test: SiteTest) -> SiteTest:
-            self.checks.append(Check(check_id, severity, title, why, fix, needs, on_site=test))
+            self.checks.append(Check(check_id, severity, title, on_site=test, **described))
             return test
 
         return add

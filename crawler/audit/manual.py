@@ -10,7 +10,8 @@ _HEADER = """\
 # The audit's checks
 
 [The audit](audit.md) runs these. `--fail-on` and `--skip-check` take their ids. A check that names
-no flag under "Needs" also runs on a crawl made without `--audit`.
+no flag under "Needs" also runs on a crawl made without `--audit`. Matters of taste
+are off until `--add-check` or `--fail-on` names them; `--add-check all` runs them all.
 
 This page is made from the catalogue in `crawler/audit/checks/`, by
 `python -m crawler.audit.manual`.
@@ -28,7 +29,8 @@ def _lines() -> Iterator[str]:
         yield "| Check | Severity | Why it matters | Fix | Needs |\n|---|---|---|---|---|"
         for check in group.checks:
             name = f"**{check.title}**<br>`{check.id}`"
-            row = " | ".join((name, check.severity, check.why, check.fix, check.needs))
+            needs = "--add-check" if check.is_optional else check.needs
+            row = " | ".join((name, check.severity, check.why, check.fix, needs))
             yield "| " + re.sub(r"(?<= )--[a-z][a-z0-9-]+", r"`\g<0>`", row) + " |"
 
 

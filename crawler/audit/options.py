@@ -8,7 +8,7 @@ from crawler.audit.facts.columns import parse_column
 from crawler.errors import UsageError
 from crawler.model import Severity
 from crawler.page.content.nodes import check_selector
-from crawler.settings.audit import ON_ALERT, Audit
+from crawler.settings.audit import ALL_CHECKS, ON_ALERT, Audit
 from crawler.settings.kinds import did_you_mean
 
 _AT_LEAST = {"error": {Severity.ERROR}, "warning": {Severity.ERROR, Severity.WARNING}}
@@ -17,6 +17,7 @@ _AT_LEAST = {"error": {Severity.ERROR}, "warning": {Severity.ERROR, Severity.WAR
 def check_options(settings: Audit) -> None:
     _check_ids("--fail-on", settings.fail_on, [*_AT_LEAST, ON_ALERT, *CHECKS])
     _check_ids("--skip-check", settings.skip_check, CHECKS)
+    _check_ids("--add-check", settings.add_check, [ALL_CHECKS, *CHECKS])
     for name in filter(CHECKS.__contains__, settings.fail_on):
         if name in settings.skip_check:
             raise UsageError(f"--fail-on and --skip-check both name '{name}'. Keep one.")

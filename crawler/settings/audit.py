@@ -8,6 +8,7 @@ from crawler.settings.declare import setting
 from crawler.settings.kinds import DURATION, SWITCH, many
 
 ON_ALERT = "alert"  # in --fail-on
+ALL_CHECKS = "all"  # in --add-check
 _LENGTH = kinds.whole(0, 1000)
 
 
@@ -45,6 +46,12 @@ class Audit:
         many(kinds.text("CHECK_ID"), commas=True),
         "Leave this check out of the audit.",
         '["thin-page"]',
+    )
+    add_check: tuple[str, ...] = setting(
+        (),
+        many(kinds.text("CHECK_ID|all"), commas=True),
+        "Audit the site, and also run this optional check.",
+        '["all"]',
     )
     check_external: bool = setting(
         False, SWITCH, "Audit the site, and also test its links and assets on other hosts."
@@ -88,5 +95,6 @@ class Audit:
     def fact_options(self) -> AuditFactOptions | None:
         """None unless the crawl is audited."""
         fail_on = set(self.fail_on) - {ON_ALERT}
-        is_on = self.audit or self.report or fail_on or self.check_external or self.extract
+        implied = self.report, fail_on, self.add_check, self.check_external, self.extract
+        is_on = self.audit or any(implied)
         return AuditFactOptions(self.extract) if is_on else None

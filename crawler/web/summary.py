@@ -40,7 +40,8 @@ def summary(
         "runs": [run._asdict() for run in runs(store)],
         "changes": {kind: _first_changes(store, kind) for kind in CHANGES},
         "checks": [_check(name, audit) for name in found],
-        "passed": [CHECKS[name].title for name in audit.tallies if name in CHECKS.keys() - found],
+        "passed": [CHECKS[name].title for name in audit.passed],
+        "unchecked": [(CHECKS[name].title, why) for name, why in audit.unchecked.items()],
     }
 
 

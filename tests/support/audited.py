@@ -9,6 +9,8 @@ from crawler.audit.tables.pages import url_of
 from crawler.store.database import open_store
 from tests.support.site import Reply
 
+VIEWPORT = '<meta name="viewport" content="width=device-width">'
+
 
 def prose(seed, words=220):
     chance = random.Random(seed)
@@ -24,7 +26,8 @@ def sound(name, *links, head="", body="", title=None, about=None, h1=None, text=
     heading = f"<h1>{name}</h1>" if h1 is None else h1
     anchors = "".join(f'<a href="{link}">to {link}</a>' for link in links)
     return Reply(
-        f'<!doctype html><html lang="en"><head><meta charset="utf-8">{title}{about}{head}</head>'
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8">{VIEWPORT}{title}{about}'
+        f"{head}</head>"
         f"<body><nav>{anchors}</nav><main>{heading}<p>{prose(name) if text is None else text}</p>"
         f"</main><footer>{body}</footer></body></html>",
         **reply,

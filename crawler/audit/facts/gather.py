@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from crawler.audit.catalogue import FACT_READERS
+from crawler.audit.catalogue import FACT_READERS, MARKUP_TESTS
 from crawler.audit.facts.anchors import read_anchors
 from crawler.audit.facts.columns import extract_columns
 from crawler.audit.facts.elements import ElementReader, Elements, header_alternates
@@ -48,6 +48,9 @@ class PageAudit:
         for field, read in FACT_READERS.items():
             setattr(facts.details, field, read(page, elements))
         read_anchors(page, page.tree, elements["a"], other_links, links + nofollow, facts)
+        for name, test in MARKUP_TESTS.items():
+            if (detail := test(page, elements)) is not None:
+                facts.details.faults[name] = detail
         if wanted.extract:
             facts.details.extracted = extract_columns(page.tree, wanted.extract)
 

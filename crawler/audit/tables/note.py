@@ -21,6 +21,18 @@ class AuditNote(Note, kw_only=True):
     version: str = ""  # of the sitecomb that filled the tables; empty until they are complete
     columns: tuple[str, ...] = ()  # the names of --extract, in the user's order
     tallies: dict[str, CheckTally] = field(default_factory=dict)  # of the checks that ran, in order
+    unchecked: dict[str, str] = field(default_factory=dict)  # could not run or had nothing to test
+    gathered_for: tuple[str, ...] = ()  # the checks of the release that read the pages
+
+    @property
+    def known_checks(self) -> tuple[str, ...]:
+        """The first release stored no `gathered_for`."""
+        return self.gathered_for or tuple(self.tallies)
+
+    @property
+    def passed(self) -> list[str]:
+        clean = (name for name, tally in self.tallies.items() if not tally.findings)
+        return [name for name in clean if name not in self.unchecked]
 
 
 def current_note(store: Store) -> AuditNote | None:

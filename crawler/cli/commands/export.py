@@ -148,8 +148,5 @@ def _warn_of_idle_checks(store: Store, checks: Collection[str]) -> None:
     """So that an empty table is not taken for a clean bill of health."""
     audit = current_note(store)
     for check in sorted(checks):
-        if audit and check not in audit.tallies:
-            needs = CHECKS[check].needs or "a finished crawl"
-            is_skipped = check in audit.settings.skip_check
-            why = "--skip-check names it" if is_skipped else f"it needs {needs}"
+        if audit and (why := audit.unchecked.get(check)):
             note(f"The check {check} did not run in this crawl: {why}.", "warning", "yellow")
