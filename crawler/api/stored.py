@@ -78,9 +78,9 @@ class StoredCrawl:
 
         with self._reading():
             table = open_table(self._store, name, Selection())
-            keys = [column.key for column in table.columns]
+            keys = [column.key for column in table.own_columns]
             more = ["extracted"] if name == "pages" else []
             make = defstruct(class_name, keys + more, bases=(Frozen,), frozen=True)
             for row in table.rows:
-                extracted = dict(zip(table.extracted, row[len(keys) :], strict=True))
-                yield make(*row[: len(keys)], **dict.fromkeys(more, extracted))
+                cells, extracted = table.split(row)
+                yield make(*cells, **dict.fromkeys(more, extracted))

@@ -11,6 +11,7 @@ from crawler.export.table import Column, Table, rows_of
 from crawler.model import Verdict
 from crawler.store.database import Store
 from crawler.text import timestamp
+from crawler.urls.readable import readable_url
 
 _INTERNAL = [verdict for verdict in Verdict if verdict is not Verdict.EXTERNAL]
 
@@ -81,6 +82,10 @@ _COLUMNS: tuple[Column[Page], ...] = (
     Column("Evidence", "evidence", lambda p: p.evidence or None, wide=True),
     Column("Hreflang", "hreflang", _hreflang),
 )
+# These stand after the user's --extract columns. A new column goes at the end here.
+_LATER_COLUMNS: tuple[Column[Page], ...] = (
+    Column("Readable Address", "readable_url", lambda p: readable_url(p.url), wide=True),
+)
 
 
 def pages_table(store: Store, wanted: Selection) -> Table:
@@ -92,7 +97,8 @@ def pages_table(store: Store, wanted: Selection) -> Table:
         for page in pages(store, wanted.verdicts or _INTERNAL)
         if wanted.wants(page.url, terms.status_code(page), page.verdict)
     )
-    return Table("pages", _COLUMNS, rows_of([*_COLUMNS, *own], chosen), extracted)
+    rows = rows_of([*_COLUMNS, *own, *_LATER_COLUMNS], chosen)
+    return Table("pages", _COLUMNS, rows, extracted, _LATER_COLUMNS)
 
 
 def _extracted(name: str, page: Page) -> str | None:

@@ -29,19 +29,33 @@ def rows_of(columns: Sequence[Column[Item]], items: Iterable[Item]) -> Iterator[
 
 @dataclass(frozen=True)
 class Table:
-    """Each row has a cell for each of `columns`, then one for each of the user's `extracted`."""
+    """Each row has a cell for each of `columns`, the user's `extracted` and `later_columns`."""
 
     name: str
     columns: Sequence[Column[Any]]
     rows: Iterable[Row]
     extracted: Sequence[str] = ()
+    later_columns: Sequence[Column[Any]] = ()  # released after `extracted`, which must not move
 
     @property
     def headings(self) -> list[str]:
         """All distinct, since spreadsheets look columns up by name, whatever its case."""
         headings = [column.heading for column in self.columns]
-        for name in self.extracted:
+        named = [(name, " (extracted)") for name in self.extracted]
+        named += [(column.heading, " (sitecomb)") for column in self.later_columns]
+        for name, mark in named:
             while name.casefold() in map(str.casefold, headings):
-                name += " (extracted)"
+                name += mark
             headings.append(name)
         return headings
+
+    @property
+    def own_columns(self) -> list[Column[Any]]:
+        return [*self.columns, *self.later_columns]
+
+    def split(self, row: Row) -> tuple[Row, dict[str, Cell]]:
+        """The cells of `own_columns`, and the user's by their names."""
+        if not self.extracted:
+            return row, {}
+        start, end = len(self.columns), len(self.columns) + len(self.extracted)
+        return [*row[:start], *row[end:]], dict(zip(self.extracted, row[start:end], strict=True))

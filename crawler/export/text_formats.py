@@ -49,12 +49,13 @@ def defused(row: Row) -> Row:
 
 
 def write_json_lines(table: Table, write: Callable[[bytes], object]) -> int:
-    keys, encoder = [column.key for column in table.columns], msgspec.json.Encoder()
+    keys, encoder = [column.key for column in table.own_columns], msgspec.json.Encoder()
 
     def document(row: Row) -> dict[str, object]:
-        fields: dict[str, object] = dict(zip(keys, row, strict=False))
-        if table.extracted:
-            fields["extracted"] = dict(zip(table.extracted, row[len(keys) :], strict=True))
+        cells, extracted = table.split(row)
+        fields: dict[str, object] = dict(zip(keys, cells, strict=True))
+        if extracted:
+            fields["extracted"] = extracted
         return fields
 
     count = 0

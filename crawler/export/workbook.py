@@ -70,7 +70,7 @@ class _Sheet:
     def __init__(self, book: Any, table: Table, name: str) -> None:
         self.rows = self.cut_cells = 0
         self._sheet = book.add_worksheet(name)
-        headings, wide = table.headings, {each.heading for each in table.columns if each.wide}
+        headings, wide = table.headings, {each.heading for each in table.own_columns if each.wide}
         self._last_column = len(headings) - 1
         for column, heading in enumerate(headings):
             width = 50 if heading in wide else min(50, max(14, len(heading) + 4))

@@ -58,6 +58,9 @@ def test_the_pages_csv_speaks_screaming_frog(audited, tmp_path):
     assert rows["/gone"]["Inlinks"] == "2"
     assert rows["/refresh"]["Redirect Type"] == "Meta Refresh"
     assert all(address.startswith("/") for address in rows)
+    headings = list(rows["/"])
+    assert headings[headings.index("Hreflang") :][1:5:3] == ["'+price", "Readable Address"]
+    assert rows["/caf%C3%A9"]["Readable Address"] == "/café"
 
 
 def test_json_lines_keeps_text_and_filters_combine(audited):
@@ -68,6 +71,7 @@ def test_json_lines_keeps_text_and_filters_combine(audited):
         ("/formula", '=HYPERLINK("x")'),
     ]
     assert rows[0]["extracted"] == {"+price": "=1+1", "status": "Sub", "price": "=1+1"}
+    assert rows[0]["readable_url"] == "/"
     rows = table(audited, "pages", "--verdict", "Client Error,external")
     assert cells(rows, "url") == [("/gone",), ("http://127.0.0.2:9/",)]
 

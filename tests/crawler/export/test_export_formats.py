@@ -31,6 +31,13 @@ def test_no_csv_cell_starts_a_formula_under_either_separator(first, second, head
     assert [cell.replace("'", "") for cell in row] == [first, second, second]
 
 
+def test_a_later_column_takes_neither_the_place_nor_the_heading_of_an_extracted_one():
+    table = Table("t", COLUMNS[:1], [("a", "mine", "ours")], ["text"], COLUMNS[1:])
+    assert table.headings == ["Address", "text", "Text (sitecomb)"]
+    write_table(table, "jsonl", file := io.BytesIO())
+    assert file.getvalue() == b'{"url":"a","text":"ours","extracted":{"text":"mine"}}\n'
+
+
 def test_a_workbook_keeps_text_as_text(tmp_path):
     texts = ["=1+1", "{=A1}", "007", "https://a.example/", "é😀", "<r><f>1</f> & </r>", "_x0041_"]
     rows = [(text, 1.5, True) for text in texts]
