@@ -23,7 +23,7 @@ from crawler.store.snapshot import take_snapshot
 from crawler.version import VERSION
 
 
-def ensure_audit(store: Store) -> AuditNote:
+def ensure_audit(store: Store, *, holds_lock: bool = False) -> AuditNote:
     """Makes sure that the audit's tables hold the latest crawl. It never uses the network.
 
     The store may have been opened for reading. If the crawl is unfinished, or a run is using the
@@ -37,7 +37,7 @@ def ensure_audit(store: Store) -> AuditNote:
         return note
     if crawl.phase != "closed":
         take_snapshot(store)
-    elif not store.is_copy and is_in_use(store.path):
+    elif not (store.is_copy or holds_lock) and is_in_use(store.path):
         continue_on_copy(store)
     return make_audit(AuditedSite(store, crawl, note.settings, note.engines))
 

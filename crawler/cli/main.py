@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import keyword
 import sys
 from collections.abc import Sequence
 
@@ -12,7 +13,7 @@ from crawler.errors import Exit, FileError, SitecombError, Terminated, UsageErro
 from crawler.settings.kinds import did_you_mean
 from crawler.version import VERSION
 
-# Each is the module of that name in `commands`.
+# Each is the module of that name in `commands`, with an underscore after a keyword.
 COMMANDS = {
     "crawl": "crawl a site and publish its sitemap",
     "rollback": "restore the files of the publish before",
@@ -21,6 +22,7 @@ COMMANDS = {
     "alerts": "list the open alerts, with all their URLs",
     "report": "write the audit of the latest crawl as a page",
     "export": "write a table of the latest crawl as CSV, xlsx or JSON Lines",
+    "import": "add access logs and Search Console's exports to the latest crawl",
     "write": "turn a list or spreadsheet of URLs into a sitemap, with no crawl",
     "index": "join existing sitemaps under one index",
     "check": "validate any sitemap",
@@ -65,7 +67,8 @@ def _dispatch(arguments: list[str]) -> int:
     if name not in COMMANDS:
         hint = f"Try: sitecomb crawl {name}" if "." in name else did_you_mean(name, COMMANDS)
         raise UsageError(f"There is no command {name!r}. {hint}")
-    command = importlib.import_module(f".{name}", commands.__name__)
+    module = f".{name}_" if keyword.iskeyword(name) else f".{name}"
+    command = importlib.import_module(module, commands.__name__)
     parser = Parser(prog=f"sitecomb {name}", description=command.__doc__)
     command.configure(parser)
     parsed: argparse.Namespace = parser.parse(arguments[1:])

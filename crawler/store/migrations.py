@@ -110,6 +110,20 @@ STEPS: tuple[Step, ...] = (
         subject TEXT NOT NULL,
         PRIMARY KEY (check_id, subject)
     ) WITHOUT ROWID;
+    CREATE TABLE bot_visits (
+        key TEXT NOT NULL,
+        engine TEXT NOT NULL,
+        spelling TEXT,
+        url TEXT GENERATED ALWAYS AS (coalesce(spelling, key)) VIRTUAL,
+        visits INTEGER NOT NULL,
+        last_at INTEGER NOT NULL,
+        last_status INTEGER NOT NULL,
+        verified INTEGER NOT NULL,
+        verified_at INTEGER,
+        verified_status INTEGER,
+        PRIMARY KEY (key, engine)
+    ) WITHOUT ROWID;
+    CREATE TABLE bot_days (day INTEGER PRIMARY KEY, marks BLOB);
     """,
 )
 

@@ -233,6 +233,24 @@ CREATE TABLE runs (
     left_out TEXT NOT NULL         -- JSON: verdict to count
 );
 
+-- What each engine's bot has requested, by the imported logs. The crawl may never have met it.
+CREATE TABLE bot_visits (
+    key TEXT NOT NULL,             -- as in `urls`
+    engine TEXT NOT NULL,
+    spelling TEXT,
+    url TEXT GENERATED ALWAYS AS (coalesce(spelling, key)) VIRTUAL,
+    visits INTEGER NOT NULL,       -- without those of known impostors
+    last_at INTEGER NOT NULL,
+    last_status INTEGER NOT NULL,
+    verified INTEGER NOT NULL,     -- those of `visits` that came from the engine's ranges
+    verified_at INTEGER,           -- the last of these
+    verified_status INTEGER,
+    PRIMARY KEY (key, engine)
+) WITHOUT ROWID;
+
+-- A mark for each bot's visit of a day, by which it is counted only once. NULL once forgotten.
+CREATE TABLE bot_days (day INTEGER PRIMARY KEY, marks BLOB);
+
 -- The audit_ tables are worked out from the ones above, and hold the crawl that AuditNote names.
 -- Their `sources` are ids of pages, packed like responses.links.
 

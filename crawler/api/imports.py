@@ -1,0 +1,51 @@
+"""Adding access logs and Search Console's exports to a state file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import Struct
+
+from crawler.audit.analysis import ensure_audit
+from crawler.audit.tables.note import current_note
+from crawler.store.database import Store, open_store
+from crawler.store.lock import lock_state
+from crawler.store.notes import CrawlNote
+from crawler.traffic.kinds import is_log, unknown_kind
+
+
+class Imported(Struct, kw_only=True):
+    """What `--json` prints."""
+
+    site: str
+
+
+@contextmanager
+def open_for_import(path: Path) -> Iterator[Store]:
+    with open_store(path):  # a mistyped path must not become a new state file
+        pass
+    with lock_state(path), open_store(path, write=True) as store:
+        yield store
+
+
+def import_files(store: Store, crawl: CrawlNote, paths: Sequence[Path]) -> Imported:
+    """All of the files are saved, or none. No reader commits."""
+    logs = [path for path in paths if is_log(path)]
+    imported = Imported(site=crawl.site)
+    for path in paths:
+        if path not in logs:
+            raise unknown_kind(path)
+    _save_and_audit(store, crawl)
+    return imported
+
+
+def _save_and_audit(store: Store, crawl: CrawlNote) -> None:
+    """If the audit is interrupted, the next reader makes it. So it does where none was made."""
+    note = current_note(store)
+    was_made = note is not None and bool(note.version)
+    if note:
+        note.version = ""
+        store.save(note)
+    store.commit()
+    if was_made and crawl.phase == "closed":
+        ensure_audit(store, holds_lock=True)

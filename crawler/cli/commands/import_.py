@@ -1,0 +1,41 @@
+"""Add access logs and Search Console's exports to what is known of the latest crawl's site.
+
+Each file's kind is told by its content. Importing a file twice counts it once.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from crawler.api.imports import Imported, import_files, open_for_import
+from crawler.cli.flags import add_json
+from crawler.cli.stored import add_state_flags, stored_crawl
+from crawler.cli.terminal import plain, print_json
+from crawler.errors import Exit
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="An access log, or an export of Search Console.",
+    )
+    add_json(parser)
+    add_state_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    paths = [path.expanduser() for path in arguments.files]
+    with stored_crawl(arguments, opener=open_for_import) as (store, crawl):
+        imported = import_files(store, crawl, paths)
+    if arguments.json:
+        print_json(imported)
+    else:
+        print("\n".join(_lines(imported)))
+    return Exit.DONE
+
+
+def _lines(imported: Imported) -> Iterator[str]:
+    yield plain(imported.site)
