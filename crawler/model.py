@@ -224,7 +224,7 @@ class Job(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):
-    """The outcome of a job. It never holds a body or an exception."""
+    """The outcome of a job. It never holds an exception, and a body only under --keep-html."""
 
     ticket: int
     status: int = 0
@@ -241,3 +241,4 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     is_unchanged: bool = False  # the stored answer came again, so `facts` are only its headers'
     needed_start_cookies: bool = False
     requests: int = 0  # of the job's allowance
+    html: bytes | None = None  # packed

@@ -26,6 +26,7 @@ from crawler.page.extract import ExtractOptions
 from crawler.store import crawls, kept
 from crawler.store.database import Store
 from crawler.store.fingerprints import number_hash, rules_hash
+from crawler.store.kept_html import forget_html
 from crawler.store.notes import CrawlNote, PublishNote
 from crawler.urls.identity import Cleaner
 from crawler.version import VERSION
@@ -50,6 +51,8 @@ async def crawl(plan: Plan, store: Store, progress: Progress, own: OwnFiles) -> 
                 if rationer := plan.features.rationer:
                     rationer.opened()
                 note = await _resume_or_begin(plan, session, store)
+                if not plan.settings.run.keep_html:
+                    forget_html(store)
                 note.certificate_expires_at = session.worker.fetcher.certificate_expires_at
                 progress.done = crawls.count_requested(store)
                 if note.phase == "crawling":
@@ -85,7 +88,10 @@ async def judge_urls(plan: Plan, urls: Iterable[str], store: Store, progress: Pr
 def _extract_options(plan: Plan) -> ExtractOptions:
     settings = plan.settings
     return ExtractOptions(
-        settings.reading, plan.features.gatherers, keep_links=not settings.start.list
+        settings.reading,
+        plan.features.gatherers,
+        keep_links=not settings.start.list,
+        keep_html=settings.run.keep_html,
     )
 
 
@@ -249,7 +255,7 @@ def _rulebook(
         VERSION,
         DIGEST_VERSION,
         astuple(config.site),
-        astuple(config.options),
+        astuple(replace(config.options, keep_html=False)),
         astuple(plan.settings.render),
         config.network.user_agent,
         config.network.keep_cookies or config.start_cookies.for_all,

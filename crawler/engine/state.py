@@ -20,6 +20,7 @@ from crawler.settings.all import Settings
 from crawler.store import crawls, replaced
 from crawler.store.database import Store, unpack
 from crawler.store.frontier import MET, PROVISIONAL, Discovery, Frontier, Pending, decode_facts
+from crawler.store.kept_html import has_html
 from crawler.store.notes import CrawlNote
 
 UNLINKED = Ruling(Verdict.EXCLUDED, "no link leads to it any more", Rule.UNLINKED)
@@ -71,6 +72,7 @@ class CrawlState:
         self._follows_links = not settings.start.list
         self._follows_nofollow = settings.reading.follow_nofollow
         self._is_fresh = settings.run.fresh
+        self._keeps_html = settings.run.keep_html
         self._grace_days = settings.guard.grace_days
         self.detours: dict[int, str] = {}  # for a second try: see `Job.via`
         self.is_limited = (settings.scope.max_depth, settings.scope.max_urls) != (None, None)
@@ -124,7 +126,8 @@ class CrawlState:
         # A first crawl has nothing to compare with. Only a small site needs both versions outlined.
         wants_outline = self._note.number > 1 or pending.id <= _SMALL_SITE
         via = self.detours.get(pending.id, "")
-        if via or self._is_fresh or pending.options_hash != self._options_hash:
+        is_outdated = pending.options_hash != self._options_hash
+        if via or self._is_fresh or is_outdated or (self._keeps_html and self._lacks_html(pending)):
             digest = pending.digest or 0
             return Job(pending.id, pending.url, "", "", None, digest, wants_outline, via)
         facts = decode_facts(pending.facts)
@@ -136,6 +139,10 @@ class CrawlState:
         is_fixed = facts.body_hash and not facts.rendering
         answer = (facts.body_hash, facts.headers_hash) if is_fixed else None
         return Job(pending.id, pending.url, *validators, answer, pending.digest, wants_outline)
+
+    def _lacks_html(self, pending: Pending) -> bool:
+        body_hash = decode_facts(pending.facts).body_hash
+        return bool(body_hash) and not has_html(self._store, pending.id, body_hash)
 
     def complete(self, pending: Pending, record: Record) -> None:
         """Takes the final answer for a URL."""
@@ -187,6 +194,8 @@ class CrawlState:
             self.frontier.save_text(pending.id, record.digest, record.text)
         elif record.text:
             keep_404_page(self._note, pending.url, record.text)
+        if record.html:
+            self.frontier.save_html(pending.id, facts.body_hash, record.html)
         nofollow = self._urls.ids(record.nofollow_links) if record.nofollow_links else ()
         links = self._urls.ids(record.links)
         about = record.status, self._note.progressed_at, self._options_hash, record.digest

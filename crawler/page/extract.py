@@ -18,6 +18,7 @@ from crawler.page.content.text import PageText, read_text
 from crawler.page.cost import is_cheap_to_parse
 from crawler.page.dates import declared_modified
 from crawler.page.encoding import to_utf8
+from crawler.page.kept_html import pack_html
 from crawler.page.markup import (
     Markup,
     close_empty_elements,
@@ -66,6 +67,7 @@ class ExtractOptions:
     gatherers: tuple[Gatherer, ...] = ()
     keep_links: bool = True
     sign_pages: bool = False
+    keep_html: bool = False  # the exception: only pages whose HTML is missing are fetched anew
 
 
 class Extractor:
@@ -172,9 +174,8 @@ class Extractor:
         return linked
 
     def _read_html(self, job: Job, response: Response, facts: Facts, linked: list[str]) -> Record:
-        html, encoding = to_utf8(response.body, response.charset)
-        if response.media_type != "text/html":
-            html = close_empty_elements(html)
+        source, encoding = to_utf8(response.body, response.charset)
+        html = source if response.media_type == "text/html" else close_empty_elements(source)
         tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
         markup = read_markup(tags := Tags(tree), html)
         if len(markup.hrefs) + len(markup.nofollow_hrefs) > MAX_LINKS:
@@ -216,9 +217,9 @@ class Extractor:
                 facts.says_not_found = soft404.says_not_found(text.title, main_text, text.body)
             if self._options.sign_pages:
                 facts.signature = soft404.signature(url, text.title, main_text)
-        return Record(
-            job.ticket, 200, response.seconds, facts, digest, links, nofollow, audit, text=packed
-        )
+        found = facts, digest, links, nofollow, audit
+        kept = pack_html(source) if self._options.keep_html else None
+        return Record(job.ticket, 200, response.seconds, *found, text=packed, html=kept)
 
     def _read_head(self, url: str, base: str, encoding: str, markup: Markup, facts: Facts) -> None:
         facts.directives += tuple(markup.directives)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from crawler.model import CHANGES, Verdict
 from crawler.publish.changes import count_changes
 from crawler.store.database import Store
+from crawler.store.kept_html import prune_html
 from crawler.store.notes import CrawlNote
 
 _KEEP_DROPPED_SECONDS = 90 * 86_400
@@ -52,6 +53,7 @@ def prune(store: Store, now: int) -> None:
            AND digest IS NOT (SELECT digest FROM history_before b WHERE b.id = t.id)
            AND digest IS NOT (SELECT digest FROM responses r WHERE r.id = t.id))"""
     )
+    prune_html(store)
     sql.execute("DELETE FROM template WHERE seen_at < ?", (now - _KEEP_DROPPED_SECONDS,))
     sql.execute(
         f"""DELETE FROM timeline WHERE at < ? AND field != 'robots_txt'

@@ -71,6 +71,11 @@ class Run:
     fresh: bool = setting(
         False, SWITCH, "Fetch every page in full, and resume no unfinished crawl."
     )
+    keep_html: bool = setting(
+        False,
+        SWITCH,
+        "Store each page's HTML, for `search --source` and `export pages --extract`.",
+    )
     quiet: bool = setting(False, SWITCH, "Print nothing unless the run needs attention.")
     json: bool = setting(False, SWITCH, "Print the summary as JSON.")
     log_file: Path | None = setting(

@@ -64,6 +64,7 @@ class Frontier:
         self._responses: list[tuple[object, ...]] = []
         self._renewals: list[tuple[object, ...]] = []
         self._texts: list[tuple[int, int, bytes]] = []
+        self._html: list[tuple[int, int, bytes]] = []
         self._stored: list[tuple[int, int]] = []
         self._cursor = 0
         self._wave: tuple[int, int] | None = None
@@ -157,6 +158,9 @@ class Frontier:
     def save_text(self, url_id: int, digest: int, packed: bytes) -> None:
         self._texts.append((url_id, digest, packed))
 
+    def save_html(self, url_id: int, body_hash: int, packed: bytes) -> None:
+        self._html.append((url_id, body_hash, packed))
+
     def overrule(self, url_id: int, ruling: Ruling) -> None:
         self._sql.execute(
             "UPDATE visits SET verdict = ?, rule = ?, evidence = ?, target = ? WHERE id = ?",
@@ -241,6 +245,7 @@ class Frontier:
                 self._renewals,
             ),
             ("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", self._texts),
+            ("INSERT OR REPLACE INTO kept_html VALUES (?, ?, ?)", self._html),
             ("UPDATE visits SET stored_at = ? WHERE seq = ?", self._stored),
         ):
             if rows:

@@ -124,6 +124,9 @@ STEPS: tuple[Step, ...] = (
         PRIMARY KEY (key, engine)
     ) WITHOUT ROWID;
     CREATE TABLE bot_days (day INTEGER PRIMARY KEY, marks BLOB);
+    CREATE TABLE kept_html (
+        id INTEGER PRIMARY KEY, body_hash INTEGER NOT NULL, packed BLOB NOT NULL
+    );
     """,
 )
 

@@ -64,6 +64,9 @@ CREATE TABLE texts (
     UNIQUE (id, digest)
 );
 
+-- Under --keep-html, each page's HTML, compressed, with the `body_hash` of its response's facts.
+CREATE TABLE kept_html (id INTEGER PRIMARY KEY, body_hash INTEGER NOT NULL, packed BLOB NOT NULL);
+
 -- Hashes of the words, numbers and places that were seen to change by themselves.
 CREATE TABLE template (key INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL);
 
