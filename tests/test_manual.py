@@ -1,13 +1,12 @@
 """The README and docs/ name only pages, headings, flags and commands that exist."""
 
-import importlib
 import re
 import shlex
 from urllib.parse import unquote
 
 from crawler.cli.commands import redirects, robots
 from crawler.cli.flags import Parser
-from crawler.cli.main import COMMANDS
+from crawler.cli.main import COMMANDS, command_module
 from tests.support.shared import ROOT
 
 README = ROOT / "README.md"
@@ -37,7 +36,7 @@ def anchors(page):
 
 def parser_of(*command):
     parser = Parser(prog=" ".join(command))
-    importlib.import_module(".".join(["crawler.cli.commands", *command])).configure(parser)
+    command_module(".".join(command)).configure(parser)
     return parser
 
 

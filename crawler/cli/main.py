@@ -5,6 +5,7 @@ import importlib
 import keyword
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 
 from crawler.cli import commands
 from crawler.cli.flags import Parser
@@ -67,8 +68,7 @@ def _dispatch(arguments: list[str]) -> int:
     if name not in COMMANDS:
         hint = f"Try: sitecomb crawl {name}" if "." in name else did_you_mean(name, COMMANDS)
         raise UsageError(f"There is no command {name!r}. {hint}")
-    module = f".{name}_" if keyword.iskeyword(name) else f".{name}"
-    command = importlib.import_module(module, commands.__name__)
+    command = command_module(name)
     parser = Parser(prog=f"sitecomb {name}", description=command.__doc__)
     command.configure(parser)
     parsed: argparse.Namespace = parser.parse(arguments[1:])
@@ -77,6 +77,11 @@ def _dispatch(arguments: list[str]) -> int:
     show_messages()
     with stopping_on_signals():
         return int(command.run(parsed))
+
+
+def command_module(name: str) -> ModuleType:
+    module = f".{name}_" if keyword.iskeyword(name) else f".{name}"
+    return importlib.import_module(module, commands.__name__)
 
 
 def _overview() -> str:

@@ -123,7 +123,7 @@ STEPS: tuple[Step, ...] = (
         verified_status INTEGER,
         PRIMARY KEY (key, engine)
     ) WITHOUT ROWID;
-    CREATE TABLE bot_days (day INTEGER PRIMARY KEY, marks BLOB);
+    CREATE TABLE bot_hours (hour INTEGER PRIMARY KEY, marks BLOB);
     CREATE TABLE kept_html (
         id INTEGER PRIMARY KEY, body_hash INTEGER NOT NULL, packed BLOB NOT NULL
     );

@@ -251,8 +251,8 @@ CREATE TABLE bot_visits (
     PRIMARY KEY (key, engine)
 ) WITHOUT ROWID;
 
--- A mark for each bot's visit of a day, by which it is counted only once. NULL once forgotten.
-CREATE TABLE bot_days (day INTEGER PRIMARY KEY, marks BLOB);
+-- A mark for each bot's visit in an hour, by which it is counted once. NULL once forgotten.
+CREATE TABLE bot_hours (hour INTEGER PRIMARY KEY, marks BLOB);
 
 -- The audit_ tables are worked out from the ones above, and hold the crawl that AuditNote names.
 -- Their `sources` are ids of pages, packed like responses.links.
