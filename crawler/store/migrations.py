@@ -127,6 +127,17 @@ STEPS: tuple[Step, ...] = (
     CREATE TABLE kept_html (
         id INTEGER PRIMARY KEY, body_hash INTEGER NOT NULL, packed BLOB NOT NULL
     );
+    CREATE TABLE search_figures (
+        key TEXT PRIMARY KEY,
+        url TEXT NOT NULL,
+        clicks INTEGER,
+        impressions INTEGER,
+        position REAL,
+        day TEXT
+    ) WITHOUT ROWID;
+    CREATE TABLE index_statuses (
+        key TEXT PRIMARY KEY, url TEXT NOT NULL, status TEXT, day TEXT
+    ) WITHOUT ROWID;
     """,
 )
 

@@ -254,6 +254,24 @@ CREATE TABLE bot_visits (
 -- A mark for each bot's visit in an hour, by which it is counted once. NULL once forgotten.
 CREATE TABLE bot_hours (hour INTEGER PRIMARY KEY, marks BLOB);
 
+-- Search Console's figures, all from exports of one day. The crawl may never have met the URL.
+CREATE TABLE search_figures (
+    key TEXT PRIMARY KEY,          -- as in `urls`
+    url TEXT NOT NULL,
+    clicks INTEGER,                -- each is NULL if the export did not give it
+    impressions INTEGER,
+    position REAL,
+    day TEXT                       -- of the export, as YYYY-MM-DD; NULL if it has no date
+) WITHOUT ROWID;
+
+-- What Search Console's indexing exports say of each URL.
+CREATE TABLE index_statuses (
+    key TEXT PRIMARY KEY,
+    url TEXT NOT NULL,
+    status TEXT,                   -- 'Indexed', or the export's reason; NULL if it gave none
+    day TEXT
+) WITHOUT ROWID;
+
 -- The audit_ tables are worked out from the ones above, and hold the crawl that AuditNote names.
 -- Their `sources` are ids of pages, packed like responses.links.
 

@@ -4,7 +4,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from itertools import chain, islice
 from typing import IO
@@ -25,10 +26,23 @@ MAX_SHEETS = 100
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]*>""")
 
 Sheets = Iterator[tuple[str, Iterator[Numbered]]]
+Split = Callable[[Iterator[str]], Iterator[Numbered]]
 
 
 def archive_cells(source: Source, context: ReadContext) -> Iterator[Numbered]:
     """The rows of the sheet that holds the URLs."""
+
+    def split(lines: Iterator[str]) -> Iterator[Numbered]:
+        delimiter, lines = find_delimiter(lines, context)
+        return csv_rows(lines, delimiter or "\t", context.name)
+
+    with open_sheets(source, context, split) as sheets:
+        return _choose(sheets, context)
+
+
+@contextmanager
+def open_sheets(source: Source, context: ReadContext, split: Split) -> Iterator[Sheets]:
+    """Each worksheet, or each CSV file as `split` parts its lines into cells."""
     name, data = context.name, io.BytesIO(source.stream.read(MAX_ARCHIVE_BYTES + 1))
     if source.size > MAX_ARCHIVE_BYTES:
         raise TooLargeError(f"{name} is over {MAX_ARCHIVE_BYTES >> 20} MB. Save it as CSV.")
@@ -40,8 +54,7 @@ def archive_cells(source: Source, context: ReadContext) -> Iterator[Numbered]:
             _refuse_vast_sheets(archive, name)
         else:
             archive.testzip()  # fails now, not between two rows
-        sheets = _worksheets(data, name) if is_workbook else _csv_files(archive, context)
-        return _choose(sheets, context)
+        yield _worksheets(data, name) if is_workbook else _csv_files(archive, context, split)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise SitemapError(
             f"{name} is a damaged or password-protected zip or .xlsx file. Save or export it again."
@@ -77,11 +90,10 @@ def _choose(sheets: Sheets, context: ReadContext) -> Iterator[Numbered]:
     return rows
 
 
-def _csv_files(archive: zipfile.ZipFile, context: ReadContext) -> Sheets:
+def _csv_files(archive: zipfile.ZipFile, context: ReadContext, split: Split) -> Sheets:
     for member in archive.namelist():
         if member.lower().endswith((".csv", ".tsv", ".txt")) and "__MACOSX" not in member:
-            delimiter, lines = find_delimiter(_lines(archive.open(member), context), context)
-            yield member, csv_rows(lines, delimiter or "\t", context.name)
+            yield member, split(_lines(archive.open(member), context))
 
 
 def _lines(member: IO[bytes], context: ReadContext) -> Iterator[str]:
