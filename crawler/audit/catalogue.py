@@ -3,9 +3,12 @@
 from crawler.audit.checks import (
     assets,
     content,
+    directives,
+    head,
     headings,
     hreflang,
     indexing,
+    placeholders,
     responses,
     robots,
     sitemap,
@@ -18,8 +21,11 @@ _THEMES = (
     indexing,
     sitemap,
     robots,
+    directives,
     headings,
+    head,
     content,
+    placeholders,
     hreflang,
 )
 GROUPS = tuple(theme.group for theme in _THEMES)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from crawler.audit.pixels import description_width, title_width
 from crawler.audit.tables.note import current_note
 from crawler.audit.tables.pages import Page, pages
 from crawler.export import terms
@@ -39,6 +40,14 @@ def _title(page: Page) -> str | None:
     return page.title if "html" in page.content_type else _first(page, page.details.titles)
 
 
+def _description(page: Page) -> str | None:
+    return _first(page, page.details.descriptions)
+
+
+def _width(measure: Callable[[str], int], text: str | None) -> int | None:
+    return None if text is None else measure(text)
+
+
 def _hreflang(page: Page) -> str | None:
     return " | ".join(map(" ".join, page.details.hreflang)) or None
 
@@ -51,9 +60,7 @@ _COLUMNS: tuple[Column[Page], ...] = (
     Column("Indexability", "indexability", terms.indexability),
     Column("Indexability Status", "indexability_status", terms.indexability_status),
     *_with_length("Title 1", "title", _title, wide=True),
-    *_with_length(
-        "Meta Description 1", "description", lambda p: _first(p, p.details.descriptions), wide=True
-    ),
+    *_with_length("Meta Description 1", "description", _description, wide=True),
     *_with_length("H1-1", "h1", lambda p: _first(p, p.details.h1s), wide=True),
     *_with_length("H1-2", "second_h1", lambda p: _second(p.details.h1s)),
     *_with_length("H2-1", "h2", lambda p: _first(p, p.details.h2s)),
@@ -85,6 +92,12 @@ _COLUMNS: tuple[Column[Page], ...] = (
 # These stand after the user's --extract columns. A new column goes at the end here.
 _LATER_COLUMNS: tuple[Column[Page], ...] = (
     Column("Readable Address", "readable_url", lambda p: readable_url(p.url), wide=True),
+    Column("Title 1 Pixel Width", "title_pixels", lambda p: _width(title_width, _title(p))),
+    Column(
+        "Meta Description 1 Pixel Width",
+        "description_pixels",
+        lambda p: _width(description_width, _description(p)),
+    ),
 )
 
 

@@ -48,6 +48,11 @@ def quote_directive(directive: Directive) -> str:
     return f"X-Robots-Tag: {directive.value}"
 
 
+def rule_words(directive: Directive, agents: Collection[str]) -> set[str]:
+    """The words of a directive that are addressed to those engines, or to all."""
+    return {word.partition(":")[0] for word in _words(_rules_for(directive, agents))} - {""}
+
+
 def _words(rules: str) -> set[str]:
     return set(re.split(r"[\s,;]+", _VALUED_RULE.sub("", rules)))
 

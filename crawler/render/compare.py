@@ -19,6 +19,14 @@ def page_lacks_content(_extractor: Extractor, _job: Job, page: Response) -> bool
     return lacks_content(LexborHTMLParser(to_utf8(page.body, page.charset)[0]))
 
 
+def read_headlines(_extractor: Extractor, _job: Job, page: Response) -> dict[str, str]:
+    """What is compared beside a record's facts. For `GuardedParser.run`."""
+    tree = LexborHTMLParser(to_utf8(page.body, page.charset)[0])
+    meta, h1 = tree.css_first('meta[name="description" i]'), tree.css_first("h1")
+    texts = {"description": meta and meta.attributes.get("content"), "h1": h1 and h1.text_lexbor()}
+    return {name: " ".join((text or "").split()) for name, text in texts.items()}
+
+
 def decisive_fault(
     faults: Sequence[Fault], *, lacked_content: bool, lacks_content: bool, is_shell: bool
 ) -> Fault | None:
@@ -32,8 +40,12 @@ def decisive_fault(
     return faults[0] if faults and is_shell else None
 
 
-def differences(raw: Record, rendered: Record) -> tuple[tuple[str, str, str], ...]:
-    before, after = _aspects(raw.facts or Facts()), _aspects(rendered.facts or Facts())
+def differences(
+    raw: Record, rendered: Record, headlines: tuple[dict[str, str], dict[str, str]]
+) -> tuple[tuple[str, str, str], ...]:
+    """`headlines` are those of the raw page and of the rendered one."""
+    before = _aspects(raw.facts or Facts()) | headlines[0]
+    after = _aspects(rendered.facts or Facts()) | headlines[1]
     found = [
         (name, before[name][:_LONGEST_VALUE], after[name][:_LONGEST_VALUE])
         for name in before

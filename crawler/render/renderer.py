@@ -20,7 +20,7 @@ from crawler.page.encoding import to_utf8
 from crawler.page.headers import HTML_TYPES
 from crawler.page.response import Response
 from crawler.render.browser import Browser
-from crawler.render.compare import decisive_fault, differences, page_lacks_content
+from crawler.render.compare import decisive_fault, differences, page_lacks_content, read_headlines
 from crawler.render.policy import RequestPolicy
 from crawler.render.relay import Sources
 from crawler.render.tab import PageLoad, StuckError
@@ -79,7 +79,8 @@ class ChromiumRenderer:
             rendered = await self._read(job, response, raw, load, lacked_content=lacked_content)
         if rendered.facts is None:
             return rendered
-        self._reconcile(load, raw, rendered, rendered.facts)
+        changes = differences(raw, rendered, await self._headlines(job, response, load))
+        self._reconcile(load, raw, rendered.facts, changes)
         return await self._with_other_links(job, response, raw, load, rendered)
 
     async def close(self) -> None:
@@ -159,12 +160,23 @@ class ChromiumRenderer:
             return _failed(raw, Failure(Rule.RENDER, detail))
         return rendered
 
-    def _reconcile(self, load: PageLoad, raw: Record, rendered: Record, facts: Facts) -> None:
+    async def _headlines(
+        self, job: Job, response: Response, load: PageLoad
+    ) -> tuple[dict[str, str], dict[str, str]]:
+        if load.html is None:
+            return {}, {}
+        before = await self._parser.run(read_headlines, job, response)
+        after = await self._parser.run(read_headlines, job, _as_rendered(response, load))
+        if isinstance(before, Failure) or isinstance(after, Failure):
+            return {}, {}
+        return before, after
+
+    def _reconcile(
+        self, load: PageLoad, raw: Record, facts: Facts, changes: tuple[tuple[str, str, str], ...]
+    ) -> None:
         if target := self._moved_to(load):
             facts.redirect = Pointer(target, SCRIPT_REDIRECT)
-        facts.rendering = RenderFacts(
-            differences(raw, rendered), _FRAGMENT_ROUTE.search(load.html or "") is not None
-        )
+        facts.rendering = RenderFacts(changes, _FRAGMENT_ROUTE.search(load.html or "") is not None)
         # An engine that meets noindex in the HTML does not run the script that would remove it.
         written = raw.facts.directives if raw.facts else ()
         facts.directives += tuple(each for each in written if each not in facts.directives)

@@ -10,6 +10,7 @@ from crawler.settings.kinds import DURATION, SWITCH, many
 ON_ALERT = "alert"  # in --fail-on
 ALL_CHECKS = "all"  # in --add-check
 _LENGTH = kinds.whole(0, 1000)
+_PIXELS = kinds.whole(0, 10_000)
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,10 @@ class Audit:
     max_description_length: int = setting(
         155, _LENGTH, "A description with more characters is long."
     )
+    min_title_pixels: int = setting(200, _PIXELS, "A title of fewer pixels is narrow.")
+    max_title_pixels: int = setting(561, _PIXELS, "A title of more pixels is wide.")
+    min_description_pixels: int = setting(400, _PIXELS, "A description of fewer pixels is narrow.")
+    max_description_pixels: int = setting(985, _PIXELS, "A description of more pixels is wide.")
     max_h1_length: int = setting(70, _LENGTH, "An H1 with more characters is long.")
     min_words: int = setting(200, kinds.whole(0), "A page with fewer words of its own is thin.")
     duplicate_similarity: float = setting(

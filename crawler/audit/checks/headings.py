@@ -1,14 +1,26 @@
-"""Titles, descriptions and H1s of the pages that are listed."""
+"""Titles, descriptions and headings of the pages that are listed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Literal
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
+from crawler.audit.facts.elements import Elements
+from crawler.audit.materials import in_store
+from crawler.audit.pixels import description_width, is_full_width, title_width
 from crawler.audit.tables import queries
 from crawler.audit.tables.pages import Page
+from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
 
-group = CheckGroup("Titles, descriptions and H1s")
+group = CheckGroup("Titles, descriptions and headings")
+
+_LISTED = f"SELECT 1 {queries.FROM_CONTENT}"
+_TITLES = in_store("no listed page has a title", f"{_LISTED} AND title != ''")
+_DESCRIPTIONS = in_store("no listed page has a description", f"{_LISTED} AND description != ''")
+_H1S = in_store("no listed page has an H1", f"{_LISTED} AND h1 != ''")
+_H2S = in_store("no listed page has an H2", f"{_LISTED} AND instr(details, ?)", '"h2s":')
+_WORDS_THAT_NEED_H2S = 500
 
 
 def _shared(site: AuditedSite, column: Literal["title", "description", "h1"]) -> Iterator[Hit]:
@@ -29,7 +41,19 @@ def _long(text: str | None, most: int) -> str | None:
 
 
 def _short(text: str | None, least: int) -> str | None:
-    return _measured(text) if text and len(text) < least else None
+    """A full-width character takes the room of two."""
+    if not text or len(text) >= least:
+        return None
+    extra = 0 if text.isascii() else sum(map(is_full_width, text))
+    return _measured(text) if len(text) + extra < least else None
+
+
+def _wide(text: str | None, width: Callable[[str], int], most: int) -> str | None:
+    return f"{pixels:,} pixels: {text}" if text and (pixels := width(text)) > most else None
+
+
+def _narrow(text: str | None, width: Callable[[str], int], least: int) -> str | None:
+    return f"{pixels:,} pixels: {text}" if text and (pixels := width(text)) < least else None
 
 
 @group.page(
@@ -49,6 +73,7 @@ def title_missing(page: Page, limits: Audit) -> str | None:
     "Duplicate title",
     why="Searchers and engines cannot tell the pages apart.",
     fix="Give each page its own title, or a canonical if it is a copy.",
+    tests=_TITLES,
 )
 def title_duplicate(site: AuditedSite) -> Iterator[Hit]:
     return _shared(site, "title")
@@ -61,6 +86,7 @@ def title_duplicate(site: AuditedSite) -> Iterator[Hit]:
     why="Browsers use the first, and engines may pick any.",
     fix="Keep one title element.",
     needs=AUDIT,
+    tests=_TITLES,
 )
 def title_multiple(page: Page, limits: Audit) -> str | None:
     return _several(page.details.titles)
@@ -72,6 +98,7 @@ def title_multiple(page: Page, limits: Audit) -> str | None:
     "Long title",
     why="Past --max-title-length, search results are likely to cut it off.",
     fix="Shorten it, and put what matters first.",
+    tests=_TITLES,
 )
 def title_long(page: Page, limits: Audit) -> str | None:
     return _long(page.title, limits.max_title_length)
@@ -83,9 +110,58 @@ def title_long(page: Page, limits: Audit) -> str | None:
     "Short title",
     why="Under --min-title-length, it leaves room in search results unused.",
     fix="Add the words that people would search for.",
+    tests=_TITLES,
 )
 def title_short(page: Page, limits: Audit) -> str | None:
     return _short(page.title, limits.min_title_length)
+
+
+def _has_bad_title_length(page: Page, limits: Audit) -> bool:
+    return bool(
+        (title_long(page, limits) and "title-long" not in limits.skip_check)
+        or (title_short(page, limits) and "title-short" not in limits.skip_check)
+    )
+
+
+@group.page(
+    "title-wide",
+    NOTE,
+    "Wide title",
+    why="Past --max-title-pixels, search results are likely to cut it off.",
+    fix="Shorten it, or use fewer capitals.",
+    tests=_TITLES,
+)
+def title_wide(page: Page, limits: Audit) -> str | None:
+    detail = _wide(page.title, title_width, limits.max_title_pixels)
+    return None if detail and _has_bad_title_length(page, limits) else detail
+
+
+@group.page(
+    "title-narrow",
+    NOTE,
+    "Narrow title",
+    why="Under --min-title-pixels, it leaves room in search results unused.",
+    fix="Add the words that people would search for.",
+    tests=_TITLES,
+)
+def title_narrow(page: Page, limits: Audit) -> str | None:
+    if _has_bad_title_length(page, limits):
+        return None
+    return _narrow(page.title, title_width, limits.min_title_pixels)
+
+
+@group.page(
+    "title-same-as-h1",
+    NOTE,
+    "Title same as H1",
+    why="Two wordings can match more searches than one.",
+    fix="Word the title for search results, and the heading for the page.",
+    needs=AUDIT,
+    tests=_H1S,
+    is_optional=True,
+)
+def title_same_as_h1(page: Page, limits: Audit) -> str | None:
+    return page.title if page.h1 and page.h1.casefold() == page.title.casefold() else None
 
 
 @group.page(
@@ -107,6 +183,7 @@ def description_missing(page: Page, limits: Audit) -> str | None:
     why="A description that fits many pages says little about any, and is often replaced.",
     fix="Write one for each page, or leave it out of the template.",
     needs=AUDIT,
+    tests=_DESCRIPTIONS,
 )
 def description_duplicate(site: AuditedSite) -> Iterator[Hit]:
     return _shared(site, "description")
@@ -119,6 +196,7 @@ def description_duplicate(site: AuditedSite) -> Iterator[Hit]:
     why="Engines may pick any of them, or join them.",
     fix="Keep one. A theme and a plug-in may each be adding their own.",
     needs=AUDIT,
+    tests=_DESCRIPTIONS,
 )
 def description_multiple(page: Page, limits: Audit) -> str | None:
     return _several(page.details.descriptions)
@@ -131,6 +209,7 @@ def description_multiple(page: Page, limits: Audit) -> str | None:
     why="Past --max-description-length, search results are likely to cut it off.",
     fix="Shorten it, and put what matters first.",
     needs=AUDIT,
+    tests=_DESCRIPTIONS,
 )
 def description_long(page: Page, limits: Audit) -> str | None:
     return _long(page.description, limits.max_description_length)
@@ -143,9 +222,46 @@ def description_long(page: Page, limits: Audit) -> str | None:
     why="Under --min-description-length, it gives searchers little reason to click.",
     fix="Say in a sentence or two what the page offers.",
     needs=AUDIT,
+    tests=_DESCRIPTIONS,
 )
 def description_short(page: Page, limits: Audit) -> str | None:
     return _short(page.description, limits.min_description_length)
+
+
+def _has_bad_description_length(page: Page, limits: Audit) -> bool:
+    return bool(
+        (description_long(page, limits) and "description-long" not in limits.skip_check)
+        or (description_short(page, limits) and "description-short" not in limits.skip_check)
+    )
+
+
+@group.page(
+    "description-wide",
+    NOTE,
+    "Wide description",
+    why="Past --max-description-pixels, search results are likely to cut it off.",
+    fix="Shorten it, or use fewer capitals.",
+    needs=AUDIT,
+    tests=_DESCRIPTIONS,
+)
+def description_wide(page: Page, limits: Audit) -> str | None:
+    detail = _wide(page.description, description_width, limits.max_description_pixels)
+    return None if detail and _has_bad_description_length(page, limits) else detail
+
+
+@group.page(
+    "description-narrow",
+    NOTE,
+    "Narrow description",
+    why="Under --min-description-pixels, it leaves room in search results unused.",
+    fix="Say in a sentence or two what the page offers.",
+    needs=AUDIT,
+    tests=_DESCRIPTIONS,
+)
+def description_narrow(page: Page, limits: Audit) -> str | None:
+    if _has_bad_description_length(page, limits):
+        return None
+    return _narrow(page.description, description_width, limits.min_description_pixels)
 
 
 @group.page(
@@ -167,6 +283,7 @@ def h1_missing(page: Page, limits: Audit) -> str | None:
     why="Pages with one heading look like one page. Often the site's name has taken the h1.",
     fix="Give each page its own first h1.",
     needs=AUDIT,
+    tests=_H1S,
 )
 def h1_duplicate(site: AuditedSite) -> Iterator[Hit]:
     return _shared(site, "h1")
@@ -179,6 +296,7 @@ def h1_duplicate(site: AuditedSite) -> Iterator[Hit]:
     why="It is allowed, but leaves open which heading is the page's own.",
     fix="Keep one h1, and make the others h2.",
     needs=AUDIT,
+    tests=_H1S,
 )
 def h1_multiple(page: Page, limits: Audit) -> str | None:
     return _several(page.details.h1s)
@@ -191,6 +309,52 @@ def h1_multiple(page: Page, limits: Audit) -> str | None:
     why="Past --max-h1-length, a heading is hard to take in at a glance.",
     fix="Shorten it, and move the rest into the text.",
     needs=AUDIT,
+    tests=_H1S,
 )
 def h1_long(page: Page, limits: Audit) -> str | None:
     return _long(page.h1, limits.max_h1_length)
+
+
+@group.page(
+    "h2-missing",
+    NOTE,
+    "Long text without an H2",
+    why=f"Over {_WORDS_THAT_NEED_H2S} words with no subheading are hard to skim.",
+    fix="Divide the text into parts, each under an h2.",
+    needs=AUDIT,
+    is_optional=True,
+)
+def h2_missing(page: Page, limits: Audit) -> str | None:
+    is_undivided = (page.words or 0) > _WORDS_THAT_NEED_H2S and not page.details.h2s
+    return "No H2" if is_undivided else None
+
+
+@group.page(
+    "h2-long",
+    NOTE,
+    "Long H2",
+    why="Past --max-h1-length, a subheading too is hard to take in at a glance.",
+    fix="Shorten it, and move the rest into the text.",
+    needs=AUDIT,
+    tests=_H2S,
+    is_optional=True,
+)
+def h2_long(page: Page, limits: Audit) -> str | None:
+    return _long(max(page.details.h2s, key=len, default=None), limits.max_h1_length)
+
+
+@group.markup(
+    "heading-order",
+    NOTE,
+    "Skipped heading level",
+    why="Screen readers and engines build the page's outline from the levels.",
+    fix="Go down one level at a time, and set the size with CSS.",
+    is_optional=True,
+)
+def heading_order(page: ParsedPage, elements: Elements) -> str | None:
+    if not any(elements[tag] for tag in ("h3", "h4", "h5", "h6")):
+        return None
+    # The first may have any level, as a menu's headings often come before the h1.
+    levels = [int((node.tag or "")[1]) for node in elements.tree.css("h1,h2,h3,h4,h5,h6")]
+    skips = (f"h{a} is followed by h{b}" for a, b in pairwise(levels) if b > a + 1)
+    return next(skips, None)

@@ -11,8 +11,10 @@ from crawler.audit.check import (
     AuditedSite,
     CheckGroup,
     Hit,
+    is_content,
     outcome,
 )
+from crawler.audit.checks.head import HEAD_ENDS_EARLY
 from crawler.audit.facts.elements import Elements
 from crawler.audit.tables import queries
 from crawler.audit.tables.links import source_ids
@@ -127,7 +129,14 @@ def stray_canonicals(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
     needs=AUDIT,
 )
 def canonical_outside_head(site: AuditedSite) -> Iterator[Hit]:
+    limits = site.settings
+    leaves_causes = not (
+        HEAD_ENDS_EARLY in limits.skip_check or "canonical-outside-head" in limits.fail_on
+    )
     for page in queries.with_detail(site.store, "stray_canonicals"):
+        cause = page.details.faults.get(HEAD_ENDS_EARLY, "") if is_content(page) else ""
+        if leaves_causes and "canonical" in cause.rpartition(":")[2]:
+            continue  # that check reports it, once for all pages
         yield Hit(page.id, ", ".join(page.details.stray_canonicals), [page.id])
 
 
@@ -221,7 +230,7 @@ def needs_javascript(site: AuditedSite) -> Iterator[Hit]:
     NOTE,
     "Scripts change what the page says",
     why="Engines act on the raw HTML first, and many never run scripts. Shown for rendered pages.",
-    fix="Send the final title, canonical, robots directives and links in the HTML itself.",
+    fix="Send the final title, description, H1, canonical, directives and links in the HTML.",
 )
 def rendering_differs(site: AuditedSite) -> Iterator[Hit]:
     for page in queries.with_detail(site.store, "rendering"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -41,6 +42,22 @@ class Elements(dict[str, list[LexborNode]]):
     def __missing__(self, tag: str) -> list[LexborNode]:
         roots = self._roots if tag in _LINK_TAGS else []
         return self.setdefault(tag, shown_tags(self._tags, roots, tag))
+
+    @cached_property
+    def metas(self) -> dict[str, str]:
+        """The first content of each meta name, property or http-equiv, in lower case."""
+        metas: dict[str, str] = {}
+        for node in self["meta"]:
+            attributes = node.attributes
+            for key in ("name", "property", "http-equiv"):
+                if (name := attributes.get(key)) and not metas.get(name := name.strip().lower()):
+                    metas[name] = (attributes.get("content") or "").strip()
+        return metas
+
+    @cached_property
+    def text(self) -> str:
+        """All of it, with that of scripts and styles."""
+        return self.tree.root.text_lexbor() if self.tree.root else ""
 
 
 def first_texts(texts: Iterable[str | None]) -> tuple[str, ...]:

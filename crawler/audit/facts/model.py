@@ -39,6 +39,7 @@ class Details(Struct, omit_defaults=True, gc=False):
     insecure: tuple[str, ...] = ()  # what an https page loads over http
     extracted: dict[str, str] = {}  # the columns of --extract
     rendering: tuple[tuple[str, str, str], ...] = ()  # aspect, raw value, rendered value
+    has_open_graph: bool = False
     faults: dict[str, str] = {}  # what each `@group.markup` check found, by its id
 
 
