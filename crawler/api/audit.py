@@ -1,5 +1,6 @@
 """The audit's part in a run. It is imported only if a setting asks for the audit."""
 
+import logging
 import math
 import time
 from collections import Counter
@@ -10,6 +11,7 @@ from crawler import runtime
 from crawler.audit.analysis import make_audit, remember_settings
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import AuditedSite
+from crawler.audit.facts.columns import SLOW_ADVICE, TOO_SLOW, has_expression
 from crawler.audit.options import check_options, failing_checks
 from crawler.audit.probing.prober import probe_all
 from crawler.audit.tables.note import AuditNote
@@ -19,6 +21,8 @@ from crawler.model import Severity
 from crawler.publish.summary import AuditResult, CheckResult, Summary
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
+
+log = logging.getLogger(__name__)
 
 
 class Auditor:
@@ -49,6 +53,7 @@ class Auditor:
             remember_settings(site)
             return
         note = make_audit(site, lambda: runtime.run(probe_all(site, plan, self._deadline)))
+        _warn_of_slow_expressions(store, settings.extract)
         audit = _result(note)
         summary.audit = audit = self._baseline.narrow(audit, site) if self._baseline else audit
         if audit.failed_on and summary.exit_code is Exit.DONE:
@@ -57,6 +62,17 @@ class Auditor:
             from crawler.web.write import write_report
 
             summary.audit = replace(audit, report=str(write_report(store, crawl, settings.report)))
+
+
+def _warn_of_slow_expressions(store: Store, columns: tuple[str, ...]) -> None:
+    query = """SELECT count(DISTINCT p.id) FROM audit_pages p, json_each(details, '$.extracted')
+               WHERE value = ?"""
+    if has_expression(columns) and (pages := store.value(query, TOO_SLOW)):
+        log.warning(
+            "--extract: a regular expression was too slow, and was stopped. Pages whose regex()"
+            " columns say %s: %s. %s",
+            *(TOO_SLOW, f"{pages:,}", SLOW_ADVICE),
+        )
 
 
 def _result(note: AuditNote) -> AuditResult:

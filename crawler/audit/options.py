@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterable
 
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import CHECK_EXTERNAL
-from crawler.audit.facts.columns import parse_column
+from crawler.audit.facts.columns import check_columns
 from crawler.errors import UsageError
 from crawler.model import Severity
-from crawler.page.content.nodes import check_selector
 from crawler.settings.audit import ALL_CHECKS, ON_ALERT, Audit
 from crawler.settings.kinds import did_you_mean
 
@@ -35,7 +34,7 @@ def check_options(settings: Audit) -> None:
             raise UsageError(
                 f"--min-{what}-length ({low}) is above --max-{what}-length ({high}). Set both."
             )
-    _check_columns(settings.extract)
+    check_columns(settings.extract)
 
 
 def failing_checks(fail_on: Collection[str], with_findings: Iterable[str]) -> list[str]:
@@ -51,13 +50,3 @@ def _check_ids(flag: str, given: Iterable[str], known: Collection[str]) -> None:
             raise UsageError(
                 f"{flag}: there is no check '{name}'. {did_you_mean(name.lower(), known)}"
             )
-
-
-def _check_columns(extract: Iterable[str]) -> None:
-    names = set()
-    for name, selector, _ in map(parse_column, extract):
-        if problem := check_selector(selector or "@"):
-            raise UsageError(f"--extract {name}: {problem}.")
-        if name in names:
-            raise UsageError(f"--extract: two columns are named '{name}'. Rename one.")
-        names.add(name)

@@ -114,5 +114,5 @@ def pages_table(store: Store, wanted: Selection) -> Table:
     return Table("pages", _COLUMNS, rows, extracted, _LATER_COLUMNS)
 
 
-def _extracted(name: str, page: Page) -> str | None:
+def _extracted(name: str, page: Page) -> str | int | None:
     return page.details.extracted.get(name)

@@ -66,7 +66,8 @@ class Audit:
             kinds.text("NAME=CSS", r"(?s)[^=\[]+=.+", "a name and a selector, as in price=.price")
         ),
         "Audit the site, and add a column with the text that a CSS selector matches on each page."
-        " End it with @ATTRIBUTE for an attribute's value.",
+        " End it with @ATTRIBUTE for an attribute's value. Or write regex(EXPRESSION),"
+        " jsonld(PATH), or any of these inside count().",
         '{ price = ".price", author = "meta[name=author]@content" }',
     )
     min_title_length: int = setting(30, _LENGTH, "A title with fewer characters is short.")

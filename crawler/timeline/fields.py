@@ -65,12 +65,18 @@ def head_fields(
 
 
 def audit_fields(details: "Details") -> dict[str, Value]:
+    from crawler.audit.facts.columns import EMPTY, TOO_SLOW
+
     return {
         Field.DESCRIPTION: next(iter(details.descriptions), None),
         Field.H1: next(iter(details.h1s), None),
         Field.HREFLANG: hreflang_field(details.hreflang),
         Field.STRUCTURED_DATA: _joined(details.structured_data),
-        **{EXTRACTED + name: value or None for name, value in details.extracted.items()},
+        **{
+            EXTRACTED + name: None if value in ("", EMPTY) else value
+            for name, value in details.extracted.items()
+            if value != TOO_SLOW
+        },
     }
 
 

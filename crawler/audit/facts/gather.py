@@ -1,12 +1,12 @@
 """The one way in for the extractor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
 from crawler.audit.catalogue import FACT_READERS, MARKUP_TESTS
 from crawler.audit.facts.anchors import read_anchors
-from crawler.audit.facts.columns import extract_columns
+from crawler.audit.facts.columns import extract_columns, has_expression
 from crawler.audit.facts.elements import ElementReader, Elements, header_alternates
 from crawler.audit.facts.model import Details, PageFacts
 from crawler.audit.facts.wording import read_wording
@@ -23,11 +23,15 @@ class AuditGatherer:
     """Reads the audit's facts in the worker. It changes neither the tree nor the page's record."""
 
     wanted: AuditFactOptions
+    skips_expressions: bool = False
 
     def __call__(
         self, page: ParsedPage, facts: Facts, links: tuple[str, ...], nofollow: tuple[str, ...]
     ) -> Packer:
-        return PageAudit(page, links, nofollow, self.wanted).pack
+        return PageAudit(page, links, nofollow, self).pack
+
+    def without_expressions(self) -> "AuditGatherer":
+        return replace(self, skips_expressions=has_expression(self.wanted.extract))
 
 
 class PageAudit:
@@ -38,7 +42,7 @@ class PageAudit:
         page: ParsedPage,
         links: tuple[str, ...],
         nofollow: tuple[str, ...],
-        wanted: AuditFactOptions,
+        gatherer: AuditGatherer,
     ) -> None:
         facts = self._facts = PageFacts(Details(hreflang=header_alternates(page)))
         if page.tree is None:
@@ -51,8 +55,10 @@ class PageAudit:
         for name, test in MARKUP_TESTS.items():
             if (detail := test(page, elements)) is not None:
                 facts.details.faults[name] = detail
-        if wanted.extract:
-            facts.details.extracted = extract_columns(page.tree, wanted.extract)
+        if columns := gatherer.wanted.extract:
+            facts.details.extracted = extract_columns(
+                page.tree, page.html, columns, skip_expressions=gatherer.skips_expressions
+            )
 
     def pack(self, main_text: str | None) -> bytes:
         facts = self._facts

@@ -37,7 +37,7 @@ class Details(Struct, omit_defaults=True, gc=False):
     json_ld_errors: tuple[str, ...] = ()
     structured_data: tuple[str, ...] = ()  # the types of the outermost entities
     insecure: tuple[str, ...] = ()  # what an https page loads over http
-    extracted: dict[str, str] = {}  # the columns of --extract
+    extracted: dict[str, str | int] = {}  # the columns of --extract
     rendering: tuple[tuple[str, str, str], ...] = ()  # aspect, raw value, rendered value
     has_open_graph: bool = False
     faults: dict[str, str] = {}  # what each `@group.markup` check found, by its id

@@ -107,7 +107,7 @@ const Detail = (() => {
       ["Content type", [Data.urls.type[row]]],
       ["Last modified", [Format.moment(page.lastmod)]],
       ["In this run", [Data.urls.change[row]]],
-      ...Object.entries(says.extracted ?? {}).map(([name, text]) => [name, [text]]),
+      ...Object.entries(says.extracted ?? {}).map(([name, text]) => [name, [String(text)]]),
     ];
     const fact = ([name, values]) =>
       h(
