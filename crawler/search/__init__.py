@@ -1,0 +1,1 @@
+"""Asking the stored pages, with no second crawl: `search`, and `export pages --extract`."""
