@@ -23,6 +23,7 @@ COMMANDS = {
     "alerts": "list the open alerts, with all their URLs",
     "report": "write the audit of the latest crawl as a page",
     "export": "write a table of the latest crawl as CSV, xlsx or JSON Lines",
+    "search": "list the pages of the latest crawl that have a text, or lack it",
     "import": "add access logs and Search Console's exports to the latest crawl",
     "write": "turn a list or spreadsheet of URLs into a sitemap, with no crawl",
     "index": "join existing sitemaps under one index",

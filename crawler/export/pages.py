@@ -1,6 +1,6 @@
 """The pages table. Its headings, up to Verdict, are those of Screaming Frog's Internal tab."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from crawler.audit.pixels import description_width, title_width
@@ -101,16 +101,22 @@ _LATER_COLUMNS: tuple[Column[Page], ...] = (
 )
 
 
-def pages_table(store: Store, wanted: Selection) -> Table:
+def pages_table(
+    store: Store,
+    wanted: Selection,
+    more_names: Sequence[str] = (),
+    extract_more: Callable[[Iterable[Page]], Iterable[Page]] = iter,
+) -> Table:
+    """`extract_more` adds the columns `more_names` to what the crawl extracted."""
     note = current_note(store)
-    extracted = note.columns if note else ()
+    extracted = tuple(dict.fromkeys([*(note.columns if note else ()), *more_names]))
     own = [Column(name, name, partial(_extracted, name)) for name in extracted]
     chosen = (
         page
         for page in pages(store, wanted.verdicts or _INTERNAL)
         if wanted.wants(page.url, terms.status_code(page), page.verdict)
     )
-    rows = rows_of([*_COLUMNS, *own, *_LATER_COLUMNS], chosen)
+    rows = rows_of([*_COLUMNS, *own, *_LATER_COLUMNS], extract_more(chosen))
     return Table("pages", _COLUMNS, rows, extracted, _LATER_COLUMNS)
 
 

@@ -6,11 +6,16 @@ from functools import partial
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
+from crawler.audit.analysis import ensure_audit
 from crawler.audit.facts.columns import extract_columns, parse_column
 from crawler.audit.tables.pages import Page
+from crawler.export.pages import pages_table
+from crawler.export.selection import Selection
+from crawler.export.table import Table
 from crawler.page.headers import HTML_TYPES
 from crawler.page.kept_html import unpack_html
 from crawler.page.markup import close_empty_elements
+from crawler.search.pages import require_html
 from crawler.search.processes import map_in_processes
 from crawler.store.database import Store
 from crawler.store.kept_html import JOIN_KEPT_HTML
@@ -23,7 +28,15 @@ _HTML = f"SELECT r.status, k.packed FROM responses r LEFT JOIN {JOIN_KEPT_HTML} 
 _Task = tuple[str, bytes | None] | None  # its content type and packed HTML; None if it is no page
 
 
-def with_extracted(store: Store, columns: Sequence[str], pages: Iterable[Page]) -> Iterator[Page]:
+def extracted_pages_table(store: Store, wanted: Selection, columns: Sequence[str]) -> Table:
+    """A column takes the place of the crawl's own of that name."""
+    require_html(store, "--extract")
+    ensure_audit(store)
+    names = [parse_column(each).name for each in columns]
+    return pages_table(store, wanted, names, partial(_with_extracted, store, columns))
+
+
+def _with_extracted(store: Store, columns: Sequence[str], pages: Iterable[Page]) -> Iterator[Page]:
     """The same pages, whose `details.extracted` have gained these columns."""
     missing = 0
 

@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", metavar="TEXT", help="A word, or several in quotes.")
     for name, text in _SWITCHES.items():
         parser.add_argument(f"--{name}", action="store_true", help=text)
-    add_output(parser, "a list in a terminal, else csv")
+    add_output(parser, "on standard output, csv, or in a terminal a list")
     add_filters(parser, _FILTERS)
     add_state_flags(parser)
 
