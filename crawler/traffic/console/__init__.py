@@ -1,0 +1,1 @@
+"""Search Console's performance and indexing exports, in any language."""
