@@ -11,13 +11,16 @@ from crawler.audit.tables.note import current_note
 from crawler.store.database import Store, open_store
 from crawler.store.lock import lock_state
 from crawler.store.notes import CrawlNote
-from crawler.traffic.kinds import is_log, unknown_kind
+from crawler.traffic.console.export import read_export
+from crawler.traffic.console.saving import ImportedExport, save_exports
+from crawler.traffic.kinds import is_log
 
 
 class Imported(Struct, kw_only=True):
     """What `--json` prints."""
 
     site: str
+    search_console: list[ImportedExport] = []
 
 
 @contextmanager
@@ -32,9 +35,8 @@ def import_files(store: Store, crawl: CrawlNote, paths: Sequence[Path]) -> Impor
     """All of the files are saved, or none. No reader commits."""
     logs = [path for path in paths if is_log(path)]
     imported = Imported(site=crawl.site)
-    for path in paths:
-        if path not in logs:
-            raise unknown_kind(path)
+    exports = [read_export(path) for path in paths if path not in logs]
+    imported.search_console = save_exports(store, crawl, exports)
     _save_and_audit(store, crawl)
     return imported
 

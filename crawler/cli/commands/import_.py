@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from crawler.api.imports import Imported, import_files, open_for_import
+from crawler.cli.commands.import_console_view import export_lines
 from crawler.cli.flags import add_json
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import plain, print_json
@@ -39,3 +40,5 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _lines(imported: Imported) -> Iterator[str]:
     yield plain(imported.site)
+    for export in imported.search_console:
+        yield from export_lines(export)
