@@ -8,6 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from crawler.errors import UsageError
+from crawler.traffic.account import INDEXED
 from crawler.traffic.console.performance import Figures, read_figures
 from crawler.traffic.console.sheets import Sheet, read_sheets
 from crawler.traffic.console.table import UrlTable, url_table
@@ -15,7 +16,6 @@ from crawler.traffic.kinds import unknown_kind
 from sitemap_writer.reading.dates import is_date, order_of, read_date
 from sitemap_writer.reading.tables.columns import cell
 
-INDEXED = "Indexed"
 _LONGEST_REASON = 200
 _DAY_IN_NAME = re.compile(r"(?<!\d)20\d\d-\d\d-\d\d(?!\d)")
 # Google does not translate the name of the download. Other reports have the same sheets.
