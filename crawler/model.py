@@ -106,6 +106,7 @@ class Ruling(Struct, frozen=True, gc=False):
 class Seed(IntEnum):
     """How a URL entered the crawl without a link. A higher value is more the user's own."""
 
+    IMPORTED = -2  # only imported files name it: fetched to learn its state, and never listed
     FORMER = -1  # published before and no longer linked: fetched only to learn why
     NONE = 0
     FILE = 1  # lies in the crawled folder

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crawler.store.database import Store
+from crawler.store.results import NOT_IMPORTED
 
 
 class Topic(NamedTuple):
@@ -44,9 +45,10 @@ def forget(store: Store, topic: Topic) -> None:
 def write_off_unmet(store: Store, spared_kind: str) -> None:
     """Once most of an alert's pages are well, those that no link leads to have left the site."""
     store.sql.execute(
-        """UPDATE alerted SET is_over = 1 WHERE NOT is_over AND (kind, section) IN (
+        f"""UPDATE alerted SET is_over = 1 WHERE NOT is_over AND (kind, section) IN (
                SELECT kind, section FROM alerted WHERE kind != ?
                GROUP BY 1, 2 HAVING avg(is_over) > 0.5)
-           AND NOT EXISTS (SELECT 1 FROM urls CROSS JOIN visits USING (id) WHERE key = subject)""",
+           AND NOT EXISTS (SELECT 1 FROM urls CROSS JOIN visits USING (id)
+                           WHERE key = subject AND {NOT_IMPORTED})""",
         (spared_kind,),
     )

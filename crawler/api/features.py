@@ -11,11 +11,14 @@ from crawler.errors import UsageError
 from crawler.page.extract import Gatherer
 from crawler.settings.address import first_address
 from crawler.settings.all import Settings
+from crawler.store import crawls
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
 
 
 def features_for(settings: Settings, rationer: Rationer | None = None) -> Features:
     """Raises UsageError if the work cannot run where it is asked to. Connects to nothing."""
-    features = Features(tuple(_gatherers(settings)), rationer=rationer)
+    features = Features(tuple(_gatherers(settings)), rationer=rationer, orphans=_orphans)
     if settings.render.is_on:
         from crawler.render.setup import ChromiumRendering
 
@@ -40,6 +43,13 @@ def _gatherers(settings: Settings) -> Iterator[Gatherer]:
         from crawler.audit.facts.gather import AuditGatherer
 
         yield AuditGatherer(options)
+
+
+def _orphans(store: Store, crawl: CrawlNote) -> Iterator[str]:
+    if crawls.has_imports(store):
+        from crawler.traffic.orphans import unmet_pages
+
+        yield from (each.url for each in unmet_pages(store, crawl.site, crawl.stripped))
 
 
 def is_folder_crawl(settings: Settings) -> bool:

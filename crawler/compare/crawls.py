@@ -18,6 +18,7 @@ from crawler.store.database import Store, unpack
 from crawler.store.depths import walk_depths
 from crawler.store.frontier import decode_facts
 from crawler.store.notes import CrawlNote
+from crawler.store.results import NOT_IMPORTED
 from crawler.timeline.fields import Field, Measure, Value, audit_fields
 from crawler.tools.lists.claims import Claim
 from crawler.urls.identity import identity
@@ -31,7 +32,8 @@ _VISITS = f"""
     FROM visits v CROSS JOIN urls u USING (id) LEFT JOIN urls t ON t.id = v.target
     LEFT JOIN responses r ON r.id = v.id AND answered AND v.status = 200 AND rule != '{Rule.GRACE}'
     WHERE verdict != '{Verdict.EXTERNAL}' AND (seed != {Seed.FORMER} OR v.status NOT NULL
-                                               OR rule != '{Rule.UNLINKED}') AND"""
+                                               OR rule != '{Rule.UNLINKED}')
+    AND {NOT_IMPORTED} AND"""
 
 
 def _audit_decoder(*wanted: str) -> Callable[[bytes], Any]:
@@ -87,7 +89,8 @@ class CrawlPages:
 
     def claims(self) -> Iterator[tuple[str, Claim]]:
         for url_id, url, verdict in self.store.sql.execute(
-            "SELECT id, url, verdict FROM visits CROSS JOIN urls USING (id) WHERE verdict != ?",
+            f"""SELECT id, url, verdict FROM visits CROSS JOIN urls USING (id)
+                WHERE verdict != ? AND {NOT_IMPORTED}""",
             (Verdict.EXTERNAL,),
         ):
             is_listed = verdict == Verdict.LISTED or url_id in self.also_listed

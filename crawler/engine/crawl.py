@@ -130,7 +130,9 @@ async def _visit_all(
         runner.pool.share_cookies(session.worker.fetcher.new_cookies())
         if ration:
             ration.plan()
-        final_passes = FinalPasses(store, note, state, session.site, plan.settings, ration)
+        final_passes = FinalPasses(
+            store, note, state, session.site, plan.settings, ration, plan.features.orphans
+        )
         await loop.drain()
         while final_passes.find_more_work():
             await loop.drain()

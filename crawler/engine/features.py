@@ -1,6 +1,6 @@
 """What the features hand to a crawl. The engine imports none of them."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
 from crawler.engine.rationing import Rationer
@@ -10,6 +10,11 @@ from crawler.engine.workers.worker import Rendering, Worker, WorkerConfig
 from crawler.net.fetcher import Fetcher
 from crawler.page.extract import Gatherer
 from crawler.settings.crawl import Pace
+from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
+
+# The URLs that a crawl has not met but should check, the most important first.
+Orphans = Callable[[Store, CrawlNote], Iterable[str]]
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Features:
     # Given the workers' config and the concurrency, it takes the work off this machine.
     remote_runner: Callable[[WorkerConfig, int], Awaitable[Runner]] | None = None
     rationer: Rationer | None = None
+    orphans: Orphans | None = None
 
     async def start_runner(self, config: WorkerConfig, pace: Pace, fetcher: Fetcher) -> Runner:
         """`fetcher` made the first requests, and holds their connection and cookies."""

@@ -1,12 +1,15 @@
 """What can only be decided once the frontier is empty. Each step may be taken twice."""
 
+import logging
 from collections.abc import Mapping
+from itertools import islice
 
 from crawler.engine.evidence import canonicals, missing
 from crawler.engine.evidence.duplicates import mark_duplicates
 from crawler.engine.evidence.outages import find_error_texts
 from crawler.engine.evidence.pages import ListedPages
 from crawler.engine.evidence.stand_ins import STAND_IN, find_stand_ins
+from crawler.engine.features import Orphans
 from crawler.engine.lost_links import grant_grace
 from crawler.engine.rationing import Ration
 from crawler.engine.state import UNLINKED, CrawlState
@@ -19,6 +22,8 @@ from crawler.store.frontier import Discovery
 from crawler.store.notes import CrawlNote
 from crawler.urls.identity import Cleaner
 from crawler.urls.site import Site
+
+log = logging.getLogger(__name__)
 
 _UNLINKED_FILE = Ruling(Verdict.EXCLUDED, "a file that no link leads to", Rule.UNLINKED)
 _NOT_IN_LIST = Ruling(Verdict.EXCLUDED, "not in the list", Rule.UNLINKED)
@@ -38,8 +43,10 @@ class FinalPasses:
         site: Site,
         settings: Settings,
         ration: Ration | None = None,
+        orphans: Orphans | None = None,
     ) -> None:
         self._ration = ration
+        self._orphans = orphans
         self._store = store
         self._note = note
         self._state = state
@@ -51,7 +58,9 @@ class FinalPasses:
         """Takes the steps in order, up to the first one that queues something."""
         ration = self._ration
         last = (
-            (ration.keep_unlinked, self._recheck, ration.spend_rest) if ration else (self._recheck,)
+            (ration.keep_unlinked, self._recheck, ration.spend_rest)
+            if ration
+            else (self._recheck, self._check_orphans)
         )
         for step in (
             self._retry_with_cookies,
@@ -169,6 +178,18 @@ class FinalPasses:
                 self._state.skip([url_id], via, unasked)
             else:
                 self._state.discover([url_id], via)
+
+    def _check_orphans(self) -> None:
+        """Only a crawl of the whole site shows that no link leads to a URL."""
+        most = self._settings.pace.max_orphans
+        if not (self._orphans and most) or self._settings.start.list:
+            return
+        if self._store.value("SELECT 1 FROM visits WHERE seed = ?", Seed.IMPORTED):
+            return
+        urls = list(islice(self._orphans(self._store, self._note), most))
+        if urls and not self._limit_reached(len(urls)):
+            log.info("Checking the URLs that only imported files name: %s.", f"{len(urls):,}")
+            self._state.discover(self._frontier.urls.ids(urls), Discovery(Seed.IMPORTED))
 
     def _limit_reached(self, more: int) -> Ruling | None:
         for rule in (Rule.MAX_URLS, Rule.MAX_DEPTH) if self._state.is_limited else ():

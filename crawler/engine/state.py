@@ -27,6 +27,9 @@ UNLINKED = Ruling(Verdict.EXCLUDED, "no link leads to it any more", Rule.UNLINKE
 _UNLINKED_AND_FAILING = Ruling(
     Verdict.EXCLUDED, f"{UNLINKED.evidence}, and it cannot be reached", Rule.UNLINKED
 )
+_ORPHAN = Ruling(
+    Verdict.EXCLUDED, "no link leads to it; only imported files name it", Rule.UNLINKED
+)
 _NOFOLLOW = Ruling(Verdict.EXCLUDED, "only nofollow links lead to it", Rule.NOFOLLOW)
 _BEHIND_SOFT_404 = Ruling(Verdict.EXCLUDED, "only soft 404 pages link to it", Rule.NOFOLLOW)
 _BEHIND_OWN_MAP = Ruling(Verdict.EXCLUDED, "only our own HTML sitemap links to it", Rule.UNLINKED)
@@ -101,7 +104,7 @@ class CrawlState:
                 ruling = self.traps.refusal(url_id, url, found_on, via.seed)
             if ruling:
                 self.frontier.add(url_id, via, ruling)
-                if ruling.target and via.seed is not Seed.FORMER:
+                if ruling.target and via.seed > Seed.FORMER:
                     via_twin = Discovery(via.seed, via.depth, url_id, via.hops)
                     queued += self.discover([self._urls.id(ruling.target)], via_twin)
             elif ruling := self._admission.out_of_reach(via.depth, via.hops):
@@ -121,8 +124,11 @@ class CrawlState:
         """None if the URL has turned out to be part of a trap since it was queued."""
         if ruling := self.traps.refusal(pending.id, pending.url, pending.found_on, pending.seed):
             self.frontier.finish(pending, ruling)
-            self._follow_target(pending, ruling)
+            if pending.seed != Seed.IMPORTED:
+                self._follow_target(pending, ruling)
             return None
+        if pending.seed == Seed.IMPORTED:
+            return Job(pending.id, pending.url, wants_outline=False)
         # A first crawl has nothing to compare with. Only a small site needs both versions outlined.
         wants_outline = self._note.number > 1 or pending.id <= _SMALL_SITE
         via = self.detours.get(pending.id, "")
@@ -147,6 +153,9 @@ class CrawlState:
     def complete(self, pending: Pending, record: Record) -> None:
         """Takes the final answer for a URL."""
         self.crashes.add(pending.url, record)
+        if pending.seed == Seed.IMPORTED:
+            self._complete_imported(pending, record)
+            return
         record = unless_error_text(self._store, self._note, pending, record)
         has_failed = is_unreachable(record)
         if not has_failed:  # or nights of outage would keep a stale crawl resumable
@@ -230,6 +239,19 @@ class CrawlState:
         if ruling is None or ruling.verdict is Verdict.LISTED:
             ruling = self._perhaps_linked or unlinked
         self.frontier.finish(pending, ruling, status)
+
+    def _complete_imported(self, pending: Pending, record: Record) -> None:
+        """Only its verdict is kept, so that nothing in its response bears on any other page."""
+        if is_unreachable(record):
+            ruling = failure_ruling(record)
+        else:
+            facts = record.facts or (decode_facts(pending.facts) if pending.facts else Facts())
+            ruling = self.judge(pending.url, record.status, facts, pending.seed)
+        ruling = _ORPHAN if ruling.verdict is Verdict.LISTED else ruling
+        self.frontier.finish(pending, ruling, record.status)
+        if ruling.verdict is Verdict.REDIRECTED and self._admission.site.owns(ruling.target):
+            unmet = self.frontier.below(PROVISIONAL, [self._urls.id(ruling.target)])
+            self.discover(unmet, Discovery(Seed.IMPORTED, 0, pending.id, pending.hops + 1))
 
     def grace_for(self, url_id: int, evidence: str) -> Ruling | None:
         """Notes that the URL is in trouble. None once it has been for all of the grace period."""

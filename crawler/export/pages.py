@@ -5,13 +5,14 @@ from functools import partial
 
 from crawler.audit.pixels import description_width, title_width
 from crawler.audit.tables.note import current_note
-from crawler.audit.tables.pages import Page, pages
+from crawler.audit.tables.pages import Page, pages, with_accounts
 from crawler.export import terms
 from crawler.export.selection import Selection
 from crawler.export.table import Column, Table, rows_of
 from crawler.model import Verdict
 from crawler.store.database import Store
 from crawler.text import timestamp
+from crawler.traffic.account import Accounts
 from crawler.urls.readable import readable_url
 
 _INTERNAL = [verdict for verdict in Verdict if verdict is not Verdict.EXTERNAL]
@@ -46,6 +47,19 @@ def _description(page: Page) -> str | None:
 
 def _width(measure: Callable[[str], int], text: str | None) -> int | None:
     return None if text is None else measure(text)
+
+
+def _of_bot(engine: str, bot: str) -> tuple[Column[Page], Column[Page]]:
+    def visits(page: Page) -> int | None:
+        return seen.visits if (seen := page.account.bots.get(engine)) else None
+
+    def last_visit(page: Page) -> str | None:
+        return seen.last_visit if (seen := page.account.bots.get(engine)) else None
+
+    return (
+        Column(f"{bot} Visits", f"{engine}_visits", visits),
+        Column(f"{bot} Last Visit", f"{engine}_last_visit", last_visit),
+    )
 
 
 def _hreflang(page: Page) -> str | None:
@@ -98,6 +112,14 @@ _LATER_COLUMNS: tuple[Column[Page], ...] = (
         "description_pixels",
         lambda p: _width(description_width, _description(p)),
     ),
+    Column("Clicks", "clicks", lambda p: p.account.clicks),
+    Column("Impressions", "impressions", lambda p: p.account.impressions),
+    Column("Position", "position", lambda p: p.account.position),
+    Column("Index Status", "index_status", lambda p: p.account.index_status),
+    *_of_bot("google", "Googlebot"),
+    *_of_bot("bing", "Bingbot"),
+    *_of_bot("yandex", "YandexBot"),
+    *_of_bot("seznam", "SeznamBot"),
 )
 
 
@@ -113,10 +135,12 @@ def pages_table(
     own = [Column(name, name, partial(_extracted, name)) for name in extracted]
     chosen = (
         page
-        for page in pages(store, wanted.verdicts or _INTERNAL)
+        for page in pages(store, wanted.verdicts or _INTERNAL, imported=True)
         if wanted.wants(page.url, terms.status_code(page), page.verdict)
     )
-    rows = rows_of([*_COLUMNS, *own, *_LATER_COLUMNS], extract_more(chosen))
+    rows = rows_of(
+        [*_COLUMNS, *own, *_LATER_COLUMNS], extract_more(with_accounts(Accounts(store), chosen))
+    )
     return Table("pages", _COLUMNS, rows, extracted, _LATER_COLUMNS)
 
 

@@ -241,3 +241,8 @@ class Pace:
         " for the other pages.",
         "20000",
     )
+    max_orphans: int = setting(
+        1000,
+        kinds.whole(0),
+        "The most URLs to check that no link leads to and only imported files name.",
+    )

@@ -111,8 +111,17 @@ def was_denied(store: Store, url_id: int) -> bool:
 
 
 def met_urls(store: Store, prefix: str) -> Iterator[str]:
-    query = "SELECT url FROM visits CROSS JOIN urls USING (id) WHERE seed != ?"
+    query = "SELECT url FROM visits CROSS JOIN urls USING (id) WHERE seed > ?"
     return (url for (url,) in store.sql.execute(query, (Seed.FORMER,)) if url.startswith(prefix))
+
+
+def has_imports(store: Store) -> bool:
+    return bool(
+        store.value(
+            """SELECT 1 FROM search_figures UNION ALL SELECT 1 FROM index_statuses
+               UNION ALL SELECT 1 FROM bot_visits LIMIT 1"""
+        )
+    )
 
 
 def last_run_times(store: Store) -> list[int]:

@@ -177,11 +177,11 @@ class Frontier:
         self.rewind()
 
     def forget_unlinked(self) -> None:
-        """Published pages that were met only for lack of a link can be discovered again."""
+        """Pages that were met only for lack of a link can be discovered again."""
         self.flush()
-        for (url_id,) in self._sql.execute("SELECT id FROM visits WHERE seed = ?", (Seed.FORMER,)):
+        for (url_id,) in self._sql.execute("SELECT id FROM visits WHERE seed < ?", (Seed.NONE,)):
             self._met[url_id] = UNMET
-        self._sql.execute("DELETE FROM visits WHERE seed = ?", (Seed.FORMER,))
+        self._sql.execute("DELETE FROM visits WHERE seed < ?", (Seed.NONE,))
         self.rewind()
 
     def bring_closer(self, url_id: int, via: Discovery) -> None:

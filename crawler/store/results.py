@@ -9,6 +9,8 @@ from crawler.urls.identity import identity
 
 # Of a visit. Under --budget, a stored answer stands in for most pages, with its status.
 FETCHED = "(status NOT NULL AND stored_at IS NULL)"
+# An imported URL is checked for its own sake. It is in no total, timeline, alert or comparison.
+NOT_IMPORTED = f"seed != {Seed.IMPORTED}"
 
 _VISIT = """
     SELECT v.id, u.url, verdict, rule, evidence, t.url, status, seed, depth, parent
@@ -81,7 +83,8 @@ def _first_listed(store: Store, condition: str) -> str | None:
 
 
 def count_verdicts(store: Store) -> dict[Verdict, int]:
-    counts = dict(store.sql.execute("SELECT verdict, count(*) FROM visits GROUP BY verdict"))
+    query = f"SELECT verdict, count(*) FROM visits WHERE {NOT_IMPORTED} GROUP BY verdict"
+    counts = dict(store.sql.execute(query))
     return {verdict: counts[verdict] for verdict in Verdict if verdict in counts}
 
 
@@ -90,5 +93,6 @@ def count_rule(store: Store, rule: Rule) -> int:
 
 
 def count_exclusions(store: Store) -> dict[Rule, int]:
-    query = "SELECT rule, count(*) FROM visits WHERE verdict = ? GROUP BY 1 ORDER BY 2 DESC, 1"
+    query = f"""SELECT rule, count(*) FROM visits WHERE verdict = ? AND {NOT_IMPORTED}
+                GROUP BY 1 ORDER BY 2 DESC, 1"""
     return {Rule(rule): count for rule, count in store.sql.execute(query, (Verdict.EXCLUDED,))}

@@ -12,6 +12,7 @@ from crawler.publish.guard import REACH_SETTINGS, Cause
 from crawler.settings.all import Settings
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote, Note
+from crawler.store.results import NOT_IMPORTED
 from crawler.store.urls import UrlIds
 from crawler.timeline.fields import EXTRACTED, Field, Value, audit_fields, differences, head_fields
 from crawler.urls.identity import split_origin
@@ -26,6 +27,7 @@ _decode_audited = msgspec.json.Decoder(dict[str, Value]).decode
 OF_THE_SITE = f"""(
     (v.verdict != '{Verdict.EXCLUDED}' OR v.rule IN ('{Rule.NOFOLLOW}', '{Rule.REDIRECT_LIMIT}')
      OR v.rule = '{Rule.UNLINKED}' AND (v.status NOT NULL OR v.seed != {Seed.FORMER}))
+    AND v.{NOT_IMPORTED}
     AND (v.verdict = '{Verdict.LISTED}'
          OR (SELECT cause FROM changes WHERE id = v.id) IS NOT '{Cause.SETTINGS}'))"""
 # And whether it is this crawl's own, or one that --budget took from the store.

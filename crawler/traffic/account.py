@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
+from crawler.store.crawls import has_imports
 from crawler.store.database import Store
+from crawler.store.notes import CrawlNote
 from crawler.text import timestamp
 from crawler.urls.identity import identity
 from sitemap_writer.engines import ENGINES
@@ -30,20 +32,12 @@ class Account(Struct, frozen=True):
 NO_ACCOUNT, _NO_VISITS = Account(), BotVisits()
 
 
-def has_imports(store: Store) -> bool:
-    return bool(
-        store.value(
-            """SELECT 1 FROM search_figures UNION ALL SELECT 1 FROM index_statuses
-               UNION ALL SELECT 1 FROM bot_visits LIMIT 1"""
-        )
-    )
-
-
 class Accounts:
     """Looks the site's URLs up. With nothing imported, that costs no query."""
 
-    def __init__(self, store: Store, site: str) -> None:
-        self._store, self._site = store, site
+    def __init__(self, store: Store) -> None:
+        crawl = store.load(CrawlNote)
+        self._store, self._site = store, crawl.site if crawl else ""
         self._has_any = has_imports(store)
         shown = "SELECT 1 FROM bot_visits WHERE engine = ? AND visits"
         self._unvisited = {name: _NO_VISITS for name in ENGINES if store.value(shown, name)}

@@ -38,7 +38,8 @@ def first_ids(store: Store, limit: int) -> list[int]:
 
 def pages_by_ids(store: Store, ids: Sequence[int]) -> Iterator[Page]:
     """In the order of `ids`, of which there may be some hundreds."""
-    found = {page.id: page for page in pages_where(store, f"v.id IN ({_marks(ids)})", *ids)}
+    pages = pages_where(store, f"v.id IN ({_marks(ids)})", *ids, imported=True)
+    found = {page.id: page for page in pages}
     return map(found.__getitem__, ids)
 
 

@@ -1,6 +1,6 @@
 """Every URL that the latest crawl met, with all that is known of it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -8,6 +8,8 @@ import msgspec
 from crawler.audit.facts.model import Details
 from crawler.model import Rule, Seed, Verdict
 from crawler.store.database import Store
+from crawler.store.results import NOT_IMPORTED
+from crawler.traffic.account import NO_ACCOUNT, Account, Accounts
 from crawler.urls.identity import identity
 
 _decode_details = msgspec.json.Decoder(Details).decode
@@ -25,12 +27,14 @@ _PAGES = """
            coalesce(outlinks, 0), coalesce(unique_outlinks, 0),
            coalesce(external_outlinks, 0), coalesce(unique_external_outlinks, 0), link_score,
            coalesce(is_noindex, 0), coalesce(is_app_shell, 0)
-    FROM visits v CROSS JOIN urls u ON u.id = v.id LEFT JOIN urls t ON t.id = target
+    FROM visits v CROSS JOIN urls u ON u.id = v.id
+    LEFT JOIN urls t ON t.id = target
     LEFT JOIN audit_pages p ON p.id = v.id LEFT JOIN audit_inlinks i ON i.id = v.id
     LEFT JOIN audit_scores s ON s.id = v.id
     LEFT JOIN changes c ON c.id = v.id LEFT JOIN history h ON h.id = v.id
     LEFT JOIN audit_probes e ON v.verdict = 'external' AND e.url = u.url
 """
+_CRAWLED = _PAGES.replace("u.id = v.id", f"u.id = v.id AND {NOT_IMPORTED}")
 
 
 class Page(msgspec.Struct, gc=False):
@@ -68,16 +72,19 @@ class Page(msgspec.Struct, gc=False):
     link_score: int | None  # PageRank from 1 to 100, for the site's own URLs
     is_noindex: int  # 1 if a directive says so, whatever the verdict
     is_app_shell: int  # 1 if it is empty until its scripts run, and they were not run
+    account: Account = NO_ACCOUNT  # only `with_accounts` fills it in
 
 
-def pages(store: Store, verdicts: Collection[Verdict] = ()) -> Iterator[Page]:
+def pages(
+    store: Store, verdicts: Collection[Verdict] = (), *, imported: bool = False
+) -> Iterator[Page]:
     """In the order in which they were met: all, external ones too, or those with `verdicts`."""
     wanted = f"v.verdict IN ({', '.join('?' * len(verdicts))})" if verdicts else "1"
-    return pages_where(store, f"{wanted} ORDER BY seq", *verdicts)
+    return pages_where(store, f"{wanted} ORDER BY seq", *verdicts, imported=imported)
 
 
 def page_by_id(store: Store, url_id: int | None) -> Page | None:
-    return next(pages_where(store, "v.id = ?", url_id), None)
+    return next(pages_where(store, "v.id = ?", url_id, imported=True), None)
 
 
 def page_by_url(store: Store, url: str) -> Page | None:
@@ -90,9 +97,21 @@ def url_of(store: Store, url_id: int) -> str:
     return str(store.value("SELECT url FROM urls WHERE id = ?", url_id))
 
 
-def pages_where(store: Store, condition: str, *parameters: object) -> Iterator[Page]:
-    """`condition` is SQL on the tables of `_PAGES`, where `v` is the URL's visit."""
-    return map(_page, store.sql.execute(f"{_PAGES} WHERE {condition}", parameters))
+def pages_where(
+    store: Store, condition: str, *parameters: object, imported: bool = False
+) -> Iterator[Page]:
+    """`condition` is SQL on the tables of `_PAGES`, where `v` is the URL's visit.
+
+    URLs that only imported files name have checks of their own, so they come only if asked for.
+    """
+    query = f"{_PAGES if imported else _CRAWLED} WHERE {condition}"
+    return map(_page, store.sql.execute(query, parameters))
+
+
+def with_accounts(accounts: Accounts, found: Iterable[Page]) -> Iterator[Page]:
+    for page in found:
+        page.account = accounts.of(page.url)
+        yield page
 
 
 def _page(row: tuple[Any, ...]) -> Page:

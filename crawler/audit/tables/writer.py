@@ -8,6 +8,7 @@ from typing import NamedTuple
 from crawler.model import Rule, Verdict
 from crawler.store.database import Store, pack, unpack
 from crawler.store.notes import CrawlNote
+from crawler.store.results import NOT_IMPORTED
 
 _BATCH_ROWS = 2_000
 _MOST_KEYS = 200_000
@@ -153,8 +154,8 @@ def external_ids(store: Store) -> set[int]:
 def forwardings(store: Store) -> Iterator[tuple[int, int]]:
     """Each URL that stands for another, by a redirect, a canonical or as its twin; and that one."""
     return store.sql.execute(
-        """SELECT v.id, t.id FROM visits v CROSS JOIN visits t ON t.id = v.target
-           WHERE t.id != v.id AND (t.verdict != ? OR t.rule = ?)""",
+        f"""SELECT v.id, t.id FROM visits v CROSS JOIN visits t ON t.id = v.target
+           WHERE t.id != v.id AND v.{NOT_IMPORTED} AND (t.verdict != ? OR t.rule = ?)""",
         (Verdict.EXTERNAL, Rule.OTHER_SCHEME),
     )
 
@@ -162,8 +163,8 @@ def forwardings(store: Store) -> Iterator[tuple[int, int]]:
 def followed_sources(store: Store) -> Iterator[tuple[int, Sequence[int]]]:
     """Each of the site's own URLs, with the pages whose links to it count."""
     rows = store.sql.execute(
-        """SELECT id, coalesce(sources, x'') FROM visits LEFT JOIN audit_inlinks USING (id)
-           WHERE verdict != ? OR rule = ? ORDER BY seq""",
+        f"""SELECT id, coalesce(sources, x'') FROM visits LEFT JOIN audit_inlinks USING (id)
+           WHERE (verdict != ? OR rule = ?) AND {NOT_IMPORTED} ORDER BY seq""",
         (Verdict.EXTERNAL, Rule.OTHER_SCHEME),
     )
     return ((url_id, unpack(sources)) for url_id, sources in rows)

@@ -49,12 +49,12 @@ def _periods(table: UrlTable, columns: Sequence[int]) -> Iterator[Sequence[int]]
     words = [set(re.findall(r"[^\W\d]+", heading.casefold())) for heading in headings]
     for step in (2, 3):  # the third is their difference
         groups = [words[start : start + step] for start in range(0, len(words), step)]
-        if len(columns) % step == 0 and all(set.intersection(*group) for group in groups):
-            # Two plain headings may share a word too, but name no days or months.
-            if len(groups) > 1 or re.search(r"\d", headings[0]):
-                yield columns[::step]
-                yield columns[: len(columns) // 2]
-                return
+        repeats = len(columns) % step == 0 and all(set.intersection(*group) for group in groups)
+        # Two plain headings may share a word too, but count no days or months.
+        if repeats and (len(groups) > 1 or re.search(r"\d", headings[0])):
+            yield columns[::step]
+            yield columns[: len(columns) // 2]
+            return
     yield columns
 
 
