@@ -3,6 +3,7 @@
 import difflib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 import msgspec
 
@@ -47,6 +48,7 @@ def _faults(
     return (Hit(*fault, sorted(found[fault])) for fault in sorted(found))
 
 
+@lru_cache(1_000)
 def meant_prohibition(word: str) -> str | None:
     """The directive of which the word is a misspelling, if it is one that forbids something."""
     closest = difflib.get_close_matches(word, _PROHIBITIONS + _PERMISSIONS, n=1, cutoff=0.8)

@@ -21,6 +21,10 @@ _DESCRIPTIONS = in_store("no listed page has a description", f"{_LISTED} AND des
 _H1S = in_store("no listed page has an H1", f"{_LISTED} AND h1 != ''")
 _H2S = in_store("no listed page has an H2", f"{_LISTED} AND instr(details, ?)", '"h2s":')
 _WORDS_THAT_NEED_H2S = 500
+_OUTLINE = (
+    ":is(h1,h2,h3,h4,h5,h6)"
+    ":not(:is(nav,aside,footer,[role=navigation],[role=complementary],[role=contentinfo]) *)"
+)
 
 
 def _shared(site: AuditedSite, column: Literal["title", "description", "h1"]) -> Iterator[Hit]:
@@ -354,7 +358,7 @@ def h2_long(page: Page, limits: Audit) -> str | None:
 def heading_order(page: ParsedPage, elements: Elements) -> str | None:
     if not any(elements[tag] for tag in ("h3", "h4", "h5", "h6")):
         return None
-    # The first may have any level, as a menu's headings often come before the h1.
-    levels = [int((node.tag or "")[1]) for node in elements.tree.css("h1,h2,h3,h4,h5,h6")]
+    # The first may have any level, as a banner's headings often come before the h1.
+    levels = [int((node.tag or "")[1]) for node in elements.tree.css(_OUTLINE)]
     skips = (f"h{a} is followed by h{b}" for a, b in pairwise(levels) if b > a + 1)
     return next(skips, None)

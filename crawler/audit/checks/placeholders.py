@@ -57,11 +57,10 @@ def _in_prose(
 
 def _showing(elements: Elements, sign: str) -> Iterator[LexborNode]:
     """The elements that show `sign` to readers; none if the page shows code, as manuals do."""
-    # A search for one character is many times quicker, and often enough.
-    if sign[0] not in elements.text or not (count := elements.text.count(sign)):
+    if elements.text.rfind(sign) < 0:  # twice as quick as `in`
         return
     unseen = sum(node.text_lexbor().count(sign) for node in elements["script"] + elements["style"])
-    if count == unseen or any(elements[tag] for tag in _CODE):
+    if elements.text.count(sign) == unseen or any(elements[tag] for tag in _CODE):
         return
     nodes = elements.tree.css(f':not(script,style,title):lexbor-contains("{sign}")')
     for node in nodes[:_MOST_LOOKED_AT]:

@@ -43,8 +43,9 @@ def read_strays(html: bytes, elements: Elements) -> Strays:
 def _kinds(elements: Elements, *, in_head: bool) -> Iterator[str]:
     for tag in ("title", "meta", "link"):
         for node in elements[tag]:
-            parent = node.parent
-            if in_head == (parent is not None and parent.tag == "head") and (kind := _kind(node)):
+            place = parent.tag if (parent := node.parent) else None
+            is_wanted = place == "head" if in_head else place not in ("head", "noscript", "svg")
+            if is_wanted and (kind := _kind(node)):
                 yield kind
 
 

@@ -41,8 +41,9 @@ FINE = {
     "/japanese": page("japanese", title=f"<title>{'靴' * 20}</title>"),
     "/too-long": page("too-long", title=f"<title>{'W' * 61}</title>"),
     "/too-short": page("too-short", title="<title>ii</title>", about=describe("ii")),
-    "/ordered": page("ordered", text=prose(1, 600), body="<h2>a</h2><h3>b</h3><h2>c</h2>"),
-    "/menu-first": page("menu-first", "<nav>", "<nav><h4>Menu</h4>"),
+    "/ordered": page("ordered", text=prose(1, 600) + "<h2>a</h2><h3>b</h3><h2>c</h2>"),
+    "/menu-first": page("menu-first", "<nav>", "<h4>Sale</h4><nav>", body="<h5>Contact</h5>"),
+    "/noscript": page("noscript", head=f"<noscript>{robots('all')}</noscript>"),
     "/pixel": page("pixel", head=PIXEL + canonical("{origin}/pixel") + robots("all")),
     "/nothing-after": page("nothing-after", "</head>", "<div></div></head>"),
     "/icon": showing("<svg><title>Icon</title></svg>"),
@@ -76,7 +77,7 @@ FAULTY = {
     "/narrow": page("narrow", title=f"<title>{'i' * 30}</title>", about=describe("i" * 70)),
     "/same": page("same", h1="<h1>SAME: a title of just the right length</h1>"),
     "/wall": page("wall", text=prose(2, 600)),
-    "/skip": showing(f"<h2>{'h' * 71}</h2><h4>b</h4>"),
+    "/skip": page("skip", text=f"{prose(5)}<h2>{'h' * 71}</h2><h4>b</h4>"),
     "/div": page(
         "div",
         head='<script>"</head>"</script><!-- <body> --><div id="chat"></div>'
