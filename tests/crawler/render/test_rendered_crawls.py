@@ -251,6 +251,10 @@ def test_awkward_pages_cost_no_more_than_themselves(serve, chromium):
             f"if (sessionStorage.a) {found}; else {{ sessionStorage.a = 1; location.reload() }}"
         ),
         "/removed": scripted("a.remove()", "<a id=a href=/found>link</a> Some words"),
+        "/reworded": scripted(
+            f"m.content = 'New'; h.textContent = 'After'; {found}",
+            "<meta id=m name=Description><h1 id=h>Before</h1>",
+        ),
         "/shadow": scripted(
             "h.attachShadow({mode: 'open'}).innerHTML = '<a href=/found>link</a>'", "<p id=h></p>"
         ),
@@ -284,6 +288,10 @@ def test_awkward_pages_cost_no_more_than_themselves(serve, chromium):
     assert (records["/no-data"].status, records["/no-data"].retry_after) == (429, 7)
     assert records["/late"].facts.rendering.differences == (
         ("links", "0", "1 (1 added, 0 removed)"),
+    )
+    assert records["/reworded"].facts.rendering.differences[:2] == (
+        ("description", "", "New"),
+        ("h1", "Before", "After"),
     )
     assert records["/removed"].facts.rendering.differences == (
         ("links", "1", "0 (0 added, 1 removed)"),
