@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def add_filters(parser: argparse.ArgumentParser, names: Collection[str]) -> None
 
 
 def selection_of(arguments: argparse.Namespace, names: Collection[str]) -> Selection:
-    given = {name: getattr(arguments, name) if name in names else [] for name in FILTERS}
+    given = defaultdict(list, {name: list[str](getattr(arguments, name)) for name in names})
     if arguments.listed and arguments.verdict:
         raise UsageError("--listed is short for --verdict listed. Use --verdict for each verdict.")
     verdicts = {label: each.value for each, label in VERDICT_LABELS.items()}

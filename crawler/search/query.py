@@ -34,8 +34,13 @@ class Query:
     expressions: Mapping[str, re.Pattern[str]]
     is_phrase: bool
     in_source: bool
+    lacks: bool
 
     def __call__(self, packed: bytes) -> Matches | None:
+        """None unless the page is to be listed."""
+        if self.lacks:
+            has_it = any(each.search(t) for t in self._texts(packed) for each in self._fitting(t))
+            return None if has_it else Matches(0, [])
         total, excerpts = 0, list[Excerpt]()
         for text in self._texts(packed):
             for start, end in self._spans(text):
@@ -52,12 +57,13 @@ class Query:
         texts = [unicodedata.normalize("NFC", each) for each in (page.title, body)]
         return texts if self.is_phrase else [_tidy(each) for each in texts]
 
+    def _fitting(self, text: str) -> list[re.Pattern[str]]:
+        return [each for needed, each in self.expressions.items() if needed in text]
+
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
-        possible = (each for needed, each in self.expressions.items() if needed in text)
+        spans = (match.span() for each in self._fitting(text) for match in each.finditer(text))
         reached = 0
-        for start, end in sorted(
-            match.span() for each in possible for match in each.finditer(text)
-        ):
+        for start, end in sorted(spans):
             if start >= reached:
                 reached = end
                 yield start, end

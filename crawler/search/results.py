@@ -15,7 +15,6 @@ from crawler.search.query import Matches, Query
 from crawler.urls.readable import readable_url
 
 _LONGEST_TEXT = 2_000
-_NO_MATCHES = Matches(0, [])
 
 
 class Result(NamedTuple):
@@ -23,7 +22,9 @@ class Result(NamedTuple):
     matches: Matches
 
 
-def make_query(text: str, *, is_regex: bool, is_case_sensitive: bool, in_source: bool) -> Query:
+def make_query(
+    text: str, *, is_regex: bool, is_case_sensitive: bool, in_source: bool, lacks: bool
+) -> Query:
     if len(text) > _LONGEST_TEXT:
         raise UsageError(
             f"The text has over {_LONGEST_TEXT:,} characters. Search for a part of it."
@@ -33,23 +34,23 @@ def make_query(text: str, *, is_regex: bool, is_case_sensitive: bool, in_source:
     if not is_regex:
         if not (starts := phrase_expressions(text, is_case_sensitive=is_case_sensitive)):
             raise UsageError("The text is blank. Name what to search for.")
-        return Query({start: re.compile(each) for start, each in starts.items()}, True, in_source)
+        return Query(
+            {start: re.compile(each) for start, each in starts.items()}, True, in_source, lacks
+        )
     text = unicodedata.normalize("NFC", text)
     if not in_source:  # where every space is a plain one
         text = re.sub(r"[^\S\0-\x7f]", " ", text)
     if problem := check_expression(text):
         raise UsageError(f"--regex: {problem}.")
     expression = re.compile(text, re.NOFLAG if is_case_sensitive else re.IGNORECASE)
-    return Query({"": expression}, False, in_source)
+    return Query({"": expression}, False, in_source, lacks)
 
 
-def search(
-    pages: Iterable[tuple[StoredPage, bytes]], query: Query, *, lacks: bool
-) -> Iterator[Result]:
+def search(pages: Iterable[tuple[StoredPage, bytes]], query: Query) -> Iterator[Result]:
     work = ((page, packed, len(packed)) for page, packed in pages)
     for page, matches in map_in_processes(query, work):
-        if (matches is None) == lacks:
-            yield Result(page, matches or _NO_MATCHES)
+        if matches is not None:
+            yield Result(page, matches)
 
 
 def _context(result: Result) -> str | None:

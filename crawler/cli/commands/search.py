@@ -42,6 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
         is_regex=arguments.regex,
         is_case_sensitive=arguments.case_sensitive,
         in_source=in_source,
+        lacks=lacks,
     )
     (path, file_format), coverage = output_of(arguments), Coverage()
     wanted = selection_of(arguments, _FILTERS)
@@ -53,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
             require_text(store)
         note_if_unfinished(crawl)
         pages = stored_pages(store, wanted, coverage, in_source=in_source)
-        results = search(pages, query, lacks=lacks)
+        results = search(pages, query)
         if path:
             count = save_table(results_table(results), file_format, path)
         elif arguments.format or not sys.stdout.isatty():
