@@ -23,6 +23,7 @@ from benchmarks.scenarios import (
     million,
     million_audit,
     no_validators,
+    search,
     shop,
     startup,
     suggest,
@@ -43,6 +44,7 @@ USUAL = {
 SCENARIOS = USUAL | {
     "compare": compare,
     "suggest": suggest,
+    "search": search,
     "docs-small": docs_small,
     "budget-by-name": budget_by_name,
     "suggest-docs": suggest_docs,
