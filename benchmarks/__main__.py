@@ -20,6 +20,7 @@ from benchmarks.scenarios import (
     docs,
     docs_small,
     latency,
+    logs,
     million,
     million_audit,
     no_validators,
@@ -48,6 +49,7 @@ SCENARIOS = USUAL | {
     "docs-small": docs_small,
     "budget-by-name": budget_by_name,
     "suggest-docs": suggest_docs,
+    "logs": logs,
     "million": million,
     "million-audit": million_audit,
 }

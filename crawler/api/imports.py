@@ -1,6 +1,6 @@
 """Adding access logs and Search Console's exports to a state file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +14,9 @@ from crawler.store.notes import CrawlNote
 from crawler.traffic.console.export import read_export
 from crawler.traffic.console.saving import ImportedExport, save_exports
 from crawler.traffic.kinds import is_log
+from crawler.traffic.logs.importing import LogsImport, import_logs
+from crawler.traffic.logs.ranges import Ranges
+from crawler.traffic.logs.table import forget_logs
 
 
 class Imported(Struct, kw_only=True):
@@ -21,6 +24,7 @@ class Imported(Struct, kw_only=True):
 
     site: str
     search_console: list[ImportedExport] = []
+    logs: LogsImport | None = None
 
 
 @contextmanager
@@ -31,12 +35,23 @@ def open_for_import(path: Path) -> Iterator[Store]:
         yield store
 
 
-def import_files(store: Store, crawl: CrawlNote, paths: Sequence[Path]) -> Imported:
+def import_files(
+    store: Store,
+    crawl: CrawlNote,
+    paths: Sequence[Path],
+    ranges: Mapping[str, Ranges],
+    *,
+    forgets_logs: bool = False,
+) -> Imported:
     """All of the files are saved, or none. No reader commits."""
     logs = [path for path in paths if is_log(path)]
     imported = Imported(site=crawl.site)
     exports = [read_export(path) for path in paths if path not in logs]
     imported.search_console = save_exports(store, crawl, exports)
+    if forgets_logs:
+        forget_logs(store)
+    if logs:
+        imported.logs = import_logs(store, crawl, logs, ranges)
     _save_and_audit(store, crawl)
     return imported
 

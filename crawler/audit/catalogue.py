@@ -2,6 +2,7 @@
 
 from crawler.audit.checks import (
     assets,
+    bot_visits,
     content,
     directives,
     head,
@@ -27,6 +28,7 @@ _THEMES = (
     content,
     placeholders,
     hreflang,
+    bot_visits,
 )
 GROUPS = tuple(theme.group for theme in _THEMES)
 

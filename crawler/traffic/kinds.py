@@ -4,20 +4,17 @@ import re
 from pathlib import Path
 
 from crawler.errors import UsageError
+from crawler.traffic.logs.lines import LogFile
 
-_HEAD_BYTES = 64 * 1024
-_GZIP = b"\x1f\x8b"
-_LOG_LINE = re.compile(rb'^(?:#Fields:|\{"|[^"\n]{,300} \[\d\d/\w{3}/\d{4}:)', re.MULTILINE)
+_STARTS_AS_LOG = re.compile(r'#Fields:|\{ ?"|[^"]{,300} \[\d\d/\w{3}/\d{4}:').match
 
 
 def is_log(path: Path) -> bool:
-    """An empty file is a log that has just been rotated."""
-    try:
-        with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    return not head or head.startswith(_GZIP) or _LOG_LINE.search(head) is not None
+    """An empty file is a log that has just been rotated. A pipe cannot be looked into first."""
+    if path.is_fifo():
+        return True
+    lines = next(LogFile(path).blocks(), [])
+    return not any(lines) or any(map(_STARTS_AS_LOG, lines))
 
 
 def unknown_kind(path: Path) -> UsageError:

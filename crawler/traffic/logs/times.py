@@ -1,0 +1,42 @@
+"""The times that servers log, as seconds since the epoch. A bad one raises ValueError."""
+
+from datetime import UTC, datetime
+from functools import lru_cache
+
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_LATEST = 2**32
+
+
+def local_time(text: str) -> int:
+    """Such as 10/Oct/2030:13:55:36 -0700."""
+    return _minute(text[:17], text[21:]) + int(text[18:20])
+
+
+@lru_cache(maxsize=1024)
+def _minute(text: str, zone: str) -> int:
+    month = _MONTHS.index(text[3:6]) + 1
+    return _iso_time(f"{text[7:11]}-{month:02}-{text[:2]}T{text[12:]}{zone}")
+
+
+def _iso_time(text: str) -> int:
+    moment = datetime.fromisoformat(text)
+    return _checked((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
+
+
+def any_time(value: str | float) -> int:
+    """Also ISO 8601, in UTC unless it says otherwise, and seconds or finer units since 1970."""
+    if isinstance(value, str):
+        if value[4:5] in ("-", "/"):
+            return _iso_time(value.replace("/", "-"))
+        if "/" in value:
+            return local_time(value.strip("[]"))
+    number = float(value)
+    for _ in range(3):
+        number /= 1000 if number >= _LATEST else 1
+    return _checked(number)
+
+
+def _checked(seconds: float) -> int:
+    if not 0 < seconds < _LATEST:
+        raise ValueError(seconds)
+    return int(seconds)
