@@ -23,7 +23,7 @@ def are_alike(store: Store, pages: Sequence[Listed]) -> bool:
     """Whether they are one page, but for what each takes from the page that links to it."""
     texts = []
     for page in pages:
-        blocks, before = _blocks(store, page.id), set(_blocks(store, page.parent))
+        blocks, before = stored_blocks(store, page.id), set(stored_blocks(store, page.parent))
         if not blocks:
             return False
         echoes = sorted((text for text in before if 3 < len(text) < _MOST), key=len, reverse=True)
@@ -36,18 +36,18 @@ def are_alike(store: Store, pages: Sequence[Listed]) -> bool:
 
 def says_little(store: Store, page: Listed) -> bool:
     """Whether it adds no picture, and no more than a form's words, to the page that links to it."""
-    blocks = _blocks(store, page.id)
-    own = set(blocks).difference(_blocks(store, page.parent))
+    blocks = stored_blocks(store, page.id)
+    own = set(blocks).difference(stored_blocks(store, page.parent))
     return bool(blocks) and not any(map(is_image, own)) and sum(map(len, own)) <= _FORM
 
 
 def are_views(store: Store, pages: Sequence[Listed]) -> bool:
     """Whether they have no title of their own, and show only what other pages do."""
-    texts = {page.id: _blocks(store, page.id) for page in pages}
+    texts = {page.id: stored_blocks(store, page.id) for page in pages}
     if not all(texts.values()):
         return False
     titles = Counter(blocks[0] for blocks in texts.values())
-    bare = {page.id: _blocks(store, _without_query(store, page.url)) for page in pages}
+    bare = {page.id: stored_blocks(store, _without_query(store, page.url)) for page in pages}
     repeated = sum(
         titles[blocks[0]] > 1 or list(map(_plain, bare[url_id][:1])) == [_plain(blocks[0])]
         for url_id, blocks in texts.items()
@@ -69,9 +69,11 @@ def would_lose_text(
 ) -> bool:
     """Whether views by the parameter `name` repeat a text found only in their `group`."""
     for page in pages:
-        plain = _blocks(store, _without_parameter(store, page.url, name))
-        plain += _blocks(store, _without_query(store, page.url))
-        own = [text for text in set(_blocks(store, page.id)) - set(plain) if len(text) >= _LABEL]
+        plain = stored_blocks(store, _without_parameter(store, page.url, name))
+        plain += stored_blocks(store, _without_query(store, page.url))
+        own = [
+            text for text in set(stored_blocks(store, page.id)) - set(plain) if len(text) >= _LABEL
+        ]
         linked = [url_id for url_id in _linked(store, page) if url_id not in group] if own else []
         if _size_unknown(store, own, plain, linked) > _MOST:
             return True
@@ -80,7 +82,7 @@ def would_lose_text(
 
 def _size_unknown(store: Store, own: list[str], bare: list[str], linked: list[int]) -> int:
     # A list's entries repeat the pages that they lead to, and its pictures stand for those.
-    elsewhere = [bare, *(_blocks(store, url_id) for url_id in linked)]
+    elsewhere = [bare, *(stored_blocks(store, url_id) for url_id in linked)]
     known = BREAK.join(map(_plain, (text for blocks in elsewhere for text in blocks)))
     unknown = [text for text in own if _plain(text) not in known]
     size = sum(len(text) for text in unknown if not is_image(text))
@@ -102,7 +104,7 @@ def _without(text: str, echoes: Iterable[str]) -> str:
     return text
 
 
-def _blocks(store: Store, url_id: int | None) -> list[str]:
+def stored_blocks(store: Store, url_id: int | None) -> list[str]:
     """The title comes first. Empty if no text is stored."""
     query = "SELECT packed FROM responses CROSS JOIN texts USING (id, digest) WHERE id = ?"
     packed = store.value(query, url_id)

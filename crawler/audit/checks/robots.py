@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from crawler.audit.check import ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
+from crawler.audit.check import ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit, Material
 from crawler.audit.facts.model import AssetKind
 from crawler.audit.tables import queries
 from crawler.model import Severity, Verdict
@@ -15,6 +15,7 @@ from sitemap_writer.engines import ENGINES
 
 group = CheckGroup("robots.txt")
 
+_FILE = Material("the site has no robots.txt, or an empty one", lambda site: site.crawl.robots_txt)
 _FIX = "Each finding says what to change. `sitecomb robots check` tries out a draft."
 
 
@@ -59,6 +60,7 @@ def _hits(site: AuditedSite, severity: Severity) -> Iterator[Hit]:
     "Error in robots.txt",
     why="The site is hidden, or a rule does not do what it says.",
     fix=_FIX,
+    tests=_FILE,
 )
 def robots_error(site: AuditedSite) -> Iterator[Hit]:
     return _hits(site, ERROR)
@@ -70,6 +72,7 @@ def robots_error(site: AuditedSite) -> Iterator[Hit]:
     "Likely mistake in robots.txt",
     why="The file works, but probably not as meant: it may block styles, or miss by letter case.",
     fix=_FIX,
+    tests=_FILE,
 )
 def robots_warning(site: AuditedSite) -> Iterator[Hit]:
     return _hits(site, WARNING)
@@ -81,6 +84,7 @@ def robots_warning(site: AuditedSite) -> Iterator[Hit]:
     "Remark on robots.txt",
     why="A line is needless, or only some crawlers obey it.",
     fix=_FIX,
+    tests=_FILE,
 )
 def robots_note(site: AuditedSite) -> Iterator[Hit]:
     return _hits(site, NOTE)
