@@ -3,23 +3,31 @@
 from crawler.audit.checks import (
     assets,
     bot_visits,
+    canonicals,
     content,
     directives,
     head,
     headings,
     hreflang,
     indexing,
+    pagination,
+    parameters,
     placeholders,
     responses,
     robots,
     sitemap,
+    url_form,
 )
 from crawler.model import Severity
 
 _THEMES = (
     responses,
     assets,
+    canonicals,
+    parameters,
     indexing,
+    pagination,
+    url_form,
     sitemap,
     robots,
     directives,

@@ -60,4 +60,6 @@ def found(state, origin):
         for finding in findings(store):
             sources = {url_of(store, each).removeprefix(origin) for each in finding.source_ids}
             result[finding.check_id][finding.subject.removeprefix(origin)] = sources
+    # `sound` cannot know a page's address, so it writes no canonical.
+    result.pop("canonical-missing", None)
     return dict(result)

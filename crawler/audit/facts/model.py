@@ -34,6 +34,11 @@ class Details(Struct, omit_defaults=True, gc=False):
     hreflang: tuple[tuple[str, str], ...] = ()  # code and URL
     canonicals: tuple[str, ...] = ()  # those that count, from the head and the headers
     stray_canonicals: tuple[str, ...] = ()  # outside the head
+    flawed_canonicals: dict[str, str] = {}  # each flaw, with the href that has it
+    next_pages: tuple[str, ...] = ()  # by link elements
+    previous_pages: tuple[str, ...] = ()
+    search_fields: tuple[str, ...] = ()  # the path that a form asks, "?" and a text field's name
+    sitemap_hreflang: tuple[tuple[str, str], ...] = ()  # in the sitemap that the site serves
     json_ld_errors: tuple[str, ...] = ()
     structured_data: tuple[str, ...] = ()  # the types of the outermost entities
     insecure: tuple[str, ...] = ()  # what an https page loads over http
