@@ -1,13 +1,13 @@
 """The audit's errors that the audit before it did not find."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from crawler.alerts.silence import Silence
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.tables.note import current_note
 from crawler.model import Severity
 from crawler.settings.tracking import AlertKind
-from crawler.store.database import Store
+from crawler.store.database import Store, unpack
 
 
 def note_audit_errors(store: Store, silence: Silence, ran_before: Collection[str]) -> list[str]:
@@ -17,9 +17,11 @@ def note_audit_errors(store: Store, silence: Silence, ran_before: Collection[str
         return list(ran_before)
     ran = [name for name in note.tallies if CHECKS[name].severity is Severity.ERROR]
     sql.create_function("is_silenced", 1, lambda subject: silence.covers(kind, subject))
-    found = """SELECT coalesce(subject, key) AS about, detail FROM audit_findings
-               LEFT JOIN urls ON urls.id = url_id WHERE check_id = ?1"""
+    sql.execute("CREATE TEMP TABLE IF NOT EXISTS errors_found (about TEXT, detail TEXT)")
+    found = "SELECT about, detail FROM errors_found"
     for check in ran:
+        sql.execute("DELETE FROM errors_found")
+        sql.executemany("INSERT INTO errors_found VALUES (?, ?)", _errors(store, check))
         sql.execute(
             f"""UPDATE alerted SET is_over = subject NOT IN (SELECT about FROM ({found}))
                 WHERE kind = '{kind}' AND section = ?1""",
@@ -37,3 +39,17 @@ def note_audit_errors(store: Store, silence: Silence, ran_before: Collection[str
         sql.execute("DELETE FROM known_errors WHERE check_id = ?", (check,))
         sql.execute(f"INSERT OR IGNORE INTO known_errors SELECT ?1, about FROM ({found})", (check,))
     return ran
+
+
+def _errors(store: Store, check: str) -> Iterator[tuple[str, str]]:
+    """A folded finding counts page by page, so that folding it or not is no news."""
+    key_of = "SELECT key FROM urls WHERE id = ?"
+    for about, detail, folded in store.sql.execute(
+        """SELECT coalesce(subject, key), detail, iif(is_folded, sources, NULL)
+           FROM audit_findings LEFT JOIN urls ON urls.id = url_id WHERE check_id = ?""",
+        (check,),
+    ):
+        if folded:
+            yield from ((store.value(key_of, each), detail) for each in unpack(folded))
+        else:
+            yield about, detail

@@ -18,7 +18,7 @@ from crawler.audit.tables.note import AuditNote
 from crawler.engine.plan import Plan
 from crawler.errors import Exit
 from crawler.model import Severity
-from crawler.publish.summary import AuditResult, CheckResult, Summary
+from crawler.publish.summary import AuditResult, CheckResult, NotChecked, Summary
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 
@@ -77,9 +77,9 @@ def _warn_of_slow_expressions(store: Store, columns: tuple[str, ...]) -> None:
 
 def _result(note: AuditNote) -> AuditResult:
     checks = [
-        CheckResult(name, CHECKS[name].severity, CHECKS[name].title, tally.findings, tally.pages)
-        for name, tally in note.tallies.items()
-        if tally.findings
+        CheckResult(name, CHECKS[name].severity, CHECKS[name].title, t.findings, t.pages, t.clicks)
+        for name, t in note.tallies.items()
+        if t.findings
     ]
     totals: Counter[str] = Counter()
     for check in checks:
@@ -90,4 +90,6 @@ def _result(note: AuditNote) -> AuditResult:
         notes=totals[Severity.NOTE],
         checks=checks,
         failed_on=failing_checks(note.settings.fail_on, [check.id for check in checks]),
+        passed=note.passed,
+        not_checked=[NotChecked(*pair) for pair in note.unchecked.items()],
     )

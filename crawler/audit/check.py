@@ -30,6 +30,7 @@ class Hit(NamedTuple):
     subject: int | str
     detail: str
     sources: Sequence[int] = ()  # the pages to edit
+    is_folded: bool = False  # it stands for a finding on each of them
 
 
 ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE

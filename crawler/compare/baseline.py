@@ -14,9 +14,10 @@ from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import AUDIT, AuditedSite
 from crawler.audit.options import failing_checks
 from crawler.audit.tables.findings import AuditFinding, findings
-from crawler.audit.tables.pages import url_of
+from crawler.audit.tables.pages import pages, url_of
 from crawler.compare.addresses import Addresses
 from crawler.compare.crawls import site_of_crawl
+from crawler.model import Verdict
 from crawler.publish.summary import AuditResult, BaselineResult, NewFinding
 from crawler.settings.all import Settings
 from crawler.store.database import Store, continue_on_copy
@@ -43,12 +44,15 @@ class Baseline:
             make_audit(AuditedSite(store, crawl, settings.audit, settings.scope.engine))
             self._site = site_of_crawl(crawl)
             addresses = Addresses(site, self._site)
-            self._known = {
-                key
-                for check in checks
-                for finding in findings(store, check)
-                for key in _keys(store, finding, addresses)
-            }
+            self._known: set[int] = set()
+            self._templates: set[tuple[str, str]] = set()
+            for check in checks:
+                for finding in findings(store, check):
+                    self._known.update(_keys(store, finding, addresses))
+                    if finding.is_folded:
+                        self._templates.add((check, addresses.in_text(finding.detail)))
+            listed = pages(store, [Verdict.LISTED]) if self._templates else ()
+            self._pages = {_key("", page.url, addresses) for page in listed}
         if not crawl.is_audited and any(CHECKS[check].needs == AUDIT for check in checks):
             log.warning(
                 "--baseline: %s was crawled without --audit, so all that only the audit finds"
@@ -62,7 +66,7 @@ class Baseline:
         known, new, named = 0, Counter[str](), []
         for check in audit.failed_on:
             for finding in findings(site.store, check):
-                if not self._known.isdisjoint(_keys(site.store, finding, addresses)):
+                if self._knows(site.store, finding, addresses):
                     known += 1
                     continue
                 new[check] += 1
@@ -72,6 +76,17 @@ class Baseline:
             audit, failed_on=list(new), baseline=BaselineResult(known, new.total(), named)
         )
 
+    def _knows(self, store: Store, finding: AuditFinding, addresses: Addresses) -> bool:
+        """A template's old fault is no news on a new page, but it is on one that was sound."""
+        if not finding.is_folded:
+            return not self._known.isdisjoint(_keys(store, finding, addresses))
+        is_old = (finding.check_id, addresses.in_text(finding.detail)) in self._templates
+        return all(
+            _key(finding.check_id, url, addresses) in self._known
+            or (is_old and _key("", url, addresses) not in self._pages)
+            for url in (url_of(store, each) for each in finding.source_ids)
+        )
+
 
 def _keys(store: Store, finding: AuditFinding, addresses: Addresses) -> Iterator[int]:
     """A finding is the same while its subject is, whichever pages have it."""
@@ -79,9 +94,12 @@ def _keys(store: Store, finding: AuditFinding, addresses: Addresses) -> Iterator
     if finding.url_id is None and not sources:
         # All faults of robots.txt have one subject. Their line numbers may shift.
         names = [f"{finding.subject} {_without_digits('', finding.detail)}"]
-    elif len(sources) > 1 and finding.url_id == sources[0]:
+    elif finding.is_folded or (len(sources) > 1 and finding.url_id == sources[0]):
         # Any of a set of duplicates may come to stand for it.
         names = [url_of(store, each) for each in sources]
-    for name in names:
-        key = f"{finding.check_id} {uniform_escapes(addresses.in_text(name))}"
-        yield xxh3_64_intdigest(key.encode(errors="replace"))
+    return (_key(finding.check_id, name, addresses) for name in names)
+
+
+def _key(check: str, name: str, addresses: Addresses) -> int:
+    key = f"{check} {uniform_escapes(addresses.in_text(name))}"
+    return xxh3_64_intdigest(key.encode(errors="replace"))

@@ -87,6 +87,12 @@ class CheckResult(Frozen, frozen=True):
     title: str
     findings: int
     pages: int  # to edit
+    clicks: int | None = None  # at stake, if Search Console shows any
+
+
+class NotChecked(Frozen, frozen=True):
+    id: str
+    reason: str
 
 
 class NewFinding(Frozen, frozen=True):
@@ -107,10 +113,12 @@ class AuditResult(Frozen, frozen=True, kw_only=True):
     errors: int
     warnings: int
     notes: int
-    checks: list[CheckResult]  # those with findings, the gravest first
+    checks: list[CheckResult]  # those with findings, in the order in which to fix them
     failed_on: list[str]  # the checks whose findings --fail-on names
     report: str | None = None
     baseline: BaselineResult | None = None
+    passed: list[str] = []
+    not_checked: list[NotChecked] = []
 
 
 class Alert(Frozen, frozen=True, kw_only=True):

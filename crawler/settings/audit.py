@@ -83,7 +83,7 @@ class Audit:
     min_description_pixels: int = setting(400, _PIXELS, "A description of fewer pixels is narrow.")
     max_description_pixels: int = setting(985, _PIXELS, "A description of more pixels is wide.")
     max_h1_length: int = setting(70, _LENGTH, "An H1 with more characters is long.")
-    min_words: int = setting(200, kinds.whole(0), "A page with fewer words of its own is thin.")
+    min_words: int = setting(200, kinds.whole(0), "A page with this many words is never thin.")
     duplicate_similarity: float = setting(
         90.0,
         kinds.number(50, 100, "PERCENT"),

@@ -65,6 +65,8 @@ STEPS: tuple[Step, ...] = (
         unlinked_in INTEGER,
         is_sampled INTEGER NOT NULL DEFAULT 0
     );
+    ALTER TABLE audit_findings ADD COLUMN is_folded INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE audit_findings ADD COLUMN clicks INTEGER;
     ALTER TABLE history ADD COLUMN source TEXT;
     ALTER TABLE history ADD COLUMN edit TEXT;
     ALTER TABLE changes ADD COLUMN source TEXT;

@@ -338,7 +338,9 @@ CREATE TABLE audit_findings (
     subject TEXT,                  -- NULL if it is that URL
     detail TEXT NOT NULL,
     source_count INTEGER NOT NULL,
-    sources BLOB NOT NULL
+    sources BLOB NOT NULL,
+    is_folded INTEGER NOT NULL DEFAULT 0,  -- it stands for a finding on each source
+    clicks INTEGER                 -- at stake
 );
 CREATE INDEX audit_findings_by_check ON audit_findings (check_id, source_count DESC);
 """

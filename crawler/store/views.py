@@ -89,7 +89,7 @@ WHERE g.topic = 'image' AND {_AUDIT_IS_CURRENT};
 
 CREATE VIEW v_findings AS
 SELECT f.check_id, f.severity, coalesce(f.subject, u.url) AS subject,
-       nullif(f.detail, '') AS detail, f.source_count, s.url AS first_source
+       nullif(f.detail, '') AS detail, f.source_count, s.url AS first_source, f.clicks
 FROM audit_findings f LEFT JOIN urls u ON u.id = f.url_id
 LEFT JOIN urls s ON f.source_count AND s.id = {_packed_id("f.sources", "0")}
 WHERE {_AUDIT_IS_CURRENT};

@@ -65,5 +65,6 @@ def _described(
         "subject": rows.name(finding.url_id, finding.subject),
         "detail": finding.detail,
         "count": finding.source_count,
+        "clicks": finding.clicks,
         "sources": rows.present(ids) or list(written_out),
     }

@@ -83,4 +83,5 @@ def _check(name: str, audit: AuditNote) -> dict[str, object]:
         "fix": check.fix,
         "findings": tally.findings,
         "pages": tally.pages,
+        "clicks": tally.clicks,
     }

@@ -1,35 +1,47 @@
 """The text, images and structured data of pages."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
+from math import inf
 from operator import itemgetter
+from statistics import median_low
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.facts.elements import Elements, first_texts
+from crawler.audit.kinds import FEWEST_OF_A_KIND, kinds_of
 from crawler.audit.similar import near_duplicates
 from crawler.audit.tables import queries
-from crawler.audit.tables.pages import Page
 from crawler.audit.tabulate import Topic
 from crawler.model import Rule, Verdict
 from crawler.page import json_ld
 from crawler.page.parsed import ParsedPage
-from crawler.settings.audit import Audit
 from crawler.urls.twins import is_default_document
 
 group = CheckGroup("Content")
 
 
-@group.page(
+@group.site(
     "thin-page",
     NOTE,
     "Thin page",
-    why="Its main content has fewer than --min-words words, which gives engines little to rank.",
+    why="It has fewer than --min-words words, and under a third of what pages of its kind have.",
     fix="Add to it, merge it with another page, or mark it noindex.",
     needs=AUDIT,
 )
-def thin_page(page: Page, limits: Audit) -> str | None:
-    is_thin = page.words is not None and page.words < limits.min_words
-    return f"{page.words} word{'' if page.words == 1 else 's'}" if is_thin else None
+def thin_page(site: AuditedSite) -> Iterator[Hit]:
+    kind_of = kinds_of(site).by_id
+    query = f"SELECT id, words {queries.FROM_CONTENT} AND words < ? ORDER BY id"
+    lengths: defaultdict[int, list[int]] = defaultdict(list)
+    for page_id, words in site.store.sql.execute(query, (inf,)):
+        lengths[kind_of[page_id]].append(words)
+    usual = {k: median_low(own) for k, own in lengths.items() if len(own) >= FEWEST_OF_A_KIND}
+    for page_id, words in site.store.sql.execute(query, (site.settings.min_words,)):
+        typical, detail = usual.get(kind_of[page_id]), f"{words} word{'s' * (words != 1)}"
+        if typical is None or not words:
+            yield Hit(page_id, detail, [page_id])
+        elif words * 3 < typical:
+            yield Hit(page_id, f"{detail}; pages of its kind have about {typical:,}", [page_id])
 
 
 @group.site(

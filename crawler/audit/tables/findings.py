@@ -17,6 +17,8 @@ class AuditFinding(NamedTuple):
     url_id: int | None  # of that URL, if the crawl met it
     detail: str
     source_ids: Sequence[int]  # the pages to edit; none if the fix lies elsewhere
+    is_folded: bool = False  # it stands for a finding on each source
+    clicks: int | None = None  # at stake
 
     @property
     def source_count(self) -> int:
@@ -24,17 +26,18 @@ class AuditFinding(NamedTuple):
 
 
 def findings(store: Store, check_id: str | None = None) -> Iterator[AuditFinding]:
-    """Of one check or of all, the gravest first; within a check, the most sources first.
+    """Of one check or of all, by rank; within a check, the most clicks and sources first.
 
     `AuditNote.tallies` counts them.
     """
     note = current_note(store)
     for each in [check_id] if check_id else note.tallies if note else ():
         rows = store.sql.execute(
-            """SELECT severity, coalesce(subject, url), url_id, detail, sources
+            """SELECT severity, coalesce(subject, url), url_id, detail, sources, is_folded, clicks
                FROM audit_findings f LEFT JOIN urls u ON u.id = url_id
-               WHERE check_id = ? ORDER BY source_count DESC, f.id""",
+               WHERE check_id = ? ORDER BY clicks DESC, source_count DESC, f.id""",
             (each,),
         )
-        for severity, subject, url_id, detail, sources in rows:
-            yield AuditFinding(each, Severity(severity), subject, url_id, detail, unpack(sources))
+        for severity, subject, url_id, detail, sources, is_folded, clicks in rows:
+            found = each, Severity(severity), subject, url_id, detail
+            yield AuditFinding(*found, unpack(sources), bool(is_folded), clicks)

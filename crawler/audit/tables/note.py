@@ -10,6 +10,7 @@ from crawler.store.notes import CrawlNote, Note
 class CheckTally(Struct, frozen=True):
     findings: int
     pages: int  # distinct pages among their sources
+    clicks: int | None = None  # of the pages at stake, if Search Console shows any
 
 
 class AuditNote(Note, kw_only=True):
@@ -20,7 +21,7 @@ class AuditNote(Note, kw_only=True):
     engines: tuple[str, ...]
     version: str = ""  # of the sitecomb that filled the tables; empty until they are complete
     columns: tuple[str, ...] = ()  # the names of --extract, in the user's order
-    tallies: dict[str, CheckTally] = field(default_factory=dict)  # of the checks that ran, in order
+    tallies: dict[str, CheckTally] = field(default_factory=dict)  # of the checks that ran, by rank
     unchecked: dict[str, str] = field(default_factory=dict)  # could not run or had nothing to test
     gathered_for: tuple[str, ...] = ()  # the checks of the release that read the pages
 

@@ -92,8 +92,11 @@ def audit_lines(audit: AuditResult) -> Iterator[str]:
     for check in audit.checks:
         severity = styled(f"{check.severity:<7}", _STYLES[check.severity])
         where = f", on {counted(check.pages, 'page')}" if check.pages else ""
-        about = styled(f"({check.id}{where})", "dim")
+        clicks = f", {counted(check.clicks, 'click')}" if check.clicks else ""
+        about = styled(f"({check.id}{where}{clicks})", "dim")
         yield f"  {severity} {check.findings:>{width},} {check.title} {about}"
+    passed = f"{counted(len(audit.passed), 'check')} passed"
+    yield styled(f"  {passed}, {len(audit.not_checked):,} not checked", "dim")
     if baseline := audit.baseline:
         counts = f"{counted(baseline.new, 'new finding')}, {baseline.known:,} known"
         yield f"{styled('Against the baseline:', 'bold')} {counts}"

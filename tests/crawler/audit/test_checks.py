@@ -102,7 +102,7 @@ def sick_site(site, other):
         "/huge": sound("huge", body=f"<!--{'x' * 20_000}-->"),
         "/d1": sound("d1", "/d2"),
         "/app": Reply('<title>App</title><div id="root"></div><script>start()</script>'),
-        "/bare": sound("bare", title="<title> </title>", about="", h1="", text=prose(0, 199)),
+        "/bare": sound("bare", title="<title> </title>", about="", h1="", text=prose(0, 60)),
         "/twin1": twin,
         "/twin2": twin,
         "/double": sound(

@@ -140,6 +140,10 @@ const Parts = (() => {
   }
 
   const checksOf = (severity) => Data.summary.checks.filter((check) => check.severity === severity);
+  const stake = ({ pages, clicks }) =>
+    [pages && `on ${Format.counted(pages, "page")}`, clicks && Format.counted(clicks, "click")]
+      .filter(Boolean)
+      .join(" · ");
   const countFindings = (checks) => checks.reduce((sum, check) => sum + check.findings, 0);
 
   return {
@@ -163,6 +167,7 @@ const Parts = (() => {
     limitNotice,
     auditNotice,
     checksOf,
+    stake,
     countFindings,
   };
 })();

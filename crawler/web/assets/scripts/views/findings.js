@@ -5,8 +5,9 @@ const Findings = (() => {
   const { h } = Dom;
   const { number, counted } = Format;
 
-  function finding({ subject, detail, count, sources }) {
-    const line = Parts.line(Parts.reference(subject), detail);
+  function finding({ subject, detail, count, clicks, sources }) {
+    const stake = clicks ? ` · ${counted(clicks, "click")}` : "";
+    const line = Parts.line(Parts.reference(subject), detail + stake);
     if (count === 0 || (count === 1 && sources[0] === subject)) return line;
     const pages = () =>
       Parts.paged(sources, (row) => Parts.source(row, subject), count, "findings");
@@ -47,7 +48,7 @@ const Findings = (() => {
         ".check",
         [
           h("span.label", {}, check.title),
-          h("span.remark", {}, check.pages ? `on ${counted(check.pages, "page")}` : ""),
+          h("span.remark", {}, Parts.stake(check)),
           Parts.tag(tone, number(check.findings)),
         ],
         () => explanation(check),
@@ -76,12 +77,23 @@ const Findings = (() => {
     );
   }
 
+  function unchecked() {
+    const checks = Data.summary.unchecked;
+    const list = () => checks.map(([title, why]) => Parts.line(title, `Not checked: ${why}`));
+    const label = `${counted(checks.length, "check")} did not run, or had nothing to test`;
+    return (
+      checks.length > 0 &&
+      Parts.card("Not checked", "", Parts.disclosure(".check", h("span.label", {}, label), list))
+    );
+  }
+
   function draw({ check, severity }) {
     const severities = Object.keys(Parts.SEVERITIES);
     if (severities.includes(severity)) {
       return [group(severity, check), h("p", {}, h("a", { href: "#findings" }, "All findings"))];
     }
-    return [Parts.auditNotice(), severities.map((each) => group(each, check)), passed()];
+    const found = severities.map((each) => group(each, check));
+    return [Parts.auditNotice(), found, passed(), unchecked()];
   }
 
   return { draw };

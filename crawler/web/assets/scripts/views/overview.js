@@ -86,22 +86,19 @@ const Overview = (() => {
         { href: Route.to("findings", { check: check.id }) },
         Parts.severityTag(check.severity),
         h("span.label", {}, check.title),
-        h("span.remark", {}, check.pages ? `on ${counted(check.pages, "page")}` : ""),
+        h("span.remark", {}, Parts.stake(check)),
         h("span.count", {}, number(check.findings)),
       );
     if (!checks.length)
       return card(
         "What to fix first",
         "",
-        h("p.empty", {}, `Nothing: all ${passed.length} checks passed.`),
+        h("p.empty", {}, `Nothing: ${counted(passed.length, "check")} passed.`),
       );
-    const ranked = Object.keys(Parts.SEVERITIES).flatMap((severity) =>
-      Parts.checksOf(severity).sort((a, b) => b.pages - a.pages),
-    );
     return card(
       "What to fix first",
       h("a", { href: "#findings" }, "All findings"),
-      ranked.slice(0, TOP_CHECKS).map(item),
+      checks.slice(0, TOP_CHECKS).map(item),
     );
   }
 
