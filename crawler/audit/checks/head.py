@@ -1,6 +1,7 @@
 """The rest of the head: where it ends, and the viewport, the language and Open Graph."""
 
 import re
+from functools import lru_cache
 
 from crawler.audit.check import NOTE, WARNING, CheckGroup
 from crawler.audit.facts.elements import Elements
@@ -84,6 +85,7 @@ def lang_missing(page: ParsedPage, elements: Elements) -> str | None:
     return None if is_declared else "No lang attribute on the html element"
 
 
+@lru_cache(100)
 def language_problem(code: str) -> str | None:
     """Unlike hreflang, `lang` takes any BCP 47 tag, such as fil, es-419 or de-CH-1996."""
     code = code.lower()

@@ -42,9 +42,11 @@ def _in_snippets(elements: Elements, *patterns: re.Pattern[str]) -> str | None:
     """In the texts that search results and shared links show, unless the page's code has it too."""
     texts = [node.text_lexbor() for node in elements["title"][:1]]
     texts += filter(None, map(elements.metas.get, _SHOWN_METAS))
-    found = next((_named(m) for text in texts for p in patterns if (m := p.search(text))), None)
-    code = (node.text_lexbor() for tag in _CODE for node in elements[tag])
-    return found if found and not any(found in text for text in code) else None
+    for pattern in patterns:
+        for found in map(_named, filter(None, map(pattern.search, texts))):
+            if not any(found in node.text_lexbor() for tag in _CODE for node in elements[tag]):
+                return found
+    return None
 
 
 def _in_prose(
@@ -59,7 +61,11 @@ def _showing(elements: Elements, sign: str) -> Iterator[LexborNode]:
     """The elements that show `sign` to readers; none if the page shows code, as manuals do."""
     if elements.text.rfind(sign) < 0:  # twice as quick as `in`
         return
-    unseen = sum(node.text_lexbor().count(sign) for node in elements["script"] + elements["style"])
+    unseen = sum(
+        node.text_lexbor().count(sign)
+        for node in elements["script"] + elements["style"]
+        if not (node.parent and node.parent.tag == "head")
+    )
     if elements.text.count(sign) == unseen or any(elements[tag] for tag in _CODE):
         return
     nodes = elements.tree.css(f':not(script,style,title):lexbor-contains("{sign}")')

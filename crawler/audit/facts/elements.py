@@ -56,8 +56,8 @@ class Elements(dict[str, list[LexborNode]]):
 
     @cached_property
     def text(self) -> str:
-        """All of it, with that of scripts and styles."""
-        return self.tree.root.text_lexbor() if self.tree.root else ""
+        """That of the body, with its scripts and styles."""
+        return self.tree.body.text_lexbor() if self.tree.body else ""
 
 
 def first_texts(texts: Iterable[str | None]) -> tuple[str, ...]:
