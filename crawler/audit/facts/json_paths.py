@@ -27,7 +27,7 @@ def texts_at(path: str, blocks: Sequence[str]) -> Iterator[str]:
         if number == 0 and name[0].isupper():
             found = [entity for entity in entities if _has_type(entity, name)][chosen]
             continue
-        owners = (by_id.get(_id(e), e) if _is_reference(e) else e for e in _distinct(found))
+        owners = _resolved(found, by_id)
         found = [value for owner in owners for value in json_ld.values(owner, name)[chosen]]
     return map(_text, found)
 
@@ -36,9 +36,11 @@ def _steps(path: str) -> list[str]:
     return path.removeprefix("$.").split(".")
 
 
-def _distinct(values: list[Any]) -> list[Entity]:
-    """Or references that lead in a circle would multiply at each step."""
-    return list({id(each): each for each in values if isinstance(each, dict)}.values())
+def _resolved(values: list[Any], by_id: dict[str, Entity]) -> list[Entity]:
+    """Each entity once, or references that lead in a circle would multiply at each step."""
+    entities = (each for each in values if isinstance(each, dict))
+    meant = (by_id.get(_id(each), each) if _is_reference(each) else each for each in entities)
+    return list({id(each): each for each in meant}.values())
 
 
 def _id(entity: Entity) -> str:
