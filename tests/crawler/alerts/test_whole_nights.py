@@ -59,7 +59,7 @@ def test_errors_from_the_night_of_a_failed_audit_are_told_the_next(nights, monke
     nights.run(audit=True)
     nights.site.routes["/zbozi/0"] = framed("Nová pila", None, "/nikde")
     with monkeypatch.context() as broken:
-        broken.delattr("crawler.audit.analysis._run_checks")
+        broken.delattr("crawler.audit.analysis.run_checks")
         assert nights.run(audit=True).error_after_publish
     with crawler.open_crawl(nights.state) as stored:
         assert "Nová pila" in str(stored.why("/zbozi/0").timeline)
