@@ -7,6 +7,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.audit.facts.anchors import WrittenLink
+from crawler.audit.facts.images import needs_no_alt, note_faults
 from crawler.audit.facts.model import AssetKind, Embed, PageFacts
 from crawler.page.content.nodes import ancestors
 from crawler.page.headers import parse_links
@@ -81,7 +82,7 @@ class ElementReader:
         self._page = page
         self._facts = facts
         self._details = facts.details
-        self._embeds: dict[Embed, None] = {}
+        self._embeds: dict[tuple[object, ...], Embed] = {}
         self._links: list[WrittenLink] = []
         self._alternates: list[tuple[str, str]] = []
         self._insecure: dict[str, None] = {}
@@ -100,7 +101,7 @@ class ElementReader:
         )
         details.hreflang = tuple(dict.fromkeys((*details.hreflang, *self._alternates)))
         details.insecure = tuple(self._insecure)
-        self._facts.embeds = list(self._embeds)[:_MAX_EMBEDS]
+        self._facts.embeds = list(self._embeds.values())[:_MAX_EMBEDS]
         return self._links
 
     def _title(self, node: LexborNode) -> None:
@@ -147,9 +148,10 @@ class ElementReader:
     def _image(self, node: LexborNode) -> None:
         attributes = node.attributes
         alt = _tidy(attributes["alt"]) if "alt" in attributes else None
-        needs_alt = alt is None and not _needs_no_alt(attributes)
-        if address := image_address(node):
-            self._embed(address, AssetKind.IMAGE, alt, needs_alt=needs_alt)
+        needs_alt = alt is None and not needs_no_alt(attributes)
+        address = image_address(node)
+        if url := address and self._embed(address, AssetKind.IMAGE, alt, needs_alt=needs_alt):
+            note_faults(node, attributes, url, alt, self._details)
         self._srcset(attributes, alt)
 
     def _media(self, node: LexborNode) -> None:
@@ -172,13 +174,16 @@ class ElementReader:
     def _srcset(self, attributes: Attributes, alt: str | None) -> None:
         if candidates := attributes.get("srcset"):
             for address in srcset_addresses(candidates):
-                self._embed(address, AssetKind.IMAGE, alt)
+                if url := self._load(address):
+                    variant = Embed(url, AssetKind.IMAGE, alt, is_variant=True)
+                    self._embeds.setdefault((url, AssetKind.IMAGE, alt, False), variant)
 
     def _embed(
         self, address: str, kind: AssetKind, alt: str | None = None, *, needs_alt: bool = False
-    ) -> None:
+    ) -> str:
         if url := self._load(address):
-            self._embeds[Embed(url, kind, alt, needs_alt)] = None
+            self._embeds[url, kind, alt, needs_alt] = Embed(url, kind, alt, needs_alt)
+        return url
 
     def _load(self, address: str) -> str:
         """The URL of something that the browser loads along with the page."""
@@ -217,11 +222,3 @@ def _with(texts: tuple[str, ...], text: str | None) -> tuple[str, ...]:
 def _is_alternate(attributes: Attributes) -> bool:
     is_marked = "hreflang" in attributes and "alternate" in relations(attributes)
     return is_marked and leads_to_page(attributes)
-
-
-def _needs_no_alt(attributes: Attributes) -> bool:
-    return (
-        attributes.get("role") in ("presentation", "none")
-        or attributes.get("aria-hidden") == "true"
-        or bool(attributes.get("aria-label") or attributes.get("aria-labelledby"))
-    )

@@ -1,0 +1,1 @@
+"""Structured data: the entities of a page, and what Google asks of them."""
