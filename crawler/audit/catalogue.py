@@ -9,13 +9,16 @@ from crawler.audit.checks import (
     head,
     headings,
     hreflang,
+    images,
     indexing,
     pagination,
     parameters,
     placeholders,
     responses,
     robots,
+    security,
     sitemap,
+    structured_data,
     url_form,
 )
 from crawler.model import Severity
@@ -23,6 +26,8 @@ from crawler.model import Severity
 _THEMES = (
     responses,
     assets,
+    images,
+    security,
     canonicals,
     parameters,
     indexing,
@@ -34,6 +39,7 @@ _THEMES = (
     headings,
     head,
     content,
+    structured_data,
     placeholders,
     hreflang,
     bot_visits,

@@ -23,6 +23,11 @@ class AuditedSite:
     settings: Audit
     engines: tuple[str, ...]
 
+    @property
+    def is_live(self) -> bool:
+        """Whether the site's own server answered, and no copy or folder in its place."""
+        return not (self.crawl.copy or self.crawl.is_folder)
+
 
 class Hit(NamedTuple):
     """One finding. Its subject is a URL's id, or any text."""

@@ -195,6 +195,7 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         number=earlier.number + 1 if earlier else 1,
         site=session.site.base,
         copy=session.site.copy,
+        is_folder=session.site.folder is not None,
         stripped=reading.strip_param,
         is_audited=plan.settings.audit.fact_options is not None,
         is_rationed=bool(rationer),

@@ -62,6 +62,10 @@ def _of_bot(engine: str, bot: str) -> tuple[Column[Page], Column[Page]]:
     )
 
 
+def _types(page: Page) -> str | None:
+    return " | ".join(page.details.schema_types) or None
+
+
 def _hreflang(page: Page) -> str | None:
     return " | ".join(map(" ".join, page.details.hreflang)) or None
 
@@ -120,6 +124,7 @@ _LATER_COLUMNS: tuple[Column[Page], ...] = (
     *_of_bot("bing", "Bingbot"),
     *_of_bot("yandex", "YandexBot"),
     *_of_bot("seznam", "SeznamBot"),
+    Column("Structured Data Types", "structured_data_types", _types),
 )
 
 

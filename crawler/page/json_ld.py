@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
+import msgspec
 from selectolax.lexbor import LexborNode
 
 Entity = dict[str, Any]
@@ -24,7 +25,19 @@ def blocks(scripts: Iterable[LexborNode]) -> list[str]:
 
 def top_entities(block: str) -> list[Entity]:
     """The entities that may be the page: those at the top, in `@graph`, or named as main."""
-    entities = _entities_in(_parse(block))
+    return _top_of(_parse(block))
+
+
+def checked_entities(block: str) -> tuple[list[Entity], str]:
+    """`top_entities` and `syntax_error`, for the price of one parse if the block is sound."""
+    try:
+        return _top_of(msgspec.json.decode(block)), ""
+    except (msgspec.DecodeError, RecursionError):
+        return top_entities(block), syntax_error(block)
+
+
+def _top_of(document: object) -> list[Entity]:
+    entities = _entities_in(document)
     for key in ("@graph", "mainEntity", "mainEntityOfPage"):
         entities += [inner for entity in entities for inner in _entities_in(entity.get(key))]
     return entities

@@ -96,6 +96,9 @@ class Audit:
     huge_page_bytes: int = setting(
         2_000_000, kinds.size(1, 2**30), "A page with more HTML than this is huge."
     )
+    heavy_image_bytes: int = setting(
+        100_000, kinds.size(1, 2**30), "An image that is larger than this is heavy."
+    )
 
     @property
     def fact_options(self) -> AuditFactOptions | None:

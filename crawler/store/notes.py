@@ -17,6 +17,7 @@ class CrawlNote(Note, kw_only=True):
     number: int
     site: str
     copy: str | None = None  # the address that stood in for the site
+    is_folder: bool = False  # a folder did
     stripped: tuple[str, ...] = ()  # the user's --strip-param
     settings: dict[str, str]  # a hash for each setting that shapes a crawl
     robots_txt: bytes = b""

@@ -51,7 +51,8 @@ SELECT u.url, v.verdict, nullif(v.evidence, '') AS evidence, t.url AS target, v.
        iif({_AUDIT_IS_CURRENT}, coalesce(i.inlinks, 0), NULL) AS inlinks,
        iif({_AUDIT_IS_CURRENT}, coalesce(i.unique_inlinks, 0), NULL) AS unique_inlinks,
        p.outlinks, p.unique_outlinks, p.external_outlinks, p.unique_external_outlinks,
-       json_extract(p.details, '$.extracted') AS extracted
+       json_extract(p.details, '$.extracted') AS extracted,
+       json_extract(p.details, '$.schema_types') AS structured_data_types
 FROM visits v JOIN urls u ON u.id = v.id
 LEFT JOIN urls t ON t.id = v.target LEFT JOIN urls f ON f.id = v.parent
 LEFT JOIN responses r ON r.id = v.id AND v.answered

@@ -10,6 +10,11 @@ from crawler.store.database import open_store
 from tests.support.site import Reply
 
 VIEWPORT = '<meta name="viewport" content="width=device-width">'
+SECURITY_HEADERS = {
+    "Strict-Transport-Security": "max-age=31536000",
+    "X-Content-Type-Options": "nosniff",
+    "Content-Security-Policy": "frame-ancestors 'self'",
+}
 
 
 def prose(seed, words=220):
@@ -25,6 +30,7 @@ def sound(name, *links, head="", body="", title=None, about=None, h1=None, text=
         about = describe(f"{name}: {prose(name, 12)}")
     heading = f"<h1>{name}</h1>" if h1 is None else h1
     anchors = "".join(f'<a href="{link}">to {link}</a>' for link in links)
+    reply.setdefault("headers", dict(SECURITY_HEADERS))
     return Reply(
         f'<!doctype html><html lang="en"><head><meta charset="utf-8">{VIEWPORT}{title}{about}'
         f"{head}</head>"

@@ -1,4 +1,4 @@
-"""The text, images and structured data of pages."""
+"""The text and images of pages."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,15 +7,12 @@ from math import inf
 from operator import itemgetter
 from statistics import median_low
 
-from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
-from crawler.audit.facts.elements import Elements, first_texts
+from crawler.audit.check import AUDIT, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.kinds import FEWEST_OF_A_KIND, kinds_of
 from crawler.audit.similar import near_duplicates
 from crawler.audit.tables import queries
 from crawler.audit.tabulate import Topic
 from crawler.model import Rule, Verdict
-from crawler.page import json_ld
-from crawler.page.parsed import ParsedPage
 from crawler.urls.twins import is_default_document
 
 group = CheckGroup("Content")
@@ -97,37 +94,3 @@ def near_duplicate_page(site: AuditedSite) -> Iterator[Hit]:
 def alt_missing(site: AuditedSite) -> Iterator[Hit]:
     for url, sources in queries.groups(site.store, Topic.NO_ALT):
         yield Hit(url, "No alt attribute", sources)
-
-
-@group.fact("structured_data")
-def structured_data(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
-    types = [
-        name
-        for block in json_ld.blocks(elements["script"])
-        for entity in json_ld.top_entities(block)
-        for name in json_ld.values(entity, "@type")
-        if isinstance(name, str)
-    ]
-    if b"itemtype" in page.html:
-        for node in elements.tree.css("[itemtype]:not([itemprop])"):
-            types += (node.attributes["itemtype"] or "").split()
-    # JSON can spell half of a surrogate pair, which cannot be stored.
-    return first_texts(sorted({name.rpartition("/")[2] for name in types if name.isprintable()}))
-
-
-@group.fact("json_ld_errors")
-def json_ld_errors(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
-    return first_texts(map(json_ld.syntax_error, json_ld.blocks(elements["script"])))
-
-
-@group.site(
-    "json-ld-invalid",
-    ERROR,
-    "JSON-LD that does not parse",
-    why="Engines drop the whole block, and with it any rich result.",
-    fix="Write the block with a JSON encoder. Look for a last comma or an unescaped quote.",
-    needs=AUDIT,
-)
-def json_ld_invalid(site: AuditedSite) -> Iterator[Hit]:
-    for page in queries.with_detail(site.store, "json_ld_errors"):
-        yield Hit(page.id, "; ".join(page.details.json_ld_errors), [page.id])

@@ -10,6 +10,7 @@ from crawler.audit.facts.columns import extract_columns, has_expression
 from crawler.audit.facts.elements import ElementReader, Elements, header_alternates
 from crawler.audit.facts.model import Details, PageFacts
 from crawler.audit.facts.wording import read_wording
+from crawler.audit.structured.reading import read_structured_data
 from crawler.model import Facts
 from crawler.page.extract import Packer
 from crawler.page.parsed import ParsedPage
@@ -49,6 +50,7 @@ class PageAudit:
             return
         elements = Elements(page.tree)
         other_links = ElementReader(page, facts).read(elements)
+        read_structured_data(page, elements, facts.details)
         for field, read in FACT_READERS.items():
             setattr(facts.details, field, read(page, elements))
         read_anchors(page, page.tree, elements["a"], other_links, links + nofollow, facts)

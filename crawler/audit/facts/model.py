@@ -18,6 +18,7 @@ class Embed(Struct, frozen=True, array_like=True, gc=False):
     kind: AssetKind
     alt: str | None = None  # None where the attribute is absent
     needs_alt: bool = False  # an <img> that says nothing of what it shows
+    is_variant: bool = False  # named only in a srcset
 
 
 class Details(Struct, omit_defaults=True, gc=False):
@@ -45,6 +46,16 @@ class Details(Struct, omit_defaults=True, gc=False):
     extracted: dict[str, str | int] = {}  # the columns of --extract
     rendering: tuple[tuple[str, str, str], ...] = ()  # aspect, raw value, rendered value
     has_open_graph: bool = False
+    schema_types: tuple[str, ...] = ()  # of JSON-LD and microdata, at any depth
+    schema_required: dict[str, str] = {}  # "Type: property" that is missing, and the syntax
+    schema_recommended: dict[str, str] = {}
+    schema_invalid: dict[str, str] = {}  # "Type: property", and what is wrong with its value
+    unsized_images: dict[str, str] = {}  # a selector, and the first image that it stands for
+    empty_alts: dict[str, str] = {}  # likewise
+    long_alts: dict[str, str] = {}  # by the image's URL
+    header_lacks: int = 0  # bits of `security.Lack`
+    has_form: bool = False
+    insecure_forms: dict[str, str] = {}  # the origin that they send to, and the fault
     faults: dict[str, str] = {}  # what each `@group.markup` check found, by its id
 
 

@@ -104,6 +104,7 @@ const Detail = (() => {
       ["X-Robots-Tag", [page.x_robots_tag]],
       ["Language", [says.language]],
       ["hreflang", says.hreflang?.map(([code, url]) => [`${code} `, Dom.outward(url)])],
+      ["Structured data", [says.schema_types?.join(", ")]],
       ["Content type", [Data.urls.type[row]]],
       ["Last modified", [Format.moment(page.lastmod)]],
       ["In this run", [Data.urls.change[row]]],
