@@ -14,7 +14,9 @@ group = CheckGroup("Placeholders")
 
 _SHOWN_METAS = ("description", "og:title", "og:description")
 _CODE = ("code", "pre", "tt", "samp")
-_NOT_PROSE = frozenset({"script", "style", "textarea", "noscript", "xmp", "kbd", "var", "math"})
+_NOT_PROSE = frozenset(
+    {"script", "style", "textarea", "noscript", "xmp", "kbd", "var", "math", "dt", "dfn"}
+)
 _INLINE = frozenset({"a", "b", "em", "i", "q", "span", "strong"})
 _MOST_LOOKED_AT = 50
 

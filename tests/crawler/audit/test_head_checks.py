@@ -68,7 +68,7 @@ FINE = {
         "</template><p hidden><b>{{ e }}</b></p><textarea>Lorem ipsum dolor</textarea>"
     ),
     "/words": showing(
-        "<p>The result is <em>undefined</em>.</p><p>Note: undefined behaviour</p>"
+        "<dt>undefined</dt><p>It is <em>undefined</em>.</p><p>Note: undefined behaviour</p>"
         r'<p>On lorem ipsum</p><li><a href="/">undefined</a></li><p>\frac{{a}}{2}, {a, b}</p>'
     ),
 }
