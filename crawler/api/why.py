@@ -2,6 +2,8 @@
 
 import json
 
+from msgspec.structs import asdict
+
 from crawler.model import Verdict
 from crawler.publish.history import latest_date
 from crawler.publish.summary import Frozen
@@ -13,6 +15,7 @@ from crawler.store.results import Visit
 from crawler.text import timestamp
 from crawler.timeline.fields import Value
 from crawler.timeline.queries import events
+from crawler.traffic.account import Accounts, BotVisits
 from crawler.urls.identity import Cleaner, split_origin
 from crawler.urls.site import Site, is_same_site
 
@@ -50,6 +53,12 @@ class Explanation(Frozen, frozen=True, kw_only=True):
     last_fetched: str | None  # the start of the crawl that did so
     is_stored: bool  # --budget spared the request
     timeline: list[TimelineEntry]  # the oldest first
+    # From imported files. None, or an engine that is left out, is unknown.
+    clicks: int | None
+    impressions: int | None
+    position: float | None
+    index_status: str | None
+    bots: dict[str, BotVisits]
 
 
 def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, list[Visit]]:
@@ -86,5 +95,6 @@ def explain(store: Store, crawl: CrawlNote, given: str) -> tuple[Explanation, li
             TimelineEntry(timestamp(each.at), each.field, each.old, each.new)
             for each in events(store, visit.url if visit else url)
         ],
+        **asdict(Accounts(store).of(visit.url if visit else url)),
     )
     return explanation, path

@@ -30,6 +30,14 @@ def _indexes(count: str) -> str:
     return f"json_each('[' || rtrim(replace(hex(zeroblob({count})), '00', '0,'), ',') || ']')"
 
 
+def _bot_columns(engine: str) -> str:
+    """No visit counts as none only for a bot that the logs show elsewhere."""
+    visits = f"FROM bot_visits WHERE engine = '{engine}' AND bot_visits.visits"
+    none = f"iif(v.verdict IS NOT 'external', (SELECT 0 {visits}), NULL)"
+    return f"""coalesce((SELECT visits {visits} AND key = u.key), {none}) AS {engine}_visits,
+       (SELECT {_time("last_at")} {visits} AND key = u.key) AS {engine}_last_visit"""
+
+
 _LINKS = "CAST(r.links || r.nofollow_links AS BLOB)"
 _CHAIN = f"""
     WITH RECURSIVE chain(id, hops) AS (
@@ -52,14 +60,17 @@ SELECT u.url, v.verdict, nullif(v.evidence, '') AS evidence, t.url AS target, v.
        iif({_AUDIT_IS_CURRENT}, coalesce(i.unique_inlinks, 0), NULL) AS unique_inlinks,
        p.outlinks, p.unique_outlinks, p.external_outlinks, p.unique_external_outlinks,
        json_extract(p.details, '$.extracted') AS extracted,
-       json_extract(p.details, '$.schema_types') AS structured_data_types
+       json_extract(p.details, '$.schema_types') AS structured_data_types,
+       g.clicks, g.impressions, g.position, x.status AS index_status,
+       {", ".join(map(_bot_columns, ("google", "bing", "yandex", "seznam")))}
 FROM visits v JOIN urls u ON u.id = v.id
 LEFT JOIN urls t ON t.id = v.target LEFT JOIN urls f ON f.id = v.parent
 LEFT JOIN responses r ON r.id = v.id AND v.answered
 LEFT JOIN changes c ON c.id = v.id LEFT JOIN history h ON h.id = v.id
 LEFT JOIN audit_pages p ON p.id = v.id AND {_AUDIT_IS_CURRENT}
 LEFT JOIN audit_scores s ON s.id = v.id AND {_AUDIT_IS_CURRENT}
-LEFT JOIN audit_inlinks i ON i.id = v.id;
+LEFT JOIN audit_inlinks i ON i.id = v.id
+LEFT JOIN search_figures g ON g.key = u.key LEFT JOIN index_statuses x ON x.key = u.key;
 
 CREATE VIEW v_links AS
 SELECT s.url AS source, t.url AS target, n.key < length(r.links) / 4 AS follow, w.status, w.verdict

@@ -46,6 +46,7 @@ class Shards:
             "canonical": page.canonical,
             "outlinks": page.outlinks + page.external_outlinks,
             "says": page.details,
+            "bots": page.account.bots,
         }
         target = self._rows.name(page.target_id, page.target)
         return {name: fact for name, fact in facts.items() if fact} | {"target": target}

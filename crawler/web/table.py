@@ -10,6 +10,7 @@ from crawler.web.findings import Marks
 from crawler.web.rows import RowNumbers, numbering
 
 _LONGEST_TITLE = 300
+_IMPORTED = ("clicks", "impressions", "position", "index", "bots")  # left out if empty
 
 
 class UrlTable:
@@ -39,9 +40,19 @@ class UrlTable:
         plain("words", page.words)
         plain("inlinks", page.unique_inlinks)
         plain("score", page.link_score)
+        account = page.account
+        plain("clicks", account.clicks)
+        plain("impressions", account.impressions)
+        plain("position", account.position)
+        repeating("index", account.index_status)
+        plain("bots", sum(bot.visits for bot in account.bots.values()) if account.bots else None)
 
     def content(self) -> dict[str, object]:
         values = {name: list(numbers) for name, numbers in self._values.items()}
+        for name in _IMPORTED:
+            if all(cell is None for cell in values.get(name, self._columns[name])):
+                del self._columns[name]
+                values.pop(name, None)
         values["checks"] = [_bits(mask) for mask in self._values["checks"]]
         return {"columns": self._columns, "values": values}
 

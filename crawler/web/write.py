@@ -4,9 +4,11 @@ import secrets
 from pathlib import Path
 
 from crawler.audit.analysis import ensure_audit
+from crawler.audit.tables.pages import with_accounts
 from crawler.model import Verdict
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
+from crawler.traffic.account import Accounts
 from crawler.urls.identity import split_origin
 from crawler.web import queries
 from crawler.web.details import SHARD_ROWS, Shards
@@ -32,6 +34,7 @@ def write_report(
     verdicts = queries.count_verdicts(store)
     ids = queries.first_ids(store, limits.urls)
     rows = RowNumbers(zip(ids, range(len(ids)), strict=True))
+    accounts = Accounts(store)
     origin = split_origin(crawl.site)[0]
     # The stamp keeps a page that is still open from mixing two reports' rows.
     with new_report(folder, stamp=secrets.token_hex(4)) as files:
@@ -39,7 +42,7 @@ def write_report(
         table, shards = UrlTable(origin, rows, marks), Shards(store, rows, limits)
         for number, start in enumerate(range(0, len(ids), SHARD_ROWS)):
             batch = ids[start : start + SHARD_ROWS]
-            pages = list(queries.pages_by_ids(store, batch))
+            pages = list(with_accounts(accounts, queries.pages_by_ids(store, batch)))
             changes = queries.change_kinds(store, batch)
             for page in pages:
                 table.add(page, changes.get(page.id, ""))

@@ -7,7 +7,7 @@ from crawler.api.why import Explanation, explain
 from crawler.cli.commands.timeline_view import value_lines
 from crawler.cli.flags import add_json
 from crawler.cli.stored import add_state_flags, note_if_unfinished, stored_crawl
-from crawler.cli.terminal import plain, print_json, styled
+from crawler.cli.terminal import counted, plain, print_json, styled
 from crawler.errors import Exit
 from crawler.model import VERDICT_LABELS, DateSource, Rule, Seed, Verdict
 from crawler.store.notes import CrawlNote
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_json(explanation)
     else:
         lines = _lines(explanation, path) if path else _never_met(explanation, crawl)
-        print("\n".join([*lines, *_timeline_lines(explanation)]))
+        print("\n".join([*lines, *_account_lines(explanation), *_timeline_lines(explanation)]))
     return Exit.DONE
 
 
@@ -71,7 +71,7 @@ def _lines(explanation: Explanation, path: list[Visit]) -> Iterator[str]:
         if explanation.last_fetched:
             how = "; --budget took its stored facts" if explanation.is_stored else ""
             yield f"  Fetched   in the crawl of {explanation.last_fetched}{how}"
-    if visit.seed is Seed.FORMER or (ruling and ruling.rule is Rule.UNLINKED):
+    if visit.seed < Seed.NONE or (ruling and ruling.rule is Rule.UNLINKED):
         yield "  Path      none: no crawled page links to it"
         if ruling and ruling.rule in (Rule.UNLINKED, Rule.GRACE):
             aim = "keep" if ruling.rule is Rule.GRACE else "list"
@@ -94,6 +94,20 @@ def _date_lines(explanation: Explanation) -> Iterator[str]:
         for mark, colour, words in (("-", "red", edit.old), ("+", "green", edit.new)):
             if words:
                 yield f"            {styled(mark, colour)} {plain(words)}"
+
+
+def _account_lines(known: Explanation) -> Iterator[str]:
+    counts = {"click": known.clicks, "impression": known.impressions}
+    figures = [counted(count, noun) for noun, count in counts.items() if count is not None]
+    if figures := figures + ([f"position {known.position:g}"] if known.position else []):
+        yield f"  Search    {', '.join(figures)}"
+    if known.index_status:
+        yield f"  Index     {plain(known.index_status)}"
+    for engine, bot in known.bots.items():
+        proof = f"{bot.verified:,} verified" if bot.verified else "not verified"
+        last = f"({proof}), the last at {bot.last_visit} with HTTP {bot.last_status}"
+        seen = f"{counted(bot.visits, 'visit')} {last}" if bot.visits else "no visit in the logs"
+        yield f"  {engine.title():<8}  {seen}"
 
 
 def _timeline_lines(explanation: Explanation) -> Iterator[str]:

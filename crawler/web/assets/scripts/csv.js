@@ -32,9 +32,11 @@ const Csv = (() => {
 
   function download(rows) {
     const line = (values) => `${values.map(cell).join(",")}\r\n`;
-    const readers = Object.values(COLUMNS);
+    const imported = Account.columns().map(({ key, name }) => [name, column(key)]);
+    const columns = { ...COLUMNS, ...Object.fromEntries(imported) };
+    const readers = Object.values(columns);
     const body = rows.map((row) => line(readers.map((read) => read(row)))).join("");
-    const file = new Blob([BYTE_ORDER_MARK, line(Object.keys(COLUMNS)), body], {
+    const file = new Blob([BYTE_ORDER_MARK, line(Object.keys(columns)), body], {
       type: "text/csv",
     });
     const href = URL.createObjectURL(file);

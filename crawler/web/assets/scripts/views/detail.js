@@ -12,6 +12,7 @@ const Detail = (() => {
     sitemap: "From an existing sitemap",
     file: "A file in the crawled folder",
     former: "Listed before; no crawled page links to it now",
+    imported: "Only imported files name it; no crawled page links to it",
   };
   const dialog = document.getElementById("detail");
 
@@ -121,6 +122,12 @@ const Detail = (() => {
     return known.length > 0 && section("Facts", null, h("dl.facts", {}, known.map(fact)));
   }
 
+  function account(row, page) {
+    const known = Account.facts(row, page);
+    const fact = ([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
+    return known.length > 0 && section("In search", null, h("dl.facts", {}, known.map(fact)));
+  }
+
   function inlinks(row, page) {
     const count = Data.urls.inlinks[row];
     return section(
@@ -154,6 +161,7 @@ const Detail = (() => {
       verdict(row, page),
       measures(row),
       findings(row),
+      account(row, page),
       path,
       facts(row, page),
       inlinks(row, page),

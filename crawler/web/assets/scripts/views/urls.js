@@ -29,6 +29,9 @@ const Urls = (() => {
     figure("size", "Size", Format.size),
     figure("time", "Time", Format.time),
   ];
+  const imported = ({ key, name, format }) =>
+    format ? figure(key, name, format) : { key, name, cell: (row) => Data.urls[key][row] };
+  const columns = () => [...COLUMNS, ...Account.columns().map(imported)];
   // The filters that only a chart or the structure sets.
   const CHIPS = {
     time: (range) => `Response time: ${range.replace(/-$/, "+").replace("-", "–")} ms`,
@@ -72,7 +75,7 @@ const Urls = (() => {
       sort: [
         "Order",
         ["", "In crawl order"],
-        ...[...COLUMNS, { key: "title", name: "Title" }].flatMap(orders),
+        ...[...columns(), { key: "title", name: "Title" }].flatMap(orders),
       ],
     };
   }
@@ -103,7 +106,7 @@ const Urls = (() => {
     );
     const grid = Grid.create({
       label: "URLs",
-      columns: COLUMNS,
+      columns: columns(),
       onOpen: (row) => location.assign(Route.toRow(row)),
       onSort({ key, isNumber }) {
         const [first, second] = isNumber ? [`-${key}`, key] : [key, `-${key}`];
