@@ -42,7 +42,7 @@ def read_export(path: Path) -> Export:
     table = min(tables, key=lambda each: (each.url > 0, -len(each.rows)))
     others = [sheet for sheet in sheets if sheet.name != table.name]
     urls, day = table.column(table.url), _day(path.name, others)
-    if columns := _figure_columns(table):
+    if columns := _figure_columns(path.name, table):
         return Export(str(path), day, urls, figures=read_figures(table, columns))
     has_more = table.columns_of(lambda text: not _is_day(text))
     if "Coverage" not in path.name and (has_more or _SOME_REPORT.search(path.name)):
@@ -55,10 +55,11 @@ def _is_day(text: str) -> bool:
     return bool(is_date(text) or _SERIAL_DATE(text) or re.search(r"\d.*\d{4}|\d{4}\D+\d", text))
 
 
-def _figure_columns(table: UrlTable) -> list[int]:
+def _figure_columns(name: str, table: UrlTable) -> list[int]:
     """An indexing export has only dates after the URL. Elsewhere a date is a spoilt number."""
     numbers = table.columns_of(lambda text: _NUMBER(text) and not is_date(text))
-    if not numbers or (len(numbers) == 1 and numbers == table.columns_of(_SERIAL_DATE)):
+    are_days = len(numbers) == 1 and numbers == table.columns_of(_SERIAL_DATE)
+    if not numbers or (are_days and "Performance" not in name):
         return []
     with_digits = table.columns_of(re.compile(r"\d").search)
     spoilt = [column for column in with_digits if numbers[0] < column < numbers[0] + 4]

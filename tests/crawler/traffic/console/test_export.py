@@ -49,13 +49,16 @@ def read(tmp_path):
             "utf-16"
         ),
         f"Trang,Lượt nhấp,Lượt hiển thị,CTR,Vị trí\n{A},1234,56000,2.2%,3.5\n{B},0,7,0%,12",
-        f"March\n\n{HEADER},Note\n{A},1234.000,56000.00,2.2%,3.5,fix\n{B},0.000,7.00,0%,12,\nSum,1234",
+        f"March\n\n{HEADER},Note\n"
+        f"{A},1234.000,56000.00,2.2%,3.5,fix\n{B},0.000,7.00,0%,12,\nSum,1234",
         f"{A},1234,56000,2.2%,3.5\n{B},0,7,0%,12",
         f"Top pages,Clicks,Impressions,Position\n{A},1234,56000,3.5\n{B},0,7,12",
         {
-            "Dotazy.csv": f"Dotazy,Prokliky,Zobrazení,CTR,Pozice\n{A},9,9,100%,1\nčaj,1,2,50%,1\nx,1,2,50%,1",
+            "Dotazy.csv": f"Dotazy,Prokliky,Zobrazení,CTR,Pozice\n"
+            f"{A},9,9,100%,1\nčaj,1,2,50%,1\nx,1,2,50%,1",
             "Filtry.csv": f"Filtr,Hodnota\nStránka,{A}",
-            "Stránky.csv": f'Stránky,Prokliky,Zobrazení,CTR,Pozice\n{A},1234,56000,"2,2 %",3.5\n{B},0,7,0%,12',
+            "Stránky.csv": f"Stránky,Prokliky,Zobrazení,CTR,Pozice\n"
+            f'{A},1234,56000,"2,2 %",3.5\n{B},0,7,0%,12',
         },
         [
             [["クエリ", "クリック数"], ["茶", 5]],
