@@ -143,8 +143,8 @@ def test_orphans_change_nothing_else_that_a_nightly_job_says_or_publishes(shop):
     assert shop.second.json["left_out"] == shop.first.json["left_out"]
     assert shop.run.sitemap.read_bytes() == shop.sitemap
     assert query(shop.state, "SELECT * FROM v_timeline") == []
-    others = f"""SELECT * FROM v_findings WHERE check_id NOT IN {tuple(EXPECTED)}
-                 AND check_id NOT GLOB 'bot-*' ORDER BY 1, 3"""
+    others = f"""SELECT check_id, subject, detail, source_count FROM v_findings
+        WHERE check_id NOT IN {tuple(EXPECTED)} AND check_id NOT GLOB 'bot-*' ORDER BY 1, 2"""
     scores = "SELECT url, link_score, inlinks FROM v_pages WHERE depth NOT NULL ORDER BY 1"
     for same in (others, scores):
         assert query(shop.state, same) == query(shop.plain, same)

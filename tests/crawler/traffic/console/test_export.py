@@ -42,7 +42,7 @@ def read(tmp_path):
         f"{HEADER}\n{A},1234,56000,2.2%,3.5\n{B},0,7,0%,12",
         f'\ufeff{HEADER}\r\n{A},"1,234","56,000",2.20%,3.50\r\n\r\n{B},0,7,0.00%,12.00\r\n',
         f"Seiten;Klicks;Impressionen;CTR;Position\n{A};1.234;56.000;2,2 %;3,5\n{B};0;7;0 %;12",
-        f"Stránky;Prokliky;Zobrazení;CTR;Pozice\n{A};1\xa0234;56 000;0,022;3,5\n{B};0;7;0;12".encode(
+        f"Stránky;Kliknutí;Zobrazení;CTR;Poz.\n{A};1\xa0234;56 000;0,022;3,5\n{B};0;7;0;12".encode(
             "cp1250"
         ),
         f"Страницы\tКлики\tПоказы\tCTR\tПозиция\n{A}\t1234\t56000\t2,2\t3,5\n{B}\t0\t7\t0\t12".encode(
