@@ -11,6 +11,7 @@ from crawler.audit.checks import (
     hreflang,
     images,
     indexing,
+    links,
     pagination,
     parameters,
     placeholders,
@@ -26,6 +27,7 @@ from crawler.model import Severity
 
 _THEMES = (
     responses,
+    links,
     assets,
     images,
     security,

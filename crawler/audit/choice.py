@@ -6,7 +6,9 @@ from crawler.audit.check import AUDIT, CHECK_EXTERNAL, AuditedSite, Check
 from crawler.settings.audit import ALL_CHECKS, Audit
 
 # What these look for may be on the pages that are still queued.
-_NEED_WHOLE_CRAWL = frozenset({"sitemap-orphan", "sitemap-stray", "nofollow-only"})
+_NEED_WHOLE_CRAWL = frozenset(
+    {"sitemap-orphan", "sitemap-stray", "nofollow-only", "linked-from-non-indexable"}
+)
 
 
 def is_asked_for(check: Check, settings: Audit) -> bool:

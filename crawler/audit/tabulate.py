@@ -10,6 +10,7 @@ import msgspec
 from crawler.audit.facts.model import Details, PageFacts
 from crawler.audit.pagerank import link_scores
 from crawler.audit.tables import writer
+from crawler.audit.tables.odd_links import odd_link_subjects
 from crawler.audit.tables.responses import StoredResponse, responses
 from crawler.audit.tables.writer import PageRow
 from crawler.model import Directive
@@ -132,6 +133,8 @@ def _row(stored: StoredResponse, counts: tuple[int, int, int, int], *, is_noinde
 def _subjects(stored: StoredResponse, audit: PageFacts) -> Collection[tuple[str, str]]:
     subjects: set[tuple[str, str]] = {(embed.kind, embed.url) for embed in audit.embeds}
     subjects.update([(Topic.NO_ALT, embed.url) for embed in audit.embeds if embed.needs_alt])
+    if stored.is_listed:
+        subjects.update(odd_link_subjects(stored.id, audit.anchors, stored.targets))
     for position, place in audit.anchors.fragments:
         subjects.add((Topic.FRAGMENT, f"{stored.targets[position]}#{place}"))
     if not stored.facts.is_app_shell or stored.facts.rendering:

@@ -20,6 +20,7 @@ class Selection:
     severities: Collection[str] = ()
     checks: Collection[str] = ()
     fields: Collection[str] = ()
+    through_redirects: bool = False  # a link also has the status and verdict of its last hop
 
     def wants(self, url: str, status: int | None = None, verdict: Verdict | None = None) -> bool:
         return (

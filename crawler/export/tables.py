@@ -1,6 +1,6 @@
 """Every table that can be exported. A new column goes at the end of its table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from msgspec import Struct
@@ -8,27 +8,24 @@ from msgspec import Struct
 from crawler.audit.analysis import ensure_audit
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import Check
+from crawler.audit.link_texts import LinkTexts
 from crawler.audit.tables.assets import Image, images
 from crawler.audit.tables.findings import AuditFinding, findings
-from crawler.audit.tables.pages import Page, url_of
+from crawler.audit.tables.pages import url_of
 from crawler.audit.tables.redirects import Redirect, redirects
 from crawler.errors import UsageError
 from crawler.export import terms
 from crawler.export.links import links_table
 from crawler.export.pages import pages_table
 from crawler.export.selection import Selection
-from crawler.export.table import CACHED_URLS, Cell, Column, Table, rows_of
+from crawler.export.table import CACHED_URLS, Column, Table, rows_of
 from crawler.model import CHANGES, Verdict
 from crawler.publish import changes as stored_changes
 from crawler.publish import upkeep
 from crawler.store.database import Store
 from crawler.text import timestamp
 from crawler.timeline.queries import Event, events
-
-
-def _at_end(value: Callable[[Page], Cell]) -> Callable[[Redirect], Cell]:
-    """A loop has no end, and nor has a redirect without a Location."""
-    return lambda r: value(r.final) if r.hops and not r.is_loop else None
+from crawler.urls.readable import readable_url
 
 
 def _statuses(redirect: Redirect) -> str:
@@ -42,17 +39,26 @@ _REDIRECTS: tuple[Column[Redirect], ...] = (
     Column("Redirect Type", "redirect_type", lambda r: terms.redirect_type(r.page)),
     Column("Number of Redirects", "hops", lambda r: len(r.hops)),
     Column("Loop", "is_loop", lambda r: r.is_loop),
-    Column("Final Address", "final_url", _at_end(lambda page: page.url), wide=True),
-    Column("Final Status Code", "final_status", _at_end(terms.status_code)),
-    Column("Final Verdict", "final_verdict", _at_end(lambda page: page.verdict.value)),
+    Column("Final Address", "final_url", terms.at_end(lambda page: page.url), wide=True),
+    Column("Final Status Code", "final_status", terms.at_end(terms.status_code)),
+    Column("Final Verdict", "final_verdict", terms.at_end(lambda page: page.verdict.value)),
     Column("Inlinks", "inlinks", lambda r: r.page.inlinks),
     Column("Chain", "chain", lambda r: " > ".join(r.urls), wide=True),
     Column("Chain Status Codes", "chain_statuses", _statuses),
     Column("Temp Redirect in Chain", "has_temporary", lambda r: r.is_temporary),
-    Column("Final Status", "final_status_text", _at_end(terms.status_text)),
-    Column("Final Indexability", "final_indexability", _at_end(terms.indexability)),
+    Column("Final Status", "final_status_text", terms.at_end(terms.status_text)),
+    Column("Final Indexability", "final_indexability", terms.at_end(terms.indexability)),
     Column(
-        "Final Indexability Status", "final_indexability_status", _at_end(terms.indexability_status)
+        "Final Indexability Status",
+        "final_indexability_status",
+        terms.at_end(terms.indexability_status),
+    ),
+    Column("Readable Address", "readable_url", lambda r: readable_url(r.page.url), wide=True),
+    Column(
+        "Readable Final Address",
+        "readable_final_url",
+        terms.at_end(lambda page: readable_url(page.url)),
+        wide=True,
     ),
 )
 
@@ -70,6 +76,10 @@ _IMAGES: tuple[Column[Image], ...] = (
     Column("Status Code", "status", lambda image: image.status),
     Column("Content Type", "content_type", lambda image: image.content_type or None),
     Column("Size (bytes)", "size", lambda image: image.size),
+    Column("Readable Source", "readable_source", lambda image: readable_url(image.page), wide=True),
+    Column(
+        "Readable Destination", "readable_url", lambda image: readable_url(image.url), wide=True
+    ),
 )
 
 
@@ -88,6 +98,11 @@ class _FindingRow(Struct, gc=False):
     check: Check
     finding: AuditFinding
     source: str  # empty if the fix lies elsewhere
+    anchor: str = ""
+
+
+def _readable_subject(edit: _FindingRow) -> str:
+    return readable_url(edit.finding.subject)
 
 
 _FINDINGS: tuple[Column[_FindingRow], ...] = (
@@ -99,6 +114,14 @@ _FINDINGS: tuple[Column[_FindingRow], ...] = (
     Column("Source", "source", lambda edit: edit.source or None, wide=True),
     Column("Source Count", "source_count", lambda edit: edit.finding.source_count),
     Column("How To Fix", "fix", lambda edit: edit.check.fix, wide=True),
+    Column("Anchor", "anchor", lambda edit: edit.anchor or None, wide=True),
+    Column("Readable Subject", "readable_subject", _readable_subject, wide=True),
+    Column(
+        "Readable Source",
+        "readable_source",
+        lambda edit: readable_url(edit.source) or None,
+        wide=True,
+    ),
 )
 
 
@@ -108,12 +131,17 @@ def _findings_table(store: Store, wanted: Selection) -> Table:
 
 def _edits(store: Store, wanted: Selection) -> Iterator[_FindingRow]:
     source_url = lru_cache(CACHED_URLS)(partial(url_of, store))
+    link_texts = LinkTexts(store)
     for check in filter(wanted.wants_check, CHECKS.values()):
         for finding in findings(store, check.id):
-            if wanted.wants(finding.subject):
-                sources = map(source_url, finding.source_ids) if finding.source_ids else [""]
-                for source in filter(wanted.wants_source, sources):
-                    yield _FindingRow(check, finding, source)
+            if not wanted.wants(finding.subject):
+                continue
+            if not finding.source_ids and wanted.wants_source(""):
+                yield _FindingRow(check, finding, "")
+            anchor_on = link_texts.of(finding)
+            for source_id in finding.source_ids:
+                if wanted.wants_source(source := source_url(source_id)):
+                    yield _FindingRow(check, finding, source, anchor_on(source_id))
 
 
 _CHANGES: tuple[Column[stored_changes.Change], ...] = (
@@ -122,6 +150,7 @@ _CHANGES: tuple[Column[stored_changes.Change], ...] = (
     Column("Last Modified", "lastmod", lambda change: timestamp(change.lastmod)),
     Column("Verdict", "verdict", lambda change: (change.verdict or Verdict.LISTED).value),
     Column("Reason", "reason", lambda change: change.reason, wide=True),
+    Column("Readable Address", "readable_url", lambda change: readable_url(change.url), wide=True),
 )
 
 
@@ -141,6 +170,7 @@ _TIMELINE: tuple[Column[Event], ...] = (
     Column("Field", "field", lambda event: event.field),
     Column("Old Value", "old", lambda event: event.old, wide=True),
     Column("New Value", "new", lambda event: event.new, wide=True),
+    Column("Readable Address", "readable_url", lambda event: readable_url(event.url), wide=True),
 )
 
 

@@ -1,8 +1,11 @@
 """What we know of a URL, in Screaming Frog's words."""
 
+from collections.abc import Callable
 from http import HTTPStatus
 
 from crawler.audit.tables.pages import Page
+from crawler.audit.tables.redirects import Redirect
+from crawler.export.table import Cell
 from crawler.model import VERDICT_LABELS, Verdict
 
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
@@ -39,3 +42,8 @@ def redirect_type(page: Page) -> str | None:
     if page.status != 200:
         return "HTTP Redirect"
     return "Meta Refresh" if page.evidence == "meta refresh" else page.evidence
+
+
+def at_end(value: Callable[[Page], Cell]) -> Callable[[Redirect], Cell]:
+    """A loop has no end, and nor has a redirect without a Location."""
+    return lambda r: value(r.final) if r.hops and not r.is_loop else None

@@ -21,6 +21,8 @@ ACTION_LINKS = (
     "*?logout=",
     r"re:/(cart/add|add-to-cart|currency/switch)(/|\?|$)",
     r"re:/(?i:log[-_]?out|sign[-_]?out)(\.php|\.aspx)?/?(\?|$)",
+    # Cloudflare's own: hidden e-mail addresses, challenges and bait for robots.
+    "re:^/cdn-cgi/(?!image|media/)",
     # WooCommerce and its plugins
     "*?undo_item=",
     "*?add-to-wishlist=",

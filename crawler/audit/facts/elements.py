@@ -138,7 +138,7 @@ class ElementReader:
             if url := self._page.resolve(href):
                 self._alternates.append((_tidy(attributes["hreflang"]), url))
         elif not _PAGING.isdisjoint(names):
-            self._links.append((attributes, ""))
+            self._links.append((node, attributes, ""))
 
     def _script(self, node: LexborNode) -> None:
         attributes = node.attributes
@@ -165,11 +165,11 @@ class ElementReader:
     def _frame(self, node: LexborNode) -> None:
         if source := node.attributes.get("src"):
             self._load(source)
-            self._links.append(({"href": source}, node.attributes.get("title") or ""))
+            self._links.append((node, {"href": source}, node.attributes.get("title") or ""))
 
     def _area(self, node: LexborNode) -> None:
         attributes = node.attributes
-        self._links.append((attributes, attributes.get("alt") or ""))
+        self._links.append((node, attributes, attributes.get("alt") or ""))
 
     def _srcset(self, attributes: Attributes, alt: str | None) -> None:
         if candidates := attributes.get("srcset"):

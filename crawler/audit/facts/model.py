@@ -66,6 +66,11 @@ class Anchors(Struct, frozen=True, array_like=True, gc=False):
     texts: str = ""  # separated by NUL, and with the page's own whitespace
     rels: dict[int, str] = {}  # by the link's number
     fragments: list[tuple[int, str]] = []  # the position of a target, and a place on it
+    fragment_links: list[int] = []  # the number of a link to each of those
+    dead_fragment_texts: dict[str, str] = {}  # of the links to `PageFacts.dead_fragments`
+    areas: bytes = b""  # an `Area` for each link
+    empty: dict[int, str] = {}  # the markup of each link that has no text, by its number
+    vague: list[int] = []  # the numbers of those whose text says nothing
 
 
 class PageFacts(Struct, array_like=True, gc=False):

@@ -16,9 +16,10 @@ class Probe(NamedTuple):
     evidence: str = ""
 
 
+# Cloudflare's /cdn-cgi/l/ stands for an e-mail address, and answers 404.
 _TO_PROBE = """SELECT subject FROM audit_groups WHERE topic IN (?, ?, ?) UNION
                SELECT url FROM visits CROSS JOIN urls USING (id)
-               WHERE ? AND verdict = ? AND rule = '' """
+               WHERE ? AND verdict = ? AND rule = '' AND NOT instr(url, '/cdn-cgi/l/')"""
 
 
 def urls_to_probe(store: Store, *, with_outbound: bool) -> Iterator[str]:

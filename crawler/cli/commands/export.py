@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Collection
+from dataclasses import replace
 
 from crawler.audit.facts.columns import check_columns
 from crawler.audit.tables.note import current_note
@@ -18,6 +19,7 @@ from crawler.cli.stored import add_state_flags, note_if_unfinished, stored_crawl
 from crawler.cli.tables import print_table
 from crawler.cli.terminal import counted, note
 from crawler.errors import Exit, UsageError
+from crawler.export.links import hides_redirected_links
 from crawler.export.saving import save_table
 from crawler.export.selection import Selection
 from crawler.export.table import Table
@@ -28,7 +30,7 @@ from crawler.store.database import Store
 # Each table, with its filters beside --include and --exclude.
 _TABLES = {
     "pages": ("listed", "verdict", "status"),
-    "links": ("listed", "verdict", "status", "source"),
+    "links": ("listed", "verdict", "status", "source", "through-redirects"),
     "redirects": ("status",),
     "images": ("status", "source"),
     "findings": ("severity", "check", "source"),
@@ -56,6 +58,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         " --keep-html. Repeatable.",
     )
     add_filters(parser, FILTERS)
+    parser.add_argument(
+        "--through-redirects",
+        action="store_true",
+        help="With links: let --status and --verdict also match where the redirects end.",
+    )
     add_state_flags(parser)
 
 
@@ -74,6 +81,8 @@ def run(arguments: argparse.Namespace) -> int:
             missing = _NEEDS_AUDIT[name]
             note(f"This crawl did not gather {missing}. `sitecomb crawl --audit` fills them in.")
         _warn_of_idle_checks(store, wanted.checks)
+        if name == "links" and wanted.statuses and hides_redirected_links(store, wanted):
+            note("More links reach that status by a redirect. --through-redirects adds them.")
         count = save_table(table, file_format, path) if path else print_table(table, file_format)
     if path:
         note(f"Wrote {counted(count, 'row')} from the crawl of {crawl.site} to {path}")
@@ -82,11 +91,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _selection(table: str, arguments: argparse.Namespace) -> Selection:
     allowed = (*_TABLES[table], "include", "exclude")
-    for flag in ("listed", *FILTERS):
-        if getattr(arguments, flag) and flag not in allowed:
+    for flag in ("listed", "through-redirects", *FILTERS):
+        if getattr(arguments, flag.replace("-", "_")) and flag not in allowed:
             flags = ", ".join(f"--{each}" for each in allowed)
             raise UsageError(f"--{flag} does not apply to {table}. Its filters are {flags}.")
-    return selection_of(arguments, FILTERS)
+    return replace(selection_of(arguments, FILTERS), through_redirects=arguments.through_redirects)
 
 
 def _own_columns(table: str, arguments: argparse.Namespace) -> tuple[str, ...]:

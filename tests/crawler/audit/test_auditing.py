@@ -114,7 +114,7 @@ def test_our_own_sitemap_is_at_fault_only_until_it_is_replaced(serve, sitecomb):
 
 
 def test_remembered_orphans_are_not_taken_for_another_tools_sitemap(serve, sitecomb):
-    routes = {"/": sound("home", "/a"), "/a": sound("a"), "/x": sound("x"), "/y": sound("y")}
+    routes = {"/": sound("home", "/a"), "/a": sound("a"), "/x": sound("x", "/"), "/y": sound("y")}
     site = serve(routes | {"/sitemap.xml": sitemap_of("/x", "/y")})
     sitecomb.crawl(site)
     assert set(found(sitecomb.state, site.origin)["sitemap-missing"]) == {"/a"}
