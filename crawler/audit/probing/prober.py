@@ -1,4 +1,4 @@
-"""Requesting each asset once, and under --check-external each outbound link."""
+"""Requesting each asset, the site's variants, and under --check-external each outbound link."""
 
 import asyncio
 import logging
@@ -10,10 +10,15 @@ from dataclasses import replace
 from itertools import takewhile
 
 from crawler.audit.check import AuditedSite
+from crawler.audit.checks import variants
+from crawler.audit.choice import is_asked_for
 from crawler.audit.probing.host import Hop, PacedHost, not_requested
 from crawler.audit.probing.other_hosts import OtherHosts
+from crawler.audit.probing.variants import ask_variants, variant_origins
+from crawler.audit.tables import queries
 from crawler.audit.tables.pages import page_by_url
 from crawler.audit.tables.probes import Probe, urls_to_probe
+from crawler.audit.tables.variants import VariantsNote
 from crawler.audit.tables.writer import RowWriter
 from crawler.engine.admission import Admission
 from crawler.engine.plan import Plan
@@ -78,6 +83,7 @@ class _Prober:
         self._home = PacedHost(self._fetcher, pace.concurrency, interval, min(pace.retries, 2))
         self._home.pacer.pause(interval)  # the crawl's last request counts
         self._hops: dict[str, asyncio.Task[Hop]] = {}
+        self._settings, self._is_rationed = plan.settings, crawl.is_rationed
         self._other_hosts = None
         if audited.settings.check_external:
             allowed = audited.settings.allow_private_addresses
@@ -94,6 +100,7 @@ class _Prober:
         # The longest queues first, as each moves at its host's pace.
         queues = iter(sorted(by_origin.values(), key=len, reverse=True))
         await asyncio.gather(
+            self._ask_variants(),
             *(self._work(own) for _ in range(self._concurrency)),
             *(self._work(_each_url(queues)) for _ in range(_HOSTS_AT_ONCE)),
         )
@@ -103,6 +110,27 @@ class _Prober:
         await self._fetcher.close()
         if self._other_hosts:
             await self._other_hosts.close()
+
+    async def _ask_variants(self) -> None:
+        settings = self._settings
+        is_wanted = any(is_asked_for(check, settings.audit) for check in variants.group.checks)
+        is_limited = settings.start.list or self._is_rationed  # to what the user has allowed
+        if is_limited or not is_wanted or not variant_origins(self._site):
+            return
+        # A server may redirect its home page alone, or every page to that one.
+        rows = self._store.sql.execute(
+            f"""SELECT url FROM urls WHERE id IN (SELECT id {queries.FROM_CONTENT}
+                AND instr(content_type, 'html') ORDER BY seq LIMIT 20) AND NOT instr(url, '?')
+                ORDER BY length(url), url LIMIT 2"""
+        )
+        answers = await ask_variants(
+            self._site,
+            [split_origin(url)[1] for (url,) in rows],
+            settings.network,
+            self._home.pacer,
+            allow_private=settings.audit.allow_private_addresses,
+        )
+        self._store.save(VariantsNote(crawl=self._crawl, answers=answers))
 
     async def _work(self, urls: Iterable[str]) -> None:
         for url in urls:
