@@ -20,8 +20,10 @@ from crawler.audit.checks import (
     search_console,
     security,
     sitemap,
+    sitemap_files,
     structured_data,
     url_form,
+    variants,
 )
 from crawler.model import Severity
 
@@ -36,7 +38,9 @@ _THEMES = (
     indexing,
     pagination,
     url_form,
+    variants,
     sitemap,
+    sitemap_files,
     search_console,
     robots,
     directives,

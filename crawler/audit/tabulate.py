@@ -34,6 +34,7 @@ class Topic(StrEnum):
     CANONICAL = "canonical"  # other than the page itself
     HREFLANG = "hreflang"  # likewise
     HREFLANG_CODE = "hreflang_code"
+    HREFLANG_CLAIM = "hreflang_claim"  # another page's URL, a space, and the code given to it
 
 
 def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
@@ -48,7 +49,10 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
     inlinks, groups = writer.Inlinks(store), writer.Groups(store)
     external = writer.external_ids(store)
     out_degrees = array("I", [0]) * (writer.highest_id(store) + 1)
+    has_served_versions = store.value("SELECT 1 FROM served_versions")
     for stored in responses(store):
+        if has_served_versions and stored.audit:
+            stored.audit.details.sitemap_hreflang = _served_versions(store, stored.id)
         restricted = restrictions_of(stored.facts.directives)
         links, followed = _links(stored)
         targets = set(links)
@@ -78,6 +82,11 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
         lambda: writer.followed_sources(store), writer.forwardings(store), out_degrees
     )
     writer.save_scores(store, scores)
+
+
+def _served_versions(store: Store, url_id: int) -> tuple[tuple[str, str], ...]:
+    stored = store.value("SELECT alternates FROM served_versions WHERE id = ?", url_id)
+    return msgspec.json.decode(stored or "[]", type=tuple[tuple[str, str], ...])
 
 
 def _links(stored: StoredResponse) -> tuple[list[int], set[int] | None]:
@@ -140,10 +149,12 @@ def _subjects(stored: StoredResponse, audit: PageFacts) -> Collection[tuple[str,
     if not stored.facts.is_app_shell or stored.facts.rendering:
         for place in audit.dead_fragments:
             subjects.add((Topic.DEAD_FRAGMENT, f"#{place}"))
-    for code, url in audit.details.hreflang if stored.is_listed else ():
+    versions = audit.details.hreflang + audit.details.sitemap_hreflang
+    for code, url in versions if stored.is_listed else ():
         subjects.add((Topic.HREFLANG_CODE, code))
         if (key := identity(url)) != stored.key:
             subjects.add((Topic.HREFLANG, key))
+            subjects.add((Topic.HREFLANG_CLAIM, f"{key} {code.lower()}"))
     return subjects
 
 

@@ -2,11 +2,12 @@
 
 import asyncio
 import io
+import json
 import logging
 import time
 from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from crawler.engine import sitemap_guesses
 from crawler.engine.plan import Plan
@@ -22,7 +23,11 @@ from crawler.urls.site import is_same_site
 from sitemap_writer.errors import SitemapError
 from sitemap_writer.formats.markup import as_utc
 from sitemap_writer.index_walk import IndexWalk
+from sitemap_writer.limits import MAX_BYTES_PER_FILE
 from sitemap_writer.published import is_ours, unpacked_head
+
+if TYPE_CHECKING:
+    from sitemap_writer.entries import Alternate
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +51,7 @@ class Seeder:
     ) -> None:
         self._store = store
         self._wants_dates = (store.load(PublishNote) or PublishNote()).settings is None
+        self._is_audited = plan.settings.audit.fact_options is not None
         self._plan = plan
         self._session = session
         self._site = session.site
@@ -55,7 +61,8 @@ class Seeder:
         self._read_already: set[str] = set()
 
     async def seed(self) -> None:
-        self._store.sql.execute("DELETE FROM served_dates")
+        for table in ("served_dates", "served_files", "served_versions"):
+            self._store.sql.execute(f"DELETE FROM {table}")
         self._state.seed(self._session.start, Seed.START)
         for url in self._plan.seeds:
             self._state.seed(self._on_site(url), Seed.USER)
@@ -172,19 +179,25 @@ class Seeder:
             return
         from sitemap_writer.reading.xml.salvage import salvage_urls
 
-        for count, row in enumerate(salvage_urls(body, url, self._site.base)):
+        count = 0
+        for count, row in enumerate(salvage_urls(body, url, self._site.base), 1):
             if row.is_sitemap:
                 if child := self._sitemap_url(row.url):
                     files.add(child)
             elif page := self._links.resolve(url, row.url):
                 self._state.seed(self._on_site(page), Seed.SITEMAP)
-            if count % 1_000 == 999:
+            if count % 1_000 == 0:
                 await asyncio.sleep(0)
-        if self._wants_dates:
-            await self._note_dates(url, body)
+        has_versions = False
+        if self._is_audited:
+            content = unpacked_head(body, MAX_BYTES_PER_FILE + 1)
+            file, has_versions = (url, count, len(content)), b"hreflang" in content
+            self._store.sql.execute("REPLACE INTO served_files VALUES (?, ?, ?)", file)
+        if self._wants_dates or has_versions:
+            await self._note_details(url, body)
 
-    async def _note_dates(self, url: str, body: bytes) -> None:
-        """For the first publish. Unlike addresses, dates are not salvaged from a broken file."""
+    async def _note_details(self, url: str, body: bytes) -> None:
+        """Dates for the first publish, and hreflang for the audit. Neither is salvaged."""
         from sitemap_writer.reading import read_urls
 
         urls, file = self._state.frontier.urls, len(self._read_already)
@@ -192,11 +205,19 @@ class Seeder:
             rows = read_urls(io.BytesIO(body), name=url, base=self._site.base)
             for count, row in enumerate(rows):
                 page = "" if row.is_sitemap else self._links.resolve(url, row.url)
-                if page and row.lastmod:
+                if page and row.lastmod and self._wants_dates:
                     dated = urls.id(self._on_site(page)), file, int(as_utc(row.lastmod).timestamp())
                     self._store.sql.execute("INSERT INTO served_dates VALUES (?, ?, ?)", dated)
+                if page and row.alternates and self._is_audited:
+                    self._note_versions(page, row.alternates)
                 if count % 1_000 == 999:
                     await asyncio.sleep(0)
+
+    def _note_versions(self, page: str, alternates: Iterable["Alternate"]) -> None:
+        named = ((each.hreflang, self._links.resolve(page, each.url)) for each in alternates)
+        versions = json.dumps([*dict.fromkeys(pair for pair in named if pair[1])])
+        url_id = self._state.frontier.urls.id(self._on_site(page))
+        self._store.sql.execute("REPLACE INTO served_versions VALUES (?, ?)", (url_id, versions))
 
 
 def _is_sitemap(answer: Download, base: str) -> bool:

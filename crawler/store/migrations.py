@@ -140,6 +140,10 @@ STEPS: tuple[Step, ...] = (
     CREATE TABLE index_statuses (
         key TEXT PRIMARY KEY, url TEXT NOT NULL, status TEXT, day TEXT
     ) WITHOUT ROWID;
+    CREATE TABLE served_files (
+        url TEXT PRIMARY KEY, entries INTEGER NOT NULL, size INTEGER NOT NULL
+    );
+    CREATE TABLE served_versions (id INTEGER PRIMARY KEY, alternates TEXT NOT NULL);
     """,
 )
 

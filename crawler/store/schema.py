@@ -142,6 +142,10 @@ CREATE TABLE inherited (id INTEGER PRIMARY KEY, alternates TEXT NOT NULL, outdat
 -- Until the first publish, the dates in the sitemaps that the site serves. Files are numbered.
 CREATE TABLE served_dates (id INTEGER NOT NULL, file INTEGER NOT NULL, lastmod INTEGER NOT NULL);
 
+-- Under --audit, those sitemaps' files, measured up to the limit; and their hreflang, as JSON.
+CREATE TABLE served_files (url TEXT PRIMARY KEY, entries INTEGER NOT NULL, size INTEGER NOT NULL);
+CREATE TABLE served_versions (id INTEGER PRIMARY KEY, alternates TEXT NOT NULL);
+
 -- How the latest finished crawl differs from the history that it started with.
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY,

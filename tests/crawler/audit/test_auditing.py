@@ -55,9 +55,11 @@ def test_the_facts_of_each_url_survive_a_304(serve, sitecomb):
 
 def test_a_copy_of_a_page_is_no_second_page_to_edit(serve, sitecomb):
     home = sound("home", "/index.html", "/a/", "/a/index.html", "/print", "/gone")
-    inner = sound("a", "/gone", head=canonical("/a/"), body='<img src="/no.png" alt="" hidden>')
+    inner = sound(
+        "a", "/gone", head=canonical("{origin}/a/"), body='<img src="/no.png" alt="" hidden>'
+    )
     routes = {"/": home, "/index.html": home, "/a/": inner, "/a/index.html": inner}
-    site = serve(routes | {"/print": sound("print", "/gone", head=canonical("/a/"))})
+    site = serve(routes | {"/print": sound("print", "/gone", head=canonical("{origin}/a/"))})
 
     checks = sitecomb.crawl(site, "--audit", "--json").json["audit"]["checks"]
 
