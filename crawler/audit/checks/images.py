@@ -19,7 +19,7 @@ _PAGES_SAMPLED = 5
 
 
 def _is_only_a_variant(site: AuditedSite, image: Asset) -> bool:
-    """The large sizes in a srcset are meant to be heavy, and only large screens load them."""
+    """Few load the large sizes of a srcset, or the JPEG behind a WebP."""
     for page_id in image.source_ids[:_PAGES_SAMPLED]:
         stored = response(site.store, page_id)
         embeds = stored.audit.embeds if stored and stored.audit else ()

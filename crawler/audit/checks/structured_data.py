@@ -4,17 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from crawler.audit import folding
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.materials import in_store
 from crawler.audit.tables import queries
 from crawler.audit.tables.faults import shared_faults
-from crawler.audit.tables.pages import Page
+from crawler.audit.tables.pages import Page, url_of
 from crawler.settings.audit import Audit
 from crawler.store.database import pack, unpack
 
 group = CheckGroup("Structured data")
 
-_FEWEST_FOR_A_TEMPLATE = 3
 _without_place = re.compile(r" at line \d+, column \d+").sub
 _BLOCKS = in_store(
     "no page has structured data",
@@ -41,10 +41,12 @@ def json_ld_invalid(site: AuditedSite) -> Iterator[Hit]:
         errors = "; ".join(page.details.json_ld_errors)
         by_error[_without_place("", errors)].append((page.id, errors))
     for alike in by_error.values():
-        if len(alike) < _FEWEST_FOR_A_TEMPLATE:
+        if len(alike) < folding.FEWEST_IN_MARKUP:
             yield from (Hit(page_id, errors, [page_id]) for page_id, errors in alike)
         else:
-            yield Hit(*alike[0], [page_id for page_id, _ in alike])
+            first, errors = min(alike)
+            detail = f"{errors}, as on {url_of(site.store, first)}"
+            yield folding.as_one(site, detail, sorted(page_id for page_id, _ in alike))
 
 
 @group.site(

@@ -7,7 +7,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.audit.facts.anchors import WrittenLink
-from crawler.audit.facts.images import needs_no_alt, note_faults
+from crawler.audit.facts.images import is_fallback, needs_no_alt, note_faults
 from crawler.audit.facts.model import AssetKind, Embed, PageFacts
 from crawler.page.content.nodes import ancestors
 from crawler.page.headers import parse_links
@@ -150,13 +150,14 @@ class ElementReader:
         alt = _tidy(attributes["alt"]) if "alt" in attributes else None
         needs_alt = alt is None and not needs_no_alt(attributes)
         address = image_address(node)
-        if url := address and self._embed(address, AssetKind.IMAGE, alt, needs_alt=needs_alt):
+        if url := address and self._load(address):
+            self._keep(Embed(url, AssetKind.IMAGE, alt, needs_alt, is_fallback(node)))
             note_faults(node, attributes, url, alt, self._details)
-        self._srcset(attributes, alt)
+        self._srcset(attributes, alt, is_beside_src=True)
 
     def _media(self, node: LexborNode) -> None:
         attributes = node.attributes
-        self._srcset(attributes, None)
+        self._srcset(attributes, None, is_beside_src=False)
         if poster := attributes.get("poster"):
             self._embed(poster, AssetKind.IMAGE)
         if source := attributes.get("src"):
@@ -171,19 +172,21 @@ class ElementReader:
         attributes = node.attributes
         self._links.append((node, attributes, attributes.get("alt") or ""))
 
-    def _srcset(self, attributes: Attributes, alt: str | None) -> None:
+    def _srcset(self, attributes: Attributes, alt: str | None, *, is_beside_src: bool) -> None:
         if candidates := attributes.get("srcset"):
-            for address in srcset_addresses(candidates):
-                if url := self._load(address):
-                    variant = Embed(url, AssetKind.IMAGE, alt, is_variant=True)
-                    self._embeds.setdefault((url, AssetKind.IMAGE, alt, False), variant)
+            addresses = srcset_addresses(candidates)
+            is_variant = is_beside_src or len(addresses) > 1
+            for url in filter(None, map(self._load, addresses)):
+                self._keep(Embed(url, AssetKind.IMAGE, alt, is_variant=is_variant))
 
-    def _embed(
-        self, address: str, kind: AssetKind, alt: str | None = None, *, needs_alt: bool = False
-    ) -> str:
+    def _embed(self, address: str, kind: AssetKind) -> None:
         if url := self._load(address):
-            self._embeds[url, kind, alt, needs_alt] = Embed(url, kind, alt, needs_alt)
-        return url
+            self._keep(Embed(url, kind))
+
+    def _keep(self, embed: Embed) -> None:
+        key = embed.url, embed.kind, embed.alt, embed.needs_alt
+        if not embed.is_variant or key not in self._embeds:
+            self._embeds[key] = embed
 
     def _load(self, address: str) -> str:
         """The URL of something that the browser loads along with the page."""

@@ -27,6 +27,14 @@ def needs_no_alt(attributes: Attributes) -> bool:
     )
 
 
+def is_fallback(image: LexborNode) -> bool:
+    """Whether a `<picture>` gives every screen another file in its place."""
+    parent = image.parent
+    if parent is None or parent.tag != "picture":
+        return False
+    return parent.css_first("source:not([media])") is not None
+
+
 def note_faults(
     node: LexborNode, attributes: Attributes, url: str, alt: str | None, details: Details
 ) -> None:

@@ -11,6 +11,8 @@ from crawler.urls.identity import join
 _IN_SCHEMA_ORG = re.compile(r"(?i)\s*(?:https?:)?(?://)?(?:www\.)?schema\.org(?:/+|$)").match
 _ALIASES = {"id": "@id", "type": "@type"}  # as schema.org's own context defines them
 _WRAPPERS = ("@value", "@list", "@set")
+MICRODATA = "@microdata"  # a key of each entity that was written so
+_POINTERS = {"@context", "@id", "@type", "url", MICRODATA}
 _NO_NAMES: frozenset[str] = frozenset()
 
 
@@ -22,8 +24,7 @@ def short_name(name: str) -> str:
 
 def is_reference(entity: Entity) -> bool:
     """Whether it only points to something that is described elsewhere."""
-    pointers = entity.keys() & {"@id", "url"}
-    return bool(pointers) and all(key.startswith("@") for key in entity.keys() - pointers)
+    return ("@id" in entity or "url" in entity) and entity.keys() <= _POINTERS
 
 
 class Context:
@@ -39,6 +40,7 @@ class Context:
             elif isinstance(each, str) and _IN_SCHEMA_ORG(each):
                 self.is_schema_org = True
         self.has_terms = bool(self._terms)
+        self.is_plain = self.is_schema_org and not self._terms
 
     def name(self, written: str) -> str:
         if written in self._terms:
@@ -88,7 +90,7 @@ class Graph:
                 # A breadcrumb names the page, whose main entity often has that address as its id.
                 is_crumb = under == "@crumb" or "BreadcrumbList" in entity.get("@type", ())
                 for key, value in entity.items():
-                    if type(value) in (dict, list) and key != "@context":
+                    if type(value) is not str and key != "@context":
                         queue.append((value, "@crumb" if is_crumb else key))
                 self.add(entity, under, number)
 
@@ -123,6 +125,10 @@ class Graph:
         given = entity.get(name)
         if given is None:
             return []
+        if type(given) is str:
+            return [text] if (text := given.strip()) else []
+        if type(given) is int:
+            return [given]
         found: list[Any] = []
         queue = [given]
         for value in queue:
@@ -143,10 +149,13 @@ class Graph:
 def _respell(entity: Entity, context: Context) -> None:
     """Gives its properties and types their short names."""
     if context.has_terms or "type" in entity or "id" in entity or ":" in "".join(entity):
-        for written in list(entity):
-            if (name := _ALIASES.get(written) or context.name(written)) not in entity:
-                entity[name] = entity.pop(written)
-    if "@type" in entity:
+        for key in list(entity):
+            if (name := _ALIASES.get(key) or context.name(key)) not in entity:
+                entity[name] = entity.pop(key)
+    written = entity.get("@type")
+    if type(written) is str and written.isalnum() and context.is_plain:
+        entity["@type"] = (written,)
+    elif "@type" in entity:
         names = [context.type_name(t) for t in values(entity, "@type") if isinstance(t, str)]
         entity["@type"] = tuple(filter(None, names))
 

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.audit.structured.graph import short_name
+from crawler.audit.structured.graph import MICRODATA, short_name
 from crawler.page.json_ld import Entity
 from crawler.page.markup import Attributes
 
-MICRODATA = "@microdata"  # a key of every entity that is read here
 # Past these a page is not read at all, as half of it would seem to lack properties.
 _MAX_ELEMENTS = 20_000
 _MAX_VALUES = 100_000
@@ -23,12 +22,17 @@ _VALUE_ATTRIBUTES = {
 }
 
 
-def read_items(tree: LexborHTMLParser) -> tuple[list[Entity], list[Entity]]:
+Marked = Sequence[tuple[LexborNode, Attributes]]
+
+
+def marked_elements(tree: LexborHTMLParser) -> Marked:
+    return [(node, node.attributes) for node in tree.css(":is([itemprop],[itemscope],[itemtype])")]
+
+
+def read_items(tree: LexborHTMLParser, marked: Marked) -> tuple[list[Entity], list[Entity]]:
     """Every item, and those that are no property of another."""
-    nodes = tree.css(":is([itemprop],[itemscope],[itemtype])")
-    if len(nodes) > _MAX_ELEMENTS:
+    if len(marked) > _MAX_ELEMENTS:
         return [], []
-    marked = [(node, node.attributes) for node in nodes]
     items = {
         node.mem_id: _item(attributes)
         for node, attributes in marked
@@ -49,7 +53,7 @@ def read_items(tree: LexborHTMLParser) -> tuple[list[Entity], list[Entity]]:
         for name in names:
             short = name if name.isalnum() else short_name(name).lstrip("@")
             for holder in holders:
-                holder.setdefault(short, []).append(value)
+                holder[short] = [holder[short], value] if short in holder else value
     return list(items.values()), outermost
 
 
@@ -75,7 +79,7 @@ class _Owners:
 
 def _borrowers(
     tree: LexborHTMLParser,
-    marked: Sequence[tuple[LexborNode, Attributes]],
+    marked: Marked,
     items: dict[int, Entity],
 ) -> dict[int, list[Entity]]:
     """Each element that `itemref` names, with the items that name it."""

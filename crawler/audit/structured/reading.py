@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 
-from selectolax.lexbor import LexborHTMLParser
-
 from crawler.audit.facts.elements import Elements, first_texts
 from crawler.audit.facts.model import Details
 from crawler.audit.structured.graph import Context, Graph
-from crawler.audit.structured.microdata import read_items
+from crawler.audit.structured.microdata import Marked, marked_elements, read_items
 from crawler.audit.structured.validation import Validation
 from crawler.page import json_ld
-from crawler.page.json_ld import Entity
 from crawler.page.parsed import ParsedPage
 
 _MAX_KEPT = 50
@@ -39,8 +36,12 @@ def read_structured_data(page: ParsedPage, elements: Elements, details: Details)
                 "The block has no @context, so its names mean nothing"
             )
     if has_microdata:
-        written += _outermost_types(elements.tree)
-        outermost += _add_microdata(elements.tree, graph)
+        marked = marked_elements(elements.tree)
+        written += _outermost_types(marked)
+        items, free_items = read_items(elements.tree, marked)
+        for item in items:
+            graph.add(item)
+        outermost += free_items
     if any(_RETIRED in name for name in graph.types):
         ignored[_RETIRED] = "Google reads only the types of schema.org"
     faults = Validation(graph, outermost)
@@ -55,17 +56,14 @@ def read_structured_data(page: ParsedPage, elements: Elements, details: Details)
     details.schema_invalid = _bounded(ignored | faults.invalid)
 
 
-def _outermost_types(tree: LexborHTMLParser) -> list[str]:
+def _outermost_types(marked: Marked) -> list[str]:
     """As written. The timeline compares them with those of earlier releases."""
-    nodes = tree.css("[itemtype]:not([itemprop])")
-    return [name for node in nodes for name in (node.attributes["itemtype"] or "").split()]
-
-
-def _add_microdata(tree: LexborHTMLParser, graph: Graph) -> list[Entity]:
-    items, outermost = read_items(tree)
-    for item in items:
-        graph.add(item)
-    return outermost
+    return [
+        name
+        for _, attributes in marked
+        if "itemprop" not in attributes
+        for name in (attributes.get("itemtype") or "").split()
+    ]
 
 
 def _bounded(faults: Mapping[str, str]) -> dict[str, str]:

@@ -1,11 +1,9 @@
 """Judging a page's entities by the rules."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
-from crawler.audit.structured.graph import Graph, is_reference
-from crawler.audit.structured.microdata import MICRODATA
+from crawler.audit.structured.graph import MICRODATA, Graph, is_reference
 from crawler.audit.structured.rules import Rule, rulebook
 from crawler.page.json_ld import Entity
 
@@ -47,7 +45,8 @@ class Validation:
             self._find_lacks(entity, rule, label, is_last=is_last)
             self._find_bad_values(entity, label)
         for name in filter(entity.__contains__, rule.parts):
-            parts = [v for v in self._graph.values(entity, name) if isinstance(v, dict)]
+            given = self._graph.values(entity, name)
+            parts = [*{id(each): each for each in given if isinstance(each, dict)}.values()]
             last = _last(parts, self._graph)
             for part in parts:
                 if own := self._rule_for(part, rule.parts[name]):
@@ -85,13 +84,14 @@ class Validation:
         return any(isinstance(each, dict) and self._has(each, rest) for each in inner)
 
     def _find_bad_values(self, entity: Entity, label: str) -> None:
-        formats = self._book.formats
+        formats, known = self._book.formats, len(self.invalid)
         for name in sorted(entity.keys() & formats.keys()):
             expected, pattern = formats[name]
             for value in self._graph.values(entity, name):
                 if not isinstance(value, dict) and not pattern.fullmatch(text := str(value)[:80]):
                     self.invalid.setdefault(label + name, f'"{text}" is not {expected}')
-        if "ratingValue" in entity:
+        # With no votes there is no rating either, which is one fault.
+        if "ratingValue" in entity and len(self.invalid) == known:
             rating = _number(self._graph.values(entity, "ratingValue"))
             worst, best = (
                 default if (given := _number(self._graph.values(entity, name))) is None else given
@@ -110,7 +110,9 @@ def _last(parts: list[Entity], graph: Graph) -> Entity | None:
 
 
 def _number(values: list[Any]) -> float | None:
-    with suppress(ValueError):
-        if values and not isinstance(values[0], dict):
-            return float(str(values[0]).replace(",", "."))
-    return None
+    if not values or isinstance(values[0], dict):
+        return None
+    try:
+        return float(str(values[0]).replace(",", "."))
+    except ValueError:
+        return None

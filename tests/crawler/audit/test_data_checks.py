@@ -18,7 +18,7 @@ from tests.support.site import Site, redirect, typed
 
 ITEMS = {"/p1", "/p2", "/p3"}
 EXPECTED = {
-    "json-ld-invalid": [ITEMS],
+    "json-ld-invalid": {"/*": ITEMS},
     "structured-data-required": {"Product: offers.price": ITEMS},
     "structured-data-invalid": {"Product: offers.priceCurrency": ITEMS},
     "structured-data-recommended": {"Product: brand, image": ITEMS},
@@ -91,6 +91,8 @@ def sound_site():
             body=f'<img src="/ok.png" srcset="/ok.png 1x, /heavy.png 2x" alt="{"a" * 100}" {SIZED}>'
             '<img src="data:image/gif;base64,R0lG" alt=""><img src="/ok.png" width="1" alt="">'
             f'<img src="/heavy.png" data-src="/ok.png" alt="Lazy" {SIZED}>'
+            '<picture><source srcset="/ok.png" type="image/webp">'
+            f'<img src="/heavy.png" alt="Fallback" {SIZED}></picture>'
             '<img data-src="/a_{width}x.png" alt=""><img src="/ok.png" style="display: none">'
             '<img src="/ok.png" style="position:absolute; left:-9999px" alt="">'
             '<img src="/ok.png" style="aspect-ratio: 1" alt="" role="presentation">'
@@ -132,8 +134,7 @@ def sick(tmp_path_factory):
 
 @pytest.mark.parametrize("check", EXPECTED)
 def test_a_check_finds_exactly_what_is_wrong(sick, check):
-    hits, expected = sick[1].get(check, {}), EXPECTED[check]
-    assert (list(hits.values()) if isinstance(expected, list) else hits) == expected
+    assert sick[1].get(check) == EXPECTED[check]
 
 
 def test_a_finding_names_what_is_wrong(sick):

@@ -161,6 +161,10 @@ def test_values_have_their_form(name, good, bad):
     ("html", "key"),
     [
         (script(BELL), "Product: @context"),
+        (
+            ld(BELL | {"aggregateRating": {"ratingValue": 0, "reviewCount": 0}}),
+            "Product: aggregateRating.reviewCount",
+        ),
         ('<p itemscope itemtype="http://data-vocabulary.org/Breadcrumb">', "data-vocabulary.org"),
         (item("Product", NAME + prop("offers", "12 Kč")), "Product: offers"),
     ],
