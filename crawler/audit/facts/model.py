@@ -18,7 +18,7 @@ class Embed(Struct, frozen=True, array_like=True, gc=False):
     kind: AssetKind
     alt: str | None = None  # None where the attribute is absent
     needs_alt: bool = False  # an <img> that says nothing of what it shows
-    is_variant: bool = False  # named only in a srcset
+    is_variant: bool = False  # one of several files for an image, and not the usual one
 
 
 class Details(Struct, omit_defaults=True, gc=False):
