@@ -1,9 +1,7 @@
 """An access log of 5,000,000 lines, imported into the crawl of 10,000 pages. It runs once."""
 
 import random
-import sqlite3
 import time
-from contextlib import closing
 from pathlib import Path
 
 from benchmarks.harness.measure import measure
@@ -13,6 +11,8 @@ from benchmarks.harness.tables import Target, print_paragraph, print_targets, pr
 from benchmarks.scenarios.million import checked_crawl
 from benchmarks.sites.servers import generated_site
 from benchmarks.tools import sitecomb
+from crawler.store.database import open_store
+from crawler.traffic.logs.spending import all_visits
 
 LINES, PAGES, DAYS = 5_000_000, 10_000, 30
 BOT_SHARE, FACET_SHARE = 0.8, 0.3  # of all lines; each facet's URL is new
@@ -20,8 +20,6 @@ GOOGLE = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.htm
 BING = "Mozilla/5.0 (compatible; bingbot/2.0; +http://www.bing.com/bingbot.htm)"
 BROWSER = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 Chrome/{}.0 Safari/537.36"
 RANGES = "192.0.2.0/24"
-COUNTED = """SELECT sum(visits) + coalesce((SELECT json_extract(value, '$.dropped_visits')
-             FROM notes WHERE name = 'LogsNote'), 0) FROM bot_visits"""
 
 
 def write_log(path: Path, lines: int, pages: list[str]) -> int:
@@ -56,8 +54,8 @@ def run(options: Options) -> None:
         flags = "--state", sitecomb.STATE, "--bot-ranges", "google=google.txt"
         command = sitecomb.command("import", "access.log", *flags)
         first, again = measure(command, folder), measure(command, folder)
-        with closing(sqlite3.connect(folder / sitecomb.STATE)) as sql:
-            (counted,) = sql.execute(COUNTED).fetchone()
+        with open_store(folder / sitecomb.STATE) as store:
+            counted = all_visits(store)
         megabytes = sitecomb.state_bytes(folder) / 1e6
     if counted != visits:
         raise RunError(f"the import counted {counted:,} visits, and not {visits:,}")

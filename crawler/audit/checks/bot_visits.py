@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from crawler.audit.check import NOTE, WARNING, AuditedSite, CheckGroup, Hit, Material
 from crawler.audit.materials import in_store
 from crawler.model import DAY, Verdict
-from crawler.store.database import Store
+from crawler.traffic.logs.grouping import NOT_MET, label_of
 from crawler.traffic.logs.period import Period, date_of, logged_period
-from crawler.traffic.logs.spending import NOT_MET, FamilyVisits, label_of, visits_by_family
-from crawler.traffic.logs.table import dropped_visits
+from crawler.traffic.logs.spending import FamilyVisits, all_visits, visits_by_family
 from crawler.urls.identity import split_origin
 from crawler.urls.sections import readable
 
@@ -121,10 +120,6 @@ def _wasted(family: FamilyVisits) -> dict[str, int]:
     return {verdict: visits for verdict, visits in verdicts.items() if verdict not in useful}
 
 
-def _all_visits(store: Store) -> int:
-    return int(store.value("SELECT total(visits) FROM bot_visits")) + dropped_visits(store)
-
-
 @group.site(
     "crawl-budget-wasted",
     WARNING,
@@ -136,7 +131,7 @@ def _all_visits(store: Store) -> int:
 def crawl_budget_wasted(site: AuditedSite) -> Iterator[Hit]:
     if not (period := logged_period(site.store)):
         return
-    total = _all_visits(site.store)
+    total = all_visits(site.store)
     for family in visits_by_family(site.store, since=period.end - _RECENT):
         wasted = _wasted(family)
         if (visits := sum(wasted.values())) >= max(_LEAST_WASTED, total * _LEAST_WASTED_SHARE):

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from crawler.cli.terminal import counted, plain
 from crawler.cli.text import heading
+from crawler.traffic.logs.grouping import label_of
 from crawler.traffic.logs.importing import EngineCounts, FileCounts, LogsImport
-from crawler.traffic.logs.spending import Spending, label_of
+from crawler.traffic.logs.spending import Spending
 from crawler.urls.sections import readable
 
 _SHOWN_FILES = 10

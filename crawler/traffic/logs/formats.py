@@ -1,7 +1,8 @@
 """Finding the bots' requests in a log. Each line may have a format of its own."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -13,10 +14,7 @@ from crawler.traffic.logs.times import any_time, local_time
 # Engine, time, host (if it is logged), target, status, and the address that it came from.
 Request = tuple[str, int, str, str, int, str]
 
-_COMBINED = re.compile(
-    r'([^\[]*+(?:\[[^\]/]*+\][^\[]*+)*+)\[([^\]]*+)\] "([^"]*+)" (\d{3}) [^ ]++'
-    r'(?: "[^"]*+" "([^"]*+)"|$)'
-).match
+_IS_COMMON = re.compile(r'[^"]*\] "[^"]*" \d{3} \S+$').match
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 _ENCODED_TWICE = re.compile("%25(?=[0-9A-Fa-f]{2})")
 
@@ -47,23 +45,24 @@ class LogReader:
         self._number = 0
         self._read_text: Callable[[str], Request | None] = _combined
 
-    def requests(self, lines: Iterable[str]) -> Iterator[Request]:
-        for line in lines:
-            self._number += 1
+    def requests(self, lines: Sequence[str]) -> list[Request]:
+        requests = []
+        for number, line in enumerate(lines, self._number + 1):
             start = line[:1]
             if start in "# \t" and self._is_no_request(line):
+                self.lines -= 1
                 continue
-            self.lines += 1
             try:
-                request = _json(line) if start == "{" else self._read_text(line)
+                if request := _json(line) if start == "{" else self._read_text(line):
+                    requests.append(request)
             except _NoAgentError:
                 self.without_agent += 1
             except _BAD_LINE:
                 self.unreadable += 1
-                self.first_unreadable = self.first_unreadable or self._number
-            else:
-                if request:
-                    yield request
+                self.first_unreadable = self.first_unreadable or number
+        self._number += len(lines)
+        self.lines += len(lines)
+        return requests
 
     def _is_no_request(self, line: str) -> bool:
         if line.startswith("#Fields:"):
@@ -72,19 +71,22 @@ class LogReader:
 
 
 def _combined(line: str) -> Request | None:
-    match = _COMBINED(line)
-    if match is None:
-        raise ValueError
-    start, time, request, status, agent = match.groups()
-    if agent is None:
-        raise _NoAgentError
-    if not (engine := engine_of(agent)):
+    parts = line.split('"', 6)  # several times as fast as an expression
+    if len(parts) < 7 or parts[4] != " " or parts[0][-2:] != "] ":
+        raise _NoAgentError if _IS_COMMON(line) else ValueError
+    if not (engine := engine_of(parts[5])):
         return None
+    start, _, time = parts[0].rpartition("[")
+    host, address = _host_and_address(start)
+    return engine, local_time(time), host, parts[1].split(" ")[1], _status(parts[2][1:5]), address
+
+
+@lru_cache(maxsize=2**14)
+def _host_and_address(start: str) -> tuple[str, str]:
     first, second, _, *user = start.split()
-    # The second field of the plain format is always a dash.
+    # With no host in front, the second field is a dash, or goes on with a list of proxies.
     has_host = user and second != "-" and not first.endswith(",")
-    host, address = (first, second) if has_host else ("", first)
-    return engine, local_time(time), host, request.split(" ")[1], int(status), address
+    return (first, second) if has_host else ("", first)
 
 
 def _json(line: str) -> Request | None:
@@ -98,7 +100,7 @@ def _json(line: str) -> Request | None:
             raise _NoAgentError if _first(fields, _STATUS) else ValueError
     if not (engine := engine_of(agent)):
         return None
-    target = _first(fields, _TARGET)
+    target = _first(fields, _TARGET).strip()
     if " HTTP/" in target:
         target = target.split(" ")[1]
     elif "?" not in target:
@@ -151,6 +153,7 @@ def _with_query(path: str, query: str) -> str:
     return path if query in ("", "-") else f"{path}?{query.removeprefix('?')}"
 
 
+@lru_cache(maxsize=256)
 def _status(value: str | int) -> int:
     if not 0 <= (status := int(value)) <= 999:
         raise ValueError

@@ -1,6 +1,7 @@
 """Adding access logs to a state file. Nothing here commits."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from pathlib import Path
@@ -13,6 +14,7 @@ from crawler.errors import UsageError
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.traffic.logs import table
+from crawler.traffic.logs.dropping import drop_unmet
 from crawler.traffic.logs.formats import LogReader, Request
 from crawler.traffic.logs.lines import LogFile
 from crawler.traffic.logs.marks import (
@@ -37,6 +39,9 @@ _LONGEST_TARGET = 2048  # the rest is cut off; no sitemap could list it
 _BATCH_BYTES = 60 * 2**20
 _TALLY_BYTES = 400  # besides its text
 _STANDINGS = {None: CLAIMED, False: IMPOSTOR, True: VERIFIED}
+
+# A visit's engine, what `Marks.add` said of it, and its standing. None if it was to another site.
+_Event = tuple[str, int, int] | None
 
 
 class FileCounts(Struct):
@@ -82,7 +87,7 @@ def import_logs(
     intake.finish()
     if period := logged_period(store):
         forget_old_marks(store)
-        table.drop_unmet(store, period.end)
+        drop_unmet(store, period.end)
     engines = [
         EngineCounts(name, name in ranges, counts[VERIFIED], counts[CLAIMED], counts[IMPOSTOR])
         for name, counts in intake.standings.items()
@@ -107,14 +112,14 @@ class _Intake:
 
     def read(self, path: Path) -> FileCounts:
         file, reader, marks = LogFile(path), LogReader(), Marks(self._store)
-        counts = FileCounts(str(path))
+        events: Counter[_Event] = Counter()
         for lines in file.blocks():
-            self._count(reader.requests(lines), marks, counts)
+            self._count(reader.requests(lines), marks, events)
             if self._bytes > _BATCH_BYTES:
                 self._write()
         marks.save()
-        counts.lines, counts.unreadable = reader.lines, reader.unreadable
-        counts.without_agent = reader.without_agent
+        counts = FileCounts(str(path), reader.lines, reader.unreadable, reader.without_agent)
+        self._sum_up(events, counts)
         _judge_file(file, reader)
         return counts
 
@@ -123,37 +128,50 @@ class _Intake:
         if self._has_raised:
             table.remove_impostors(self._store)
 
-    def _count(self, requests: Iterable[Request], marks: Marks, counts: FileCounts) -> None:
+    def _count(self, requests: Iterable[Request], marks: Marks, events: Counter[_Event]) -> None:
+        tallies, all_ranges = self._tallies, self._ranges
+        found: list[_Event] = []
         for engine, at, host, logged, status, address in requests:
-            target = self._targets.on_site(host, logged[:_LONGEST_TARGET], status)
-            tally = target and (self._tallies.get(engine + target) or self._start(engine, target))
+            target: str | None = logged
+            if host or logged[:1] != "/":
+                target = self._targets.on_site(host, logged, status)
+            tally = target and (tallies.get(engine + target) or self._start(engine, target))
             if not tally:
-                counts.other_hosts += 1
+                found.append(None)
                 continue
-            ranges = self._ranges.get(engine)
+            ranges = all_ranges.get(engine)
             standing = _STANDINGS[ranges.holds(address)] if ranges else CLAIMED
             earlier = marks.add(at, status, tally.checksum, standing)
-            best = standing if standing > earlier else earlier
-            self.standings[engine][best] += 1
-            if best == IMPOSTOR:
-                counts.impostors += 1
-            elif earlier == FORGOTTEN:
-                counts.too_old += 1
-            elif earlier in (NEW, IMPOSTOR):
-                counts.new_visits += 1
-            else:
-                counts.known_visits += 1
+            found.append((engine, earlier, standing))
             if standing > earlier != FORGOTTEN:
-                self._has_raised |= earlier != NEW
                 _raise(tally, at, status, earlier, standing)
+        events.update(found)
+
+    def _sum_up(self, events: Counter[_Event], counts: FileCounts) -> None:
+        for event, count in events.items():
+            if event is None:
+                counts.other_hosts += count
+                continue
+            engine, earlier, standing = event
+            best = max(earlier, standing)
+            self.standings[engine][best] += count
+            self._has_raised |= standing > earlier >= CLAIMED
+            if best == IMPOSTOR:
+                counts.impostors += count
+            elif earlier == FORGOTTEN:
+                counts.too_old += count
+            elif earlier in (NEW, IMPOSTOR):
+                counts.new_visits += count
+            else:
+                counts.known_visits += count
 
     def _start(self, engine: str, target: str) -> Tally | None:
-        if not (resolved := self._targets.resolve(target)):
+        if not (resolved := self._targets.resolve(target[:_LONGEST_TARGET])):
             return None
         key, spelling, masked = resolved
         tally = Tally(key, engine, spelling, crc32((engine + masked).encode()))
         self._tallies[engine + target] = tally
-        self._bytes += _TALLY_BYTES + 2 * len(key)
+        self._bytes += _TALLY_BYTES + 2 * len(target)
         return tally
 
     def _write(self) -> None:

@@ -36,14 +36,14 @@ class Ranges:
                 self._edges[-1] = max(self._edges[-1], last + 1)
             else:
                 self._edges += first, last + 1
+        self.holds = lru_cache(maxsize=2**15)(self._holds)
 
-    def holds(self, address: str) -> bool | None:
+    def _holds(self, address: str) -> bool | None:
         """None if the log has no address there, but a name or nothing."""
         number = _logged_number(address)
         return None if number is None else bisect_right(self._edges, number) % 2 == 1
 
 
-@lru_cache(maxsize=2**15)
 def _logged_number(text: str) -> int | None:
     text = text.partition(",")[0]
     if match := _WITH_PORT.fullmatch(text):

@@ -1,22 +1,11 @@
-"""Writing `bot_visits`, and keeping its size bounded."""
+"""Writing `bot_visits`."""
 
 from collections.abc import Iterable
 
 from msgspec import Struct
 
-from crawler.model import DAY
 from crawler.store.database import Store
-from crawler.store.notes import Note
-
-MOST_UNMET = 500_000  # rows for URLs that no crawl knows
-_UNMET_DAYS = 365
-_UNMET = "NOT EXISTS (SELECT 1 FROM urls u WHERE u.key = bot_visits.key)"
-
-
-class LogsNote(Note, kw_only=True):
-    stored_as = "LogsNote"
-
-    dropped_visits: int = 0  # of the rows that made room
+from crawler.traffic.logs.dropping import LogsNote
 
 
 class Tally(Struct, array_like=True, gc=False):
@@ -35,9 +24,9 @@ class Tally(Struct, array_like=True, gc=False):
 
 
 def add_tallies(store: Store, tallies: Iterable[tuple[object, ...]]) -> None:
-    """Each is the fields of a `Tally`."""
+    """Each is the fields of a `Tally`. OR FAIL spares SQLite a journal for every row."""
     store.sql.executemany(
-        """INSERT INTO bot_visits
+        """INSERT OR FAIL INTO bot_visits
            VALUES (?1, ?2, ?3, ?5, ?6, ?7, ?8, nullif(?9, 0), iif(?9, ?10, NULL))
            ON CONFLICT (key, engine) DO UPDATE SET
            visits = visits + ?5, verified = verified + ?8,
@@ -56,28 +45,6 @@ def remove_impostors(store: Store) -> None:
            SET verified = visits, last_at = verified_at, last_status = verified_status
            WHERE verified >= visits"""
     )
-
-
-def drop_unmet(store: Store, end: int, most: int = MOST_UNMET) -> None:
-    """Of the URLs that no crawl knows, drops those visited longest before the logs' `end`."""
-    condition, bounds = "last_at < ?1", [end - _UNMET_DAYS * DAY]
-    if store.value("SELECT count(*) FROM bot_visits") > most:
-        first_too_many = store.sql.execute(
-            f"""SELECT last_at, key, engine FROM bot_visits WHERE {_UNMET}
-                ORDER BY last_at DESC, key DESC, engine DESC LIMIT 1 OFFSET ?""",
-            (most,),
-        ).fetchone()
-        if first_too_many:
-            condition += " OR (last_at, key, engine) <= (?2, ?3, ?4)"
-            bounds += first_too_many
-    rows = f"FROM bot_visits WHERE ({condition}) AND {_UNMET}"
-    if visits := store.value(f"SELECT sum(visits) {rows}", *bounds):
-        store.sql.execute(f"DELETE {rows}", bounds)
-        store.save(LogsNote(dropped_visits=dropped_visits(store) + visits))
-
-
-def dropped_visits(store: Store) -> int:
-    return (store.load(LogsNote) or LogsNote()).dropped_visits
 
 
 def forget_logs(store: Store) -> None:

@@ -1,21 +1,22 @@
-"""The times that servers log, as seconds since the epoch. A bad one raises ValueError."""
+"""Logged times as seconds since the epoch. A bad one raises ValueError or KeyError."""
 
 from datetime import UTC, datetime
 from functools import lru_cache
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_SECONDS = {f"{second // 60:02}:{second % 60:02}": second for second in range(3600)}
 _LATEST = 2**32
 
 
 def local_time(text: str) -> int:
-    """Such as 10/Oct/2030:13:55:36 -0700."""
-    return _minute(text[:17], text[21:]) + int(text[18:20])
+    """Such as 10/Oct/2030:13:55:36 -0700. What follows is ignored."""
+    return _hour(text[:14], text[21:26]) + _SECONDS[text[15:20]]
 
 
-@lru_cache(maxsize=1024)
-def _minute(text: str, zone: str) -> int:
+@lru_cache(maxsize=2**14)
+def _hour(text: str, zone: str) -> int:
     month = _MONTHS.index(text[3:6]) + 1
-    return _iso_time(f"{text[7:11]}-{month:02}-{text[:2]}T{text[12:]}{zone}")
+    return _iso_time(f"{text[7:11]}-{month:02}-{text[:2]}T{text[12:]}:00{zone}")
 
 
 def _iso_time(text: str) -> int:
