@@ -10,9 +10,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 unexport URL ARGS
 export CRAWL_URL := $(value URL)
 
-.PHONY: help crawl test lint bench
+.PHONY: help ui crawl test lint bench
 
 help:
+	@echo "make ui                               open the app in your browser"
 	@echo "make crawl URL='https://example.com'  crawl a site into ./out (more flags: ARGS='...')"
 	@echo "make crawl                            crawl the bundled demo site into ./out/demo"
 	@echo "make test                             run the tests (pytest's flags: ARGS='...')"
@@ -20,6 +21,9 @@ help:
 	@echo "make bench                            time sitecomb beside its peers (see ARGS=--help)"
 	@echo
 	@echo "Each of them installs what it needs into ./$(VENV). Python 3.11 or newer is required."
+
+ui: $(VENV)/core.stamp
+	@$(BIN)/sitecomb ui $(value ARGS)
 
 crawl: $(VENV)/core.stamp
 ifeq ($(CRAWL_URL),)

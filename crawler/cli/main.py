@@ -17,6 +17,7 @@ from crawler.version import VERSION
 # Each is the module of that name in `commands`, with an underscore after a keyword.
 COMMANDS = {
     "crawl": "crawl a site and publish its sitemap",
+    "ui": "do it all in the browser: crawl, review and publish",
     "rollback": "restore the files of the publish before",
     "why": "explain one URL's verdict",
     "diff": "show what the latest crawl added, removed and changed",

@@ -40,7 +40,7 @@ def status_of(config: SiteConfig, now: float) -> SiteStatus:
     status = SiteStatus(config=str(config.path), site=config.site, error=config.problem)
     endings: list[Ending | None] = []
     started_at = 0
-    if state := _find_state(config.settings):
+    if state := find_state(config.settings):
         status.state, last = str(state), read_last_run(state)
         status.running, started_at = last.is_running(), last.started_at
         if last.pid and not status.running:
@@ -61,7 +61,7 @@ def status_of(config: SiteConfig, now: float) -> SiteStatus:
     return status
 
 
-def _find_state(settings: Settings) -> Path | None:
+def find_state(settings: Settings) -> Path | None:
     if path := expected_state_path(settings):
         with suppress(OSError):  # opening it then says what is wrong
             if not path.exists():

@@ -14,7 +14,7 @@ from crawler.errors import UsageError
 
 INDEX = "index.html"
 _FILES = "sitecomb-files"
-_ASSETS = Path(__file__).with_name("assets")
+ASSETS = Path(__file__).with_name("assets")
 _INDEX_MARK = b'<meta name="generator" content="sitecomb report">'
 _DATA_MARK = b"Data.receive("
 
@@ -59,9 +59,9 @@ def new_report(folder: Path, stamp: str) -> Iterator[DataFiles]:
         staged = Path(name)
         yield DataFiles(staged, stamp)
         fresh = {path.replace(files / "data" / path.name) for path in list(staged.iterdir())}
-        for asset in (*_ASSETS.rglob("*.css"), *_ASSETS.rglob("*.js"), *_ASSETS.rglob("*.svg")):
-            _install(asset, staged, files / asset.relative_to(_ASSETS))
-        _install(_ASSETS / INDEX, staged, folder / INDEX)
+        for asset in (*ASSETS.rglob("*.css"), *ASSETS.rglob("*.js"), *ASSETS.rglob("*.svg")):
+            _install(asset, staged, files / asset.relative_to(ASSETS))
+        _install(ASSETS / INDEX, staged, folder / INDEX)
     for path in set((files / "data").glob("*.js")) - fresh:
         if _start_of(path).startswith(_DATA_MARK):
             path.unlink()

@@ -1,16 +1,15 @@
 """One small shop, crawled twice, and a browser for its report."""
 
-import shutil
 from html import escape
 from types import SimpleNamespace
 
 import pytest
 
+from tests.support.browser import chromium
 from tests.support.command import Sitecomb
 from tests.support.site import Reply, Site, page, redirect
 
 PRODUCTS = 300
-CHROMIUM_FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 MARKUP = '</script><img src="/pixel" onerror="window.ran=1"><script>window.ran=1</script>"\\'
 
 
@@ -51,13 +50,8 @@ def shop(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on the PATH")
-    with api.sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+    with chromium() as launched:
         yield launched
-        launched.close()
 
 
 @pytest.fixture

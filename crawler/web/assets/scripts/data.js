@@ -35,10 +35,6 @@ const Data = (() => {
     return requested.get(name);
   }
 
-  async function loadSummary() {
-    Data.summary = await load("summary");
-  }
-
   /** Afterwards `Data.urls.title[row]` is a row's title, and so for each column. */
   async function loadUrls() {
     const { columns, values } = await load("urls");
@@ -79,7 +75,7 @@ const Data = (() => {
     summary: null,
     urls: null,
     receive,
-    loadSummary,
+    load,
     loadUrls,
     url,
     details,

@@ -1,30 +1,33 @@
 "use strict";
 
-/** Starts the page, and shows the view and the row that its address names. */
-(() => {
-  const VIEWS = new Map(
-    Object.entries({ overview: Overview, findings: Findings, urls: Urls, structure: Structure }),
-  );
+/** Starts the page, and shows the view and the URL that its address names. */
+const Main = (() => {
   const main = document.getElementById("view");
+  let onScreen = null;
 
   async function show() {
     const address = location.hash;
-    const { view, params, open } = Route.current();
-    const name = VIEWS.has(view) ? view : "overview";
-    if (name !== "overview" || open) await Data.loadUrls();
-    if (address !== location.hash) return; // the reader has moved on meanwhile
-    if (Route.shown !== Route.to(view, params)) {
-      Route.shown = Route.to(view, params);
+    const { view: asked, params, open } = Route.current();
+    const offered = Views.offered();
+    const view = offered.find(({ name }) => name === asked) ?? offered[0];
+    if (Route.shown !== Route.to(asked, params)) {
+      onScreen?.leave?.();
+      onScreen = view;
+      const content = await view.draw(params);
+      if (address !== location.hash) return; // the reader has moved on meanwhile
+      Route.shown = Route.to(asked, params);
       const hadFocus = main.contains(document.activeElement);
-      document.body.dataset.view = name;
-      for (const link of document.querySelectorAll(".masthead nav a")) {
-        link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-      }
-      Dom.fill(main, VIEWS.get(name).draw(params));
+      document.body.dataset.view = view.name;
+      const link = ({ name, label }) =>
+        Dom.h("a", { href: `#${name}`, "aria-current": name === view.name && "page" }, label);
+      const links = offered.filter(({ label }) => label).map(link);
+      Dom.fill(document.querySelector(".masthead nav"), links);
+      Dom.fill(main, content);
       scrollTo(0, 0);
       if (hadFocus) main.focus({ preventScroll: true });
-      main.querySelector("details[open] > summary")?.focus();
+      main.querySelector("details[open] > summary, [autofocus]")?.focus();
     }
+    if (open) await Data.loadUrls();
     Detail.show(open);
   }
 
@@ -45,28 +48,26 @@
     button.addEventListener("click", () => use(button.ariaPressed !== "true"));
   }
 
-  function offerComparison() {
-    VIEWS.set("comparison", Comparison);
-    const link = Dom.h("a", { href: "#comparison" }, "Comparison");
-    document.querySelector(".masthead nav").prepend(link);
-    if (!location.hash) history.replaceState(null, "", link.hash);
-  }
-
-  async function start() {
-    await Data.loadSummary();
-    const { site, crawled_at, is_finished, version } = Data.summary;
+  function entitle({ site, crawled_at, is_finished, version }) {
     const name = Format.address(site).replace(/^https?:\/\/|\/$/g, "");
     document.title = `${name} · Site audit`;
     document.getElementById("site").textContent = name;
     const kind = is_finished ? "Site audit" : "Unfinished crawl";
     document.getElementById("crawled").textContent = `${kind} · ${Format.moment(crawled_at)}`;
     document.getElementById("colophon").textContent = `Made with sitecomb ${version}`;
-    if (Data.summary.comparison) offerComparison();
-    addEventListener("hashchange", () => show().catch(fail));
+  }
+
+  /** Loads the figures anew and draws the view again, as when a crawl has ended. */
+  async function refresh() {
+    Data.summary = await SummarySource.load();
+    if (Data.summary) entitle(Data.summary);
+    if (!location.hash) history.replaceState(null, "", `#${Views.offered()[0].name}`);
+    Route.shown = null;
     await show();
-    await Data.loadUrls();
   }
 
   offerThemes();
-  start().catch(fail);
+  addEventListener("hashchange", () => show().catch(fail));
+  refresh().catch(fail);
+  return { refresh: () => refresh().catch(fail) };
 })();

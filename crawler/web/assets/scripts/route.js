@@ -18,6 +18,11 @@ const Route = (() => {
     shown: null,
     current,
     to,
+    toUrl(url) {
+      const own = `${Data.summary?.origin}/`;
+      const open = url.startsWith(own) ? url.slice(own.length - 1) : url;
+      return to(current().view, { ...current().params, open });
+    },
     toRow: (row) => to(current().view, { ...current().params, open: Data.urls.path[row] }),
 
     /** Records a change that the view has already made, and that no row is open. */

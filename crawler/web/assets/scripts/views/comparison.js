@@ -72,3 +72,10 @@ const Comparison = (() => {
 
   return { draw: () => cards(Data.summary.comparison) };
 })();
+
+Views.add("comparison", {
+  label: "Comparison",
+  place: 15,
+  isOffered: () => Boolean(Data.summary?.comparison),
+  draw: (params) => Data.loadUrls().then(() => Comparison.draw(params)),
+});

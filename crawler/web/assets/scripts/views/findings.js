@@ -98,3 +98,9 @@ const Findings = (() => {
 
   return { draw };
 })();
+
+Views.add("findings", {
+  label: "Findings",
+  place: 30,
+  draw: (params) => Data.loadUrls().then(() => Findings.draw(params)),
+});

@@ -277,3 +277,9 @@ const Overview = (() => {
 
   return { draw };
 })();
+
+Views.add("overview", {
+  label: "Overview",
+  place: 20,
+  draw: Overview.draw,
+});

@@ -156,3 +156,9 @@ const Structure = (() => {
 
   return { draw };
 })();
+
+Views.add("structure", {
+  label: "Structure",
+  place: 50,
+  draw: (params) => Data.loadUrls().then(() => Structure.draw(params)),
+});

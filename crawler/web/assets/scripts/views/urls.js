@@ -159,3 +159,9 @@ const Urls = (() => {
 
   return { draw };
 })();
+
+Views.add("urls", {
+  label: "URLs",
+  place: 40,
+  draw: (params) => Data.loadUrls().then(() => Urls.draw(params)),
+});

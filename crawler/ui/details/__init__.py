@@ -1,0 +1,1 @@
+"""A URL's panel, and the findings."""

@@ -1,0 +1,1 @@
+"""The overview and the structure of a crawl."""

@@ -1,0 +1,1 @@
+"""Reviewing and publishing a sitemap."""

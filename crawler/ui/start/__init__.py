@@ -1,0 +1,1 @@
+"""A site's settings, from the forms."""

@@ -1,0 +1,1 @@
+"""The table of URLs, and its downloads."""

@@ -1,0 +1,1 @@
+"""Starting, watching and pausing a crawl."""

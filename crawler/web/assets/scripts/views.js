@@ -1,0 +1,16 @@
+"use strict";
+
+/**
+ * The views, by the name in the address. Each has a `label` and a `place` in the navigation, and
+ * `draw(params)`, which may be async. It may have `leave()`, and `isOffered()`, which by default
+ * asks whether there is a crawl to show.
+ */
+const Views = (() => {
+  const all = new Map();
+  const isOffered = (view) => (view.isOffered ? view.isOffered() : Data.summary !== null);
+
+  return {
+    add: (name, view) => all.set(name, { name, ...view }),
+    offered: () => [...all.values()].filter(isOffered).sort((a, b) => a.place - b.place),
+  };
+})();
