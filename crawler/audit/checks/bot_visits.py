@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from crawler.audit.check import NOTE, WARNING, AuditedSite, CheckGroup, Hit, Material
 from crawler.audit.materials import in_store
-from crawler.model import DAY, Verdict
+from crawler.model import DAY, DateSource, Verdict
 from crawler.traffic.logs.grouping import NOT_MET, label_of
 from crawler.traffic.logs.period import Period, date_of, logged_period
 from crawler.traffic.logs.spending import FamilyVisits, all_visits, visits_by_family
@@ -21,11 +21,15 @@ _LEAST_WASTED, _LEAST_WASTED_SHARE = 50, 0.05
 
 _LOGS = in_store("no access log with a bot's visit is imported", "SELECT 1 FROM bot_visits")
 _LISTED = f"""
-    FROM (SELECT v.id, u.key, iif(c.id IS NULL, h.lastmod, c.lastmod) AS lastmod, first_seen
+    FROM (SELECT v.id, u.key, iif(c.id IS NULL, h.lastmod, c.lastmod) AS lastmod, first_seen,
+                 iif(c.id IS NULL, h.source, c.source) AS source
           FROM visits v CROSS JOIN urls u ON u.id = v.id
           LEFT JOIN changes c ON c.id = v.id LEFT JOIN history h ON h.id = v.id
           WHERE v.verdict = '{Verdict.LISTED}') p"""
 _ITS_VISITS = "FROM bot_visits b WHERE b.key = p.key"
+# Where a date is that of the run that saw the change, the change came after the run before.
+_CHANGED_AFTER = f"""iif(source IN ('{DateSource.EDIT}', '{DateSource.NEW}', '{DateSource.CLOCK}'),
+    (SELECT max(finished_at) FROM runs WHERE finished_at < lastmod), lastmod)"""
 
 
 def _deadline(period: Period) -> int:
@@ -78,7 +82,8 @@ def bot_never_fetched(site: AuditedSite) -> Iterator[Hit]:
         if len(pages) == 1:
             yield Hit(pages[0], f"No visit {logs}", pages)
         else:
-            yield Hit(readable(section), f"{len(pages):,} pages here have no visit {logs}", pages)
+            detail = f"{len(pages):,} pages here have no visit {logs}"
+            yield Hit(readable(section), detail, pages, is_folded=True)
 
 
 @group.site(
@@ -98,7 +103,7 @@ def bot_change_unseen(site: AuditedSite) -> Iterator[Hit]:
         return
     rows = site.store.sql.execute(
         f"""SELECT id, lastmod, (SELECT max(last_at) {_ITS_VISITS}) AS last_visit {_LISTED}
-            WHERE lastmod <= ? AND last_visit < lastmod""",
+            WHERE lastmod <= ? AND last_visit < lastmod AND last_visit < {_CHANGED_AFTER}""",
         (_deadline(period),),
     )
     for page, lastmod, last_visit in rows:

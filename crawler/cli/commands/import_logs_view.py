@@ -20,16 +20,19 @@ def log_lines(imported: LogsImport) -> Iterator[str]:
         yield from (f"  {plain(each.path)}: {_counts([each])}" for each in files)
     else:
         yield f"  {counted(len(files), 'file')}: {_counts(files)}"
+    if not imported.engines:
+        return
+    days = imported.first_day
+    if imported.days > 1:
+        days = f"{imported.days:,} days from {days} to {imported.last_day}"
+    yield ""
+    yield heading("Bots' visits", f"in all the logs so far: {days}")
     yield from (f"  {each.engine.title():<8}{_standing(each)}" for each in imported.engines)
-    if any(each.claimed and not each.has_ranges for each in imported.engines):
-        yield "  Anyone can claim a bot's name. Verify them with --bot-ranges ENGINE=FILE."
+    if any(each.claimed for each in imported.engines):
+        yield "  Anyone can claim a bot's name. To verify, import with --bot-ranges ENGINE=FILE."
     if imported.crawl_budget.visits:
-        days = imported.first_day
-        if imported.days > 1:
-            days = f"{imported.days:,} days from {days} to {imported.last_day}"
-        visits = counted(imported.crawl_budget.visits, "visit")
         yield ""
-        yield heading("Crawl budget", f"{visits} in all the logs so far, on {days}")
+        yield heading("Where the crawl budget goes")
         yield from _spending(imported.crawl_budget)
 
 
@@ -50,7 +53,7 @@ def _counts(files: list[FileCounts]) -> str:
 
 def _standing(engine: EngineCounts) -> str:
     parts = []
-    if engine.verified or engine.has_ranges:
+    if engine.verified:
         parts.append(f"{engine.verified:,} verified")
     if engine.claimed:
         parts.append(f"{engine.claimed:,} claimed, not verified")

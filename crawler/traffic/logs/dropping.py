@@ -6,12 +6,10 @@ Only URLs that no crawl knows are dropped. Their visits go on counting for their
 from collections import Counter
 from operator import attrgetter
 
-from msgspec import Struct, field
-
 from crawler.model import DAY
 from crawler.store.database import Store
-from crawler.store.notes import Note
 from crawler.traffic.logs.grouping import family_name, unmet_verdict
+from crawler.traffic.logs.note import Group, LogsNote, logs_note
 
 MOST_UNMET = 250_000
 _KEPT_DAYS = 365
@@ -19,32 +17,11 @@ _KEPT_GROUPS, _MOST_GROUPS = 200, 50_000
 _UNMET = "NOT EXISTS (SELECT 1 FROM urls u WHERE u.key = bot_visits.key)"
 
 
-class Group(Struct, gc=False):
-    family: str
-    verdict: str
-    visits: int = 0
-    urls: int = 0
-    last_at: int = 0
-
-
-class LogsNote(Note, kw_only=True):
-    """What is left of the dropped rows."""
-
-    stored_as = "LogsNote"
-
-    groups: list[Group] = field(default_factory=list)  # the largest
-    unsorted_visits: int = 0  # of the others
-
-
-def dropped(store: Store) -> LogsNote:
-    return store.load(LogsNote) or LogsNote()
-
-
 def drop_unmet(store: Store, end: int, most: int = MOST_UNMET) -> None:
     """Those visited longest before the logs' `end` go first."""
     before = max(end - _KEPT_DAYS * DAY, _time_that_leaves(store, most))
     old_rows = f"FROM bot_visits WHERE last_at < {before} AND {_UNMET}"
-    note = dropped(store)
+    note = logs_note(store)
     groups = {(each.family, each.verdict): each for each in note.groups}
     previous = None
     for url, visits, at, status in store.sql.execute(

@@ -26,6 +26,7 @@ from crawler.traffic.logs.marks import (
     Marks,
     forget_old_marks,
 )
+from crawler.traffic.logs.note import logs_note
 from crawler.traffic.logs.period import date_of, logged_period
 from crawler.traffic.logs.ranges import Ranges
 from crawler.traffic.logs.spending import Spending, spending
@@ -59,17 +60,16 @@ class FileCounts(Struct):
 
 
 class EngineCounts(Struct):
-    """Its visits in these files, be they new or known."""
+    """`claimed` visits are counted, but were not put to the test."""
 
     engine: str
-    has_ranges: bool
     verified: int
     claimed: int
     impostors: int
 
 
 class LogsImport(Struct):
-    """From `first_day` on, it is about all the logs that the state file has been given."""
+    """But for `files`, it is about all the logs that the state file has been given."""
 
     files: list[FileCounts]
     engines: list[EngineCounts]
@@ -85,15 +85,16 @@ def import_logs(
     intake = _Intake(store, crawl, ranges)
     files = [intake.read(path) for path in paths]
     intake.finish()
+    _warn_of_totals(crawl, intake.events)
     if period := logged_period(store):
         forget_old_marks(store)
         drop_unmet(store, period.end)
+    standings = logs_note(store).standings
     engines = [
-        EngineCounts(name, name in ranges, counts[VERIFIED], counts[CLAIMED], counts[IMPOSTOR])
-        for name, counts in intake.standings.items()
-        if any(counts) or name in ranges
+        EngineCounts(name, counts[VERIFIED], counts[CLAIMED], counts[IMPOSTOR])
+        for name in ENGINES
+        if (counts := standings.get(name))
     ]
-    _warn_of_totals(crawl, files, engines)
     days = period.days if period else []
     first, last = (date_of(days[0]), date_of(days[-1])) if days else (None, None)
     return LogsImport(files, engines, first, last, len(days), spending(store))
@@ -103,12 +104,11 @@ class _Intake:
     """Sums up visits in memory, and writes them in batches of a bounded size."""
 
     def __init__(self, store: Store, crawl: CrawlNote, ranges: Mapping[str, Ranges]) -> None:
-        self.standings = {engine: [0, 0, 0] for engine in ENGINES}
+        self.events: Counter[_Event] = Counter()
         self._store, self._ranges = store, ranges
         self._targets = Targets(store, crawl)
         self._tallies: dict[str, Tally] = {}
         self._bytes = 0
-        self._has_raised = False
 
     def read(self, path: Path) -> FileCounts:
         file, reader, marks = LogFile(path), LogReader(), Marks(self._store)
@@ -118,14 +118,23 @@ class _Intake:
             if self._bytes > _BATCH_BYTES:
                 self._write()
         marks.save()
-        counts = FileCounts(str(path), reader.lines, reader.unreadable, reader.without_agent)
-        self._sum_up(events, counts)
         _judge_file(file, reader)
-        return counts
+        self.events += events
+        return _file_counts(path, reader, events)
 
     def finish(self) -> None:
         self._write()
-        if self._has_raised:
+        note, has_raised = logs_note(self._store), False
+        for event in filter(None, self.events):
+            engine, earlier, standing = event
+            if standing > earlier != FORGOTTEN:
+                totals = note.standings.setdefault(engine, [0, 0, 0])
+                totals[standing] += self.events[event]
+                if earlier != NEW:
+                    totals[earlier] -= self.events[event]
+                    has_raised = True
+        self._store.save(note)
+        if has_raised:
             table.remove_impostors(self._store)
 
     def _count(self, requests: Iterable[Request], marks: Marks, events: Counter[_Event]) -> None:
@@ -146,24 +155,6 @@ class _Intake:
             if standing > earlier != FORGOTTEN:
                 _raise(tally, at, status, earlier, standing)
         events.update(found)
-
-    def _sum_up(self, events: Counter[_Event], counts: FileCounts) -> None:
-        for event, count in events.items():
-            if event is None:
-                counts.other_hosts += count
-                continue
-            engine, earlier, standing = event
-            best = max(earlier, standing)
-            self.standings[engine][best] += count
-            self._has_raised |= standing > earlier >= CLAIMED
-            if best == IMPOSTOR:
-                counts.impostors += count
-            elif earlier == FORGOTTEN:
-                counts.too_old += count
-            elif earlier in (NEW, IMPOSTOR):
-                counts.new_visits += count
-            else:
-                counts.known_visits += count
 
     def _start(self, engine: str, target: str) -> Tally | None:
         if not (resolved := self._targets.resolve(target[:_LONGEST_TARGET])):
@@ -190,6 +181,22 @@ def _raise(tally: Tally, at: int, status: int, earlier: int, standing: int) -> N
         tally.verified += 1
         if at >= tally.verified_at:
             tally.verified_at, tally.verified_status = at, status
+
+
+def _file_counts(path: Path, reader: LogReader, events: Counter[_Event]) -> FileCounts:
+    counts = FileCounts(str(path), reader.lines, reader.unreadable, reader.without_agent)
+    for event, count in events.items():
+        if event is None:
+            counts.other_hosts += count
+        elif max(event[1:]) == IMPOSTOR:
+            counts.impostors += count
+        elif event[1] == FORGOTTEN:
+            counts.too_old += count
+        elif event[1] in (NEW, IMPOSTOR):
+            counts.new_visits += count
+        else:
+            counts.known_visits += count
+    return counts
 
 
 def _judge_file(file: LogFile, reader: LogReader) -> None:
@@ -219,17 +226,15 @@ def _judge_file(file: LogFile, reader: LogReader) -> None:
         )
 
 
-def _warn_of_totals(
-    crawl: CrawlNote, files: Sequence[FileCounts], engines: Sequence[EngineCounts]
-) -> None:
-    has_visits = any(each.verified + each.claimed + each.impostors for each in engines)
-    if not has_visits and any(each.other_hosts for each in files):
+def _warn_of_totals(crawl: CrawlNote, events: Counter[_Event]) -> None:
+    if events.keys() == {None}:
         log.warning("All the bots' lines are for other sites than %s. Check --state.", crawl.site)
-    for each in engines:
-        if each.impostors and not each.verified:
+    found = {(engine, standing) for engine, _, standing in filter(None, events)}
+    for engine in ENGINES:
+        if (engine, IMPOSTOR) in found and (engine, VERIFIED) not in found:
             log.warning(
                 "No visit of %s came from its ranges. Check that they are this engine's, and that"
                 " the log has visitors' addresses, not a proxy's. To count the visits as claimed,"
                 " import all the logs again with --forget-logs and no ranges.",
-                each.engine.title(),
+                engine.title(),
             )

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from crawler.model import Verdict
 from crawler.store.database import Store
-from crawler.traffic.logs.dropping import dropped
 from crawler.traffic.logs.grouping import NOT_MET, family_name, unmet_verdict
+from crawler.traffic.logs.note import logs_note
 
 _NAMED_FAMILIES = 10
 
@@ -30,7 +30,7 @@ class Spending(Struct):
 
 
 def spending(store: Store) -> Spending:
-    by_verdict = Counter({NOT_MET: dropped(store).unsorted_visits})
+    by_verdict = Counter({NOT_MET: logs_note(store).unsorted_visits})
 
     def counted() -> Iterator[FamilyVisits]:
         for family in visits_by_family(store):
@@ -58,7 +58,7 @@ def visits_by_family(store: Store, since: int = 0) -> Iterator[FamilyVisits]:
     )
     earlier = sorted(
         (each.family, each.verdict, each.visits, each.urls)
-        for each in dropped(store).groups
+        for each in logs_note(store).groups
         if each.last_at >= since
     )
     for family, parts in groupby(heapq.merge(rows, earlier), itemgetter(0)):
@@ -71,6 +71,6 @@ def visits_by_family(store: Store, since: int = 0) -> Iterator[FamilyVisits]:
 
 
 def all_visits(store: Store) -> int:
-    note = dropped(store)
+    note = logs_note(store)
     kept = int(store.value("SELECT total(visits) FROM bot_visits"))
     return kept + note.unsorted_visits + sum(each.visits for each in note.groups)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from crawler.store.database import Store
-from crawler.traffic.logs.dropping import LogsNote
+from crawler.traffic.logs.note import LogsNote
 
 
 class Tally(Struct, array_like=True, gc=False):

@@ -10,7 +10,7 @@ from crawler.audit.tables.note import current_note
 from crawler.model import DAY
 from crawler.store.notes import CrawlNote
 from tests.support.access_logs import line
-from tests.support.audited import sound
+from tests.support.audited import found, prose, sound
 from tests.support.command import Sitecomb
 from tests.support.site import Site
 
@@ -49,8 +49,8 @@ def audit(crawled, tmp_path):
             unchecked = current_note(store).unchecked.keys() & EXPECTED
         with closing(sqlite3.connect(state)) as sql:
             rows = sql.execute("SELECT check_id, subject, detail FROM v_findings").fetchall()
-        found = {(c, s.removeprefix(crawled[1])): detail for c, s, detail in rows if c in EXPECTED}
-        return found, unchecked
+        hits = {(c, s.removeprefix(crawled[1])): detail for c, s, detail in rows if c in EXPECTED}
+        return hits, unchecked
 
     return run
 
@@ -62,9 +62,9 @@ def daily(target, days=range(1, 21), **more):
 def test_findings_name_the_period_and_spare_what_is_too_new(audit):
     lines = daily("/") + daily("/edited", [15]) + daily("/just-edited", [15])
     lines += [each for n in range(3) for each in daily(f"/shop?colour={n}")]
-    found, unchecked = audit(lines)
+    hits, unchecked = audit(lines)
     logs = f"the logs of 20 days from {date(20)} to {date(1)}"
-    assert found == {
+    assert hits == {
         ("bot-never-fetched", "/blog/"): f"2 pages here have no visit in {logs}",
         ("bot-never-fetched", "/undated"): f"No visit in {logs}",
         ("bot-change-unseen", "/edited"): (
@@ -90,3 +90,16 @@ def test_without_logs_nothing_is_checked(audit):
 
 def test_logs_from_before_the_pages_blame_none(audit):
     assert audit(daily("/", range(400, 420))) == ({}, {"bot-never-fetched", "bot-change-unseen"})
+
+
+def test_a_change_that_a_crawl_dated_may_have_come_before_the_visit(serve, sitecomb):
+    site = serve({path: sound(path, "/a", "/b") for path in ("/", "/a", "/b")})
+    command = "crawl", site.url, "--state", "state.db"
+    sitecomb(*command, days_later=-20)
+    for path in ("/a", "/b"):
+        site.routes[path] = sound(path, "/a", "/b", text=f"{prose(path)} {prose(f'{path}2', 30)}")
+    sitecomb(*command, days_later=-10)
+    lines = daily("/") + daily("/a", [25]) + daily("/b", [15])
+    (sitecomb.folder / "log").write_text("".join(lines))
+    sitecomb("import", "log", "--state", "state.db")
+    assert found(sitecomb.state, site.origin)["bot-change-unseen"].keys() == {"/a"}
