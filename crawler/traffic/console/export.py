@@ -44,8 +44,8 @@ def read_export(path: Path) -> Export:
     urls, day = table.column(table.url), _day(path.name, others)
     if columns := _figure_columns(path.name, table):
         return Export(str(path), day, urls, figures=read_figures(table, columns))
-    has_more = table.columns_of(lambda text: not _is_day(text))
-    if "Coverage" not in path.name and (has_more or _SOME_REPORT.search(path.name)):
+    is_other = table.url + 1 in table.columns_of(lambda text: not _is_day(text))
+    if "Coverage" not in path.name and (is_other or _SOME_REPORT.search(path.name)):
         raise _other_report(path)
     return Export(str(path), day, urls, status=_status(path.name, others))
 

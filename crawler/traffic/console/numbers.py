@@ -11,7 +11,7 @@ _COUNT = re.compile(
     rf"(?P<whole>\d{{1,12}}|(?!0)\d{{1,3}}(?P<mark>[{_GROUP_MARKS}])(?:\d{{2,3}}(?P=mark)){{,3}}\d{{3}})"
     r"(?:[.,]0{1,2})?"
 )
-_DECIMAL = re.compile(r"(?:0|(?!0)\d{1,3})(?:[.,٫]\d+)?")
+_DECIMAL = re.compile(r"(?:0|(?!0)\d{1,3})(?:[.,٫]\d+)?(?:[Ee][+-]0[0-2])?")
 _DATE = re.compile(r"\d+[./ -]+(?:\d+[./ -]+\d*.*|[^\W\d]+\.?)|[^\W\d]+[./ -]+\d+|0\d[./]\d+")
 _SERIAL_DATE = re.compile(r"\d{5}(?:[.,]0+)?")
 _THREE_ZEROS = re.compile(r"\d+([.,])000")
@@ -47,7 +47,7 @@ def without_zero_decimals(counts: Sequence[str], decimals: Sequence[str]) -> Seq
 
 
 def read_decimal(text: str) -> float | None:
-    """None unless it is a number below 1,000, in which a point or a comma can only be decimal."""
+    """None unless it is a small number, in which a point or a comma can only be decimal."""
     return float(re.sub("[,٫]", ".", text)) if _DECIMAL.fullmatch(text) else None
 
 

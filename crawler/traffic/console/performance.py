@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, permutations, starmap
+from math import isclose
 from typing import NamedTuple, TypeVar
 
 from crawler.errors import UsageError
@@ -61,7 +63,11 @@ def _periods(table: UrlTable, columns: Sequence[int]) -> Iterator[Sequence[int]]
 def _layout(table: UrlTable, columns: Sequence[int]) -> _Layout | None:
     """Clicks, impressions, CTR and position stand in this order, but any may be left out."""
     if len(columns) == 4:
-        return _Layout(*columns) if _is_ctr(table, *columns[:3]) else None
+        if _is_rate(table.column(columns[2])):
+            return _Layout(*columns)
+        # Columns that were moved about show their places by their arithmetic.
+        fits = [each for each in starmap(_Layout, permutations(columns)) if _adds_up(table, each)]
+        return fits[0] if len(fits) == 1 or _Layout(*columns) in fits else None
     if len(columns) > 4:
         return None
     counts, ctr, position = list(columns), None, None
@@ -88,17 +94,19 @@ def _is_rate(cells: Sequence[str]) -> bool:
     return are_shares or any("%" in text for text in cells)
 
 
-def _is_ctr(table: UrlTable, clicks: int, impressions: int, ctr: int) -> bool:
-    cells = table.column(ctr)
-    if _is_rate(cells):
-        return True
-    rows = zip(_counts(table, clicks), _counts(table, impressions), cells, strict=True)
-    fits = [
-        any(abs(scale * part / whole - (read_decimal(text) or 0)) <= 0.5 for scale in (1, 100))
-        for part, whole, text in rows
-        if part and whole
-    ]
-    return sum(fits) * 2 >= len(fits)
+def _adds_up(table: UrlTable, layout: _Layout) -> bool:
+    """Whether the CTR is the clicks by the impressions, as a share or a percentage."""
+    fitting = tested = 0
+    for clicks, impressions, ctr in islice(zip(*map(table.column, layout[:3]), strict=True), 50):
+        try:
+            part, whole = numbers.read_count(clicks), numbers.read_count(impressions)
+        except SpoiltNumberError:
+            return False
+        if part and whole:
+            rate = read_decimal(ctr.rstrip("% \xa0")) or 0
+            tested += 1
+            fitting += any(isclose(by * part / whole, rate, rel_tol=0.1) for by in (1, 100))
+    return fitting * 2 > tested
 
 
 def _read(table: UrlTable, layout: _Layout) -> list[Figures]:

@@ -25,11 +25,13 @@ class UrlTable:
         return [cell(cells, column) for _, cells in self.rows]
 
     def columns_of(self, test: Callable[[str], object]) -> list[int]:
-        """Those after the URL's in which at least half of the filled cells pass the test."""
+        """Those besides the URL's in which at least half of the filled cells pass the test."""
         sample = [cells for _, cells in self.rows[:SAMPLE_ROWS]]
         found = []
-        for column in range(self.url + 1, max(map(len, sample))):
+        for column in range(max(map(len, sample))):
             filled = [text for row in sample if not is_empty(text := cell(row, column))]
+            if column == self.url or (column < self.url and _are_row_numbers(filled)):
+                continue
             if filled and sum(bool(test(text)) for text in filled) * 2 >= len(filled):
                 found.append(column)
         return found
@@ -52,6 +54,10 @@ def url_table(sheet: Sheet) -> UrlTable | None:
         return None
     header = max(reversed(above), key=lambda cells: sum(map(bool, cells)), default=())
     return UrlTable(sheet.name, header, rows, column)
+
+
+def _are_row_numbers(texts: Sequence[str]) -> bool:
+    return any(texts == [str(first + n) for n in range(len(texts))] for first in (0, 1))
 
 
 def _is_url(text: str) -> bool:

@@ -51,7 +51,8 @@ def read(tmp_path):
         f"Trang,Lượt nhấp,Lượt hiển thị,CTR,Vị trí\n{A},1234,56000,2.2%,3.5\n{B},0,7,0%,12",
         f"March\n\n{HEADER},Note\n"
         f"{A},1234.000,56000.00,2.2%,3.5,fix\n{B},0.000,7.00,0%,12,\nSum,1234",
-        f"{A},1234,56000,2.2%,3.5\n{B},0,7,0%,12",
+        f"Position,CTR,Impressions,Clicks,Pages\n3.5,2.2%,56000,1234,{A}\n12,0%,7,0,{B}",
+        f"1,{A},1234,56000,2.2%,3.5E+00\n2,{B},0,7,0%,12",
         f"Top pages,Clicks,Impressions,Position\n{A},1234,56000,3.5\n{B},0,7,12",
         {
             "Dotazy.csv": f"Dotazy,Prokliky,Zobrazení,CTR,Pozice\n"
@@ -69,7 +70,7 @@ def read(tmp_path):
             ],
         ],
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_any_language_and_spreadsheet_gives_the_same_figures(read, content):
     export = read(content)
@@ -133,7 +134,7 @@ def test_a_spoilt_number_is_refused_by_its_line(read, cells, message):
         (f"{HEADER}\n{A},5,70,7%,03.V", "turned into a date"),
         (f"Pages,Clicks,Impressions\n{A},1.000,5.000", "three decimals or be in thousands"),
         (f"Target page,Incoming links,Linking sites\n{A},50,3", "does not have the columns"),
-        (f"Pages,Clicks,Impressions,Position,CTR\n{A},5,70,3.5,7%", "does not have the columns"),
+        (f"Pages,Clicks,Impressions,Position,Sales\n{A},5,70,3.5,9", "does not have the columns"),
         (f"URL,Item name,Last crawled\n{A},Tea,2026-03-01", "not the columns"),
         ("Top queries,Clicks\ntea,5", "has no table of pages"),
         ({"Chart.csv": CHART}, "open one reason"),
