@@ -14,7 +14,7 @@ from crawler.engine.session import SiteSession, visit_patiently
 from crawler.engine.state import CrawlState
 from crawler.engine.throttle import Throttle
 from crawler.engine.workers.pool import Runner
-from crawler.model import Job, Record, Rule
+from crawler.model import Job, Record, Rule, Seed
 from crawler.net.meter import SPENT
 from crawler.net.retry import REFUSALS, is_unreachable, retry_delay
 from crawler.settings.all import Settings
@@ -161,7 +161,9 @@ class CrawlLoop:
         self._progress.requests += 1
         if is_unreachable(record):
             self._slow_down(record, loan, now)
-            delay = retry_delay(record, loan.retries, self._retries)
+            # Old addresses may fail by the hundred, and no sitemap depends on them.
+            most = min(self._retries, 1) if loan.pending.seed == Seed.IMPORTED else self._retries
+            delay = retry_delay(record, loan.retries, most)
             self._streak.failed(record, now, is_last_try=delay is None)
             if delay is not None and self._retry(loan, record, now + delay):
                 loan.retries += 1
