@@ -10,6 +10,7 @@ from crawler.model import Rule, Seed, Verdict
 from crawler.page.headers import HTML_TYPES
 from crawler.store.database import Store
 from crawler.store.kept_html import JOIN_KEPT_HTML
+from crawler.store.results import NOT_IMPORTED
 
 _VERDICTS = {each.value: each for each in Verdict}
 _JOIN_TEXT = "texts k ON k.id = r.id AND k.digest = r.digest"
@@ -23,7 +24,7 @@ _PAGES = f"""
            k.packed
     FROM visits v CROSS JOIN urls u ON u.id = v.id
     LEFT JOIN responses r ON r.id = v.id AND v.answered LEFT JOIN {{stored}}
-    WHERE v.verdict IS NOT '{Verdict.EXTERNAL}' ORDER BY seq"""
+    WHERE v.verdict IS NOT '{Verdict.EXTERNAL}' AND {NOT_IMPORTED} ORDER BY seq"""
 
 
 class StoredPage(NamedTuple):

@@ -19,6 +19,7 @@ from crawler.model import Seed, Verdict
 from crawler.page.markup import relations
 from crawler.page.parsed import ParsedPage
 from crawler.store.database import Store
+from crawler.store.results import NOT_IMPORTED
 from crawler.urls import twins
 from crawler.urls.identity import identity
 
@@ -67,8 +68,9 @@ def previous_pages(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
 )
 def pagination_canonical(site: AuditedSite) -> Iterator[Hit]:
     rows = site.store.sql.execute(
-        """SELECT v.id, u.url, target, t.url FROM visits v CROSS JOIN urls u ON u.id = v.id
-           CROSS JOIN urls t ON t.id = target WHERE verdict = ? ORDER BY target, seq""",
+        f"""SELECT v.id, u.url, target, t.url FROM visits v CROSS JOIN urls u ON u.id = v.id
+           CROSS JOIN urls t ON t.id = target WHERE verdict = ? AND {NOT_IMPORTED}
+           ORDER BY target, seq""",
         (Verdict.CANONICALISED,),
     )
     for subject, ids in _later_pages(site.store, rows).items():
