@@ -52,7 +52,9 @@ def read_anchors(
     facts.dead_fragments = list(dead)
 
     kept = list(map(position_of.__contains__, hrefs))
-    areas = bytes(compress(read_areas(tree, nodes, [node for node, *_ in other_links]), kept))
+    areas = bytes(
+        compress(read_areas(tree, places, nodes, [node for node, *_ in other_links]), kept)
+    )
     nodes, links = list(compress(nodes, kept)), list(compress(links, kept))
     texts, hrefs = list(compress(texts, kept)), list(compress(hrefs, kept))
     positions = list(map(position_of.__getitem__, hrefs))

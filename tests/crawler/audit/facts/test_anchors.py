@@ -17,6 +17,7 @@ A = '<a href="/a">a</a>'
         (f'<ul class="x menu">{A}</ul><div class="card-footer">{A}</div>', "navigation content"),
         (f'<nav><div role="navigation">{A}</div>{A}</nav>', "navigation navigation"),
         (f'<div role="navigation"><nav>{A}</nav>{A}</div>', "navigation navigation"),
+        (f'<body class="sidebar">{A}<table class="nav"><td>{A}', "content navigation"),
         ('<link rel="next" href="/2"><footer><iframe src="/f"></iframe>', "head footer"),
     ],
 )
