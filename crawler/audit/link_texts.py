@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
 
-from crawler.audit.checks.links import blocked_pages
+from crawler.audit.checks.links import blocked_pages, nofollowed_pages
 from crawler.audit.tables.findings import AuditFinding
 from crawler.audit.tables.links import PageLinks, page_links
 from crawler.audit.tables.odd_links import Oddity, odd_links
@@ -18,7 +18,7 @@ _ABOUT_A_TARGET = frozenset(
         *("broken-link", "server-error", "no-response", "access-denied", "soft-404"),
         *("link-to-redirect", "redirect-chain", "redirect-loop", "temporary-redirect"),
         *("http-link", "broken-external-link", "link-to-staging"),
-        *("nofollow-only", "nofollow-internal", "linked-from-non-indexable"),
+        *("nofollow-only", "linked-from-non-indexable"),
     }
 )
 
@@ -48,6 +48,11 @@ class LinkTexts:
             return partial(_to_targets, {finding.url_id})
         if finding.check_id == "link-to-blocked":
             return partial(_to_targets, self._blocked[finding.subject])
+        if finding.check_id == "nofollow-internal":
+            own = {finding.url_id} if finding.url_id else None
+            return partial(
+                _nofollow, own or {url_id for url_id, _ in nofollowed_pages(self._store)}
+            )
         if finding.check_id == "anchor-vague":
             return partial(_with_phrase, finding.subject[1:-1])
         if finding.check_id == "missing-fragment":
@@ -66,6 +71,12 @@ class LinkTexts:
 
 def _to_targets(url_ids: set[int], links: PageLinks) -> list[str]:
     return links.texts(links.numbers_to(url_ids))
+
+
+def _nofollow(url_ids: set[int], links: PageLinks) -> list[str]:
+    odd = odd_links(links.anchors, links.targets)
+    barred = {number for kind, _, number in odd if kind is Oddity.NOFOLLOW}
+    return links.texts([number for number in links.numbers_to(url_ids) if number in barred])
 
 
 def _with_phrase(phrase: str, links: PageLinks) -> list[str]:

@@ -16,6 +16,7 @@ from crawler.audit.check import (
     Material,
     is_content,
 )
+from crawler.audit.facts.areas import Area
 from crawler.audit.facts.link_text import FEWEST_TARGETS, is_stock_phrase
 from crawler.audit.tables.links import page_links, source_ids
 from crawler.audit.tables.odd_links import Oddity, odd_link_groups
@@ -32,7 +33,10 @@ from crawler.urls.staging import Stage, host_of, stage_of
 
 group = CheckGroup("Links")
 
+_NOFOLLOW = 'rel="nofollow"'
 _MANY_LINKS = 1_000
+_FEWEST_FOLDED = 5  # like links to fewer targets than this make a finding for each
+_MOST_CITATIONS = 20  # a link on more pages is the template's, wherever it stands
 _LINKS = materials.in_store("no page has links", "SELECT 1 FROM audit_inlinks")
 _OWN_LINKS = materials.in_store(
     "no page links to another", "SELECT 1 FROM audit_pages WHERE outlinks"
@@ -54,7 +58,7 @@ class _Tally:
     def add(self, target: int, sources: Sequence[int]) -> None:
         self.count += 1
         self.sources.update(sources)
-        if len(self.first) < FEWEST_TARGETS:
+        if len(self.first) < _FEWEST_FOLDED:
             self.first.append((target, sources))
 
     def describe(self, store: Store) -> str:
@@ -90,7 +94,7 @@ def anchor_empty(site: AuditedSite) -> Iterator[Hit]:
     looks = {}
     for look, links in odd_link_groups(site.store, Oddity.EMPTY):
         tally = _Tally(_to_content(site.store, links))
-        if tally.count >= FEWEST_TARGETS:
+        if tally.count >= _FEWEST_FOLDED:
             yield Hit(look, f"Leads to {tally.describe(site.store)}", sorted(tally.sources))
         else:
             for target, sources in tally.first:
@@ -135,15 +139,21 @@ def _is_not_about(text: str) -> Callable[[Page], bool]:
     tests=_OWN_LINKS,
 )
 def nofollow_internal(site: AuditedSite) -> Iterator[Hit]:
+    tally = _Tally(nofollowed_pages(site.store))
+    if tally.count >= _FEWEST_FOLDED:
+        yield Hit(_NOFOLLOW, f"Leads to {tally.describe(site.store)}", sorted(tally.sources))
+    else:
+        yield from (Hit(target, _NOFOLLOW, sources) for target, sources in tally.first)
+
+
+def nofollowed_pages(store: Store) -> Iterator[_Linked]:
     def is_wanted(page: Page) -> bool:
         """A page with no other links is for nofollow-only."""
         query = "SELECT 1 FROM audit_inlinks WHERE id = ? AND sources != x''"
-        is_reached = page.seed >= Seed.USER or site.store.value(query, page.id)
-        return bool(is_reached) and _is_plain(page.url)
+        return _is_plain(page.url) and bool(page.seed >= Seed.USER or store.value(query, page.id))
 
-    for _, links in odd_link_groups(site.store, Oddity.NOFOLLOW):
-        for target, sources in _to_content(site.store, links, is_wanted):
-            yield Hit(target, 'rel="nofollow"', sources)
+    for _, links in odd_link_groups(store, Oddity.NOFOLLOW):
+        yield from _to_content(store, links, is_wanted)
 
 
 @group.page(
@@ -223,13 +233,22 @@ def _shows(store: Store, page_id: int, host: str, target: int) -> bool:
     tests=Material("the site has no robots.txt", lambda site: site.crawl.robots_txt.strip()),
 )
 def link_to_blocked(site: AuditedSite) -> Iterator[Hit]:
-    """One finding for a rule. Nearly every site links to a blocked page or two, such as search."""
+    """One finding for a rule. Nearly every menu has a blocked page or two, such as search."""
     rules: defaultdict[str, _Tally] = defaultdict(_Tally)
     for url_id, rule, sources in blocked_pages(site.store):
         rules[rule].add(url_id, sources)
     for rule, tally in rules.items():
-        if tally.count >= FEWEST_TARGETS:
+        if tally.count >= FEWEST_TARGETS or any(_is_cited(site.store, *to) for to in tally.first):
             yield Hit(rule, f"Links lead to {tally.describe(site.store)}", sorted(tally.sources))
+
+
+def _is_cited(store: Store, target: int, sources: Sequence[int]) -> bool:
+    """Whether only content links to it, and no menu."""
+    if len(sources) > _MOST_CITATIONS:
+        return False
+    pages = (page_links(store, source) for source in sources)
+    areas = {page.anchors.areas[n : n + 1] for page in pages for n in page.numbers_to({target})}
+    return areas == {bytes([Area.CONTENT])}
 
 
 def blocked_pages(store: Store) -> Iterator[tuple[int, str, Sequence[int]]]:
@@ -275,7 +294,7 @@ def linked_from_non_indexable(site: AuditedSite) -> Iterator[Hit]:
             series = origin + re.sub(r"(%\w\w)|\d+", lambda found: found[1] or "*", path)
             lists[series, shut[sources[0]]].add(url_id, sources)
     for (series, why), tally in lists.items():
-        if tally.count >= FEWEST_TARGETS:
+        if tally.count >= _FEWEST_FOLDED:
             detail = f"{why}, but the only way to {tally.describe(store)}"
             yield Hit(series, detail, sorted(tally.sources))
         else:

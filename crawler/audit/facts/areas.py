@@ -29,7 +29,9 @@ _ROLES = {
 # The usual ids and classes. Few, as each is tried on every box of every page.
 _NAMES = {
     **dict.fromkeys(("nav", "navbar", "menu"), Area.NAVIGATION),
-    "header": Area.HEADER, "sidebar": Area.ASIDE, "footer": Area.FOOTER,
+    "header": Area.HEADER,
+    "sidebar": Area.ASIDE,
+    "footer": Area.FOOTER,
 }
 _OF_THE_PAGE = (Area.HEADER, Area.FOOTER)  # an article's own are part of it
 _CONTENT = bytes([Area.CONTENT])

@@ -12,6 +12,7 @@ from tests.support.site import Reply, Site, redirect, typed
 
 SHOP = "https://www.kolo.example"
 NOINDEX = '<meta name="robots" content="noindex">'
+NEWS = "robots.txt: Disallow: /news/ (for sitecomb)"
 EXPECTED = {
     "anchor-empty": {"/a": {"/", "/b"}, '<a class="tile-*">': {"/tiles"}},
     "anchor-vague": {'"tovább"': {"/blog"}, '"click here"': {"/a"}},
@@ -23,7 +24,7 @@ EXPECTED = {
         "https://staging.kolo.example/": {"/a"},
         "https://dev.kolo.example/b": {"/a"},
     },
-    "link-to-blocked": {"robots.txt: Disallow: /news/ (for sitecomb)": {"/b"}},
+    "link-to-blocked": {NEWS: {"/b"}, "robots.txt: Disallow: /offer (for sitecomb)": {"/manual"}},
     "linked-from-non-indexable": {"/lone": {"/hidden"}, "/list?page=*": {"/list?page=2"}},
     "refresh-redirect": {"/refresh": {"/refresh"}},
     "script-redirect": {"/script": {"/script"}},
@@ -41,7 +42,7 @@ def each(text, *hrefs):
 
 def shop():
     posts, shoes, items = (
-        [f"/{name}{number}" for number in range(3)] for name in ("post", "shoes", "item")
+        [f"/{name}{number}" for number in range(5)] for name in ("post", "shoes", "item")
     )
     blocked = [f"/{name}/{n}" for name in ("news", "cart", "cdn-cgi/x") for n in range(3)]
     ordinary = [*posts, *shoes, *items, "/lone", "/moved-here", "/login"]
@@ -67,7 +68,8 @@ def shop():
         "/blog": sound("blog", "/", text=each("Tovább…", *posts) + each("Shoes", *shoes)),
         "/manual": sound(
             "manual", "/", "/search", "/search?q=1", "/search?q=2",
-            text=f"Run it on localhost, and {to('http://localhost:8000/admin', 'log in')}.",
+            text=f"Run it on localhost, and {to('http://localhost:8000/admin', 'log in')}."
+            + to("/offer", "Our offer"),
             body=to("http://127.0.0.1:8000/", "127.0.0.1:8000"),
         ),
         "/end": sound("end", "/end", "https://other.example/"),
@@ -78,7 +80,9 @@ def shop():
         "/refresh": Reply('<meta http-equiv="refresh" content="0; url=/b">'),
         "/script": Reply('<script>location.href = "/b"</script>'),
     }  # fmt: skip
-    robots = "".join(f"Disallow: /{name}\n" for name in ("news/", "cart/", "cdn-cgi/x", "search"))
+    robots = "".join(
+        f"Disallow: /{name}\n" for name in ("news/", "cart/", "cdn-cgi/x", "search", "offer")
+    )
     return routes | {path: sound(path, "/") for path in ordinary} | {
         "/": sound("home", *sorted(routes.keys() - {"/a"}), "/login", body=to("/a")),
         "/list?page=2": sound("list 2", *items, head=canonical("/list")),
@@ -124,9 +128,8 @@ def test_a_finding_about_a_link_has_its_text_on_each_source(crawled):
         ("missing-fragment", "#nowhere", "/a"): "Down",
         ("anchor-vague", '"tovább"', "/blog"): "Tovább…",
         ("link-to-staging", "http://localhost:3000/a", "/a"): "About",
-        ("link-to-blocked", *EXPECTED["link-to-blocked"], "/b"): (
-            "to /news/0 | to /news/1 | to /news/2"
-        ),
+        ("link-to-blocked", NEWS, "/b"): ("to /news/0 | to /news/1 | to /news/2"),
+        ("nofollow-internal", "/b", "/a"): "Bees",
         ("dead-end", "/end", "/end"): None,
     }
     assert {key: anchors[key] for key in expected} == expected
@@ -145,3 +148,13 @@ def test_links_that_redirect_to_an_error_are_offered_and_added(crawled):
     redirected = "/old", 301, "Navigation", "/k%C5%AF%C5%88", 404
     assert [tuple(map(row.get, keys)) for row in rows] == [redirected, *direct]
     assert not said
+
+
+def test_a_template_that_bars_many_links_is_one_finding(serve, sitecomb):
+    tags = [f"/tag{number}" for number in range(5)]
+    cloud = "".join(to(tag, tag[1:], 'rel="nofollow"') for tag in [*tags, "/login"])
+    routes = {path: sound(path, "/") for path in [*tags, "/login"]}
+    site = serve(routes | {"/": sound("home", *routes, "/a"), "/a": sound("a", body=cloud)})
+    sitecomb.crawl(site, "--audit")
+    [row] = export(sitecomb, "findings", "--check", "nofollow-internal")[0]
+    assert (row["subject"], row["anchor"]) == ('rel="nofollow"', "tag0 | tag1 | tag2 | tag3 | tag4")
