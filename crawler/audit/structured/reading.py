@@ -17,7 +17,7 @@ _RETIRED = "data-vocabulary.org"
 
 def read_structured_data(page: ParsedPage, elements: Elements, details: Details) -> None:
     blocks = json_ld.blocks(elements["script"])
-    has_microdata = b"itemtype" in page.html
+    has_microdata = elements.tree.css_first("[itemtype]") is not None
     if not (blocks or has_microdata):
         return
     graph, outermost, written, errors, ignored = Graph(page.base), [], [], [], {}
@@ -37,7 +37,8 @@ def read_structured_data(page: ParsedPage, elements: Elements, details: Details)
             )
     if has_microdata:
         marked = marked_elements(elements.tree)
-        written += _outermost_types(marked)
+        # The timeline has never had React's spelling, itemType, and would take it for a change.
+        written += _outermost_types(marked) if b"itemtype" in page.html else ()
         items, free_items = read_items(elements.tree, marked)
         for item in items:
             graph.add(item)

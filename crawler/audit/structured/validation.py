@@ -21,6 +21,7 @@ class Validation:
         self._graph = graph
         self._book = rulebook()
         self._judged: set[tuple[int, Rule]] = set()
+        self._known: dict[tuple[int, str], bool] = {}
         subjects = [graph.whole(entity) for entity in outermost]
         seen = set()
         for entity in subjects:  # grows by their main entities
@@ -81,7 +82,13 @@ class Validation:
             return path[1:] in self._graph.referrers(entity)
         name, dot, rest = path.partition(".")
         inner = self._graph.values(entity, name) if dot else ()
-        return any(isinstance(each, dict) and self._has(each, rest) for each in inner)
+        return any(isinstance(each, dict) and self._inner_has(each, rest) for each in inner)
+
+    def _inner_has(self, entity: Entity, path: str) -> bool:
+        """Remembered, as any number of entities may hold this one."""
+        if (key := (id(entity), path)) not in self._known:
+            self._known[key] = self._has(entity, path)
+        return self._known[key]
 
     def _find_bad_values(self, entity: Entity, label: str) -> None:
         formats, known = self._book.formats, len(self.invalid)

@@ -122,6 +122,7 @@ LACKING = [
         ["MusicEvent: startDate", "MusicEvent: location.address"],
     ),
     (item("WebPage", item("Product", NAME)), [UNSOLD]),
+    (item("Product", NAME).replace("itemtype", "itemType"), [UNSOLD]),
     (item("WebPage", item("Product", NAME, "itemprop=mainEntity")), [UNSOLD]),
     (item("Product", item("Brand", NAME, "itemprop=brand")), ["Product: name", UNSOLD]),
 ]
