@@ -3,10 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from crawler.audit.check import BROKEN
 from crawler.audit.tables.pages import Page
-from crawler.model import Verdict
-from crawler.web.findings import Marks
+from crawler.web.marks import Marks, bits
 from crawler.web.rows import RowNumbers, numbering
 
 _LONGEST_TITLE = 300
@@ -22,7 +20,7 @@ class UrlTable:
         self._values: defaultdict[str, defaultdict[Any, int]] = defaultdict(numbering)
 
     def add(self, page: Page, change: str) -> None:
-        row, plain, repeating = self._rows[page.id], self._add_cell, self._add_repeating_cell
+        plain, repeating = self._add_cell, self._add_repeating_cell
         is_own = page.url.startswith(f"{self._origin}/")
         plain("path", page.url[len(self._origin) :] if is_own else page.url)
         plain("title", page.title[:_LONGEST_TITLE])
@@ -30,8 +28,8 @@ class UrlTable:
         repeating("evidence", page.evidence)
         repeating("type", page.content_type)
         repeating("change", change)
-        repeating("health", _health(page.verdict, bool(self._marks.needs_work[row])))
-        repeating("checks", self._marks.to_edit[row])
+        repeating("health", self._marks.health(page.id, page.verdict))
+        repeating("checks", self._marks.to_edit[page.id])
         plain("status", page.status)
         plain("depth", page.depth)
         plain("parent", None if page.parent is None else self._rows[page.parent])
@@ -53,7 +51,7 @@ class UrlTable:
             if all(cell is None for cell in values.get(name, self._columns[name])):
                 del self._columns[name]
                 values.pop(name, None)
-        values["checks"] = [_bits(mask) for mask in self._values["checks"]]
+        values["checks"] = [bits(mask) for mask in self._values["checks"]]
         return {"columns": self._columns, "values": values}
 
     def _add_cell(self, column: str, cell: object) -> None:
@@ -62,17 +60,3 @@ class UrlTable:
     def _add_repeating_cell(self, column: str, cell: object) -> None:
         """Each distinct value is written once, and the cell holds its number."""
         self._columns[column].append(self._values[column][cell])
-
-
-def _health(verdict: Verdict, needs_work: bool) -> str:
-    if verdict in BROKEN:
-        return "broken"
-    if verdict is Verdict.QUEUED:
-        return "queued"
-    if verdict is not Verdict.LISTED:
-        return "left-out"
-    return "needs-work" if needs_work else "healthy"
-
-
-def _bits(mask: int) -> list[int]:
-    return [number for number in range(mask.bit_length()) if mask >> number & 1]

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from crawler.audit.analysis import ensure_audit
 from crawler.audit.tables.pages import with_accounts
-from crawler.model import Verdict
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.traffic.account import Accounts
@@ -15,6 +14,7 @@ from crawler.web.details import SHARD_ROWS, Shards
 from crawler.web.findings import write_findings
 from crawler.web.folder import INDEX, check_report_folder, new_report
 from crawler.web.limits import LIMITS, Limits
+from crawler.web.marks import Marks
 from crawler.web.rows import RowNumbers
 from crawler.web.summary import summary
 from crawler.web.table import UrlTable
@@ -38,8 +38,8 @@ def write_report(
     origin = split_origin(crawl.site)[0]
     # The stamp keeps a page that is still open from mixing two reports' rows.
     with new_report(folder, stamp=secrets.token_hex(4)) as files:
-        marks = write_findings(store, audit, rows, verdicts.get(Verdict.LISTED, 0), limits, files)
-        table, shards = UrlTable(origin, rows, marks), Shards(store, rows, limits)
+        write_findings(store, audit, rows, limits, files)
+        table, shards = UrlTable(origin, rows, Marks(store, audit)), Shards(store, rows, limits)
         for number, start in enumerate(range(0, len(ids), SHARD_ROWS)):
             batch = ids[start : start + SHARD_ROWS]
             pages = list(with_accounts(accounts, queries.pages_by_ids(store, batch)))
