@@ -42,13 +42,18 @@ class Turn(NamedTuple):
     is_named: bool  # by a usual word for a page
 
 
+def stem(url: str) -> str:
+    """What the addresses below a list start with."""
+    return _ENDING.sub("", url)
+
+
 def turn(url: str, first: str) -> Turn | None:
     path, first_path = url.partition("?")[0], first.partition("?")[0]
     own, theirs = twins.parameters(url), twins.parameters(first)
     if path != first_path:
         number = page_number(path, first_path) if own == theirs else None
         is_named = twins.series_key(url) == twins.series_key(first)
-        ending = unquote(path.removeprefix(_ENDING.sub("", first_path)))
+        ending = unquote(path.removeprefix(stem(first_path)))
         return None if number is None else Turn(f"*{_NUMBERS.sub('*', ending)}", number, is_named)
     if not theirs < own or len(own - theirs) > 1:
         return None
@@ -66,14 +71,19 @@ def is_later_page(store: Store, page: Page | None, first: Page) -> bool:
     if page is None or not (step := turn(page.url, first.url)):
         return False
     own, theirs = set(entries(store, page)), set(entries(store, first))
-    if own <= theirs or own >= theirs:
+    if own <= theirs or shows_more(own, theirs):
         return False
     if step.is_named or page.url in first.details.next_pages:
         return True
-    return _has_pager(store, first, step.form, page_size=len(theirs - own))
+    return _has_pager(store, first, step.form, own, theirs)
 
 
-def _has_pager(store: Store, first: Page, form: str, page_size: int) -> bool:
+def shows_more(own: set[Entry], theirs: set[Entry]) -> bool:
+    """As with a larger page size. A few links may differ by chance, as in a box of offers."""
+    return bool(own - theirs) and 2 * len(theirs - own) <= len(own - theirs)
+
+
+def _has_pager(store: Store, first: Page, form: str, later: set[Entry], shown: set[Entry]) -> bool:
     """A pager has a link "2", and no "1" that leads to another list; or just a link onwards."""
     stored = response(store, first.id)
     if stored is None or stored.audit is None:
@@ -89,9 +99,9 @@ def _has_pager(store: Store, first: Page, form: str, page_size: int) -> bool:
     links = zip(anchors.texts.split("\0"), targets, strict=False)
     labelled = {text.strip(): target for text, target in links if target in numbers}
     one = _entries(store, labelled["1"], first) if "1" in labelled else []
-    if one and set(one) != set(entries(store, first)):
+    if one and 2 * len(shown ^ set(one)) >= len(shown ^ later):
         return False
-    return "2" in labelled or list(numbers.values()) in ([2], [page_size])
+    return "2" in labelled or list(numbers.values()) in ([2], [len(shown - later)])
 
 
 def entries(store: Store, page: Page) -> list[Entry]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import compress, count, groupby
 
 from crawler.audit.check import (
     AUDIT,
@@ -17,6 +17,7 @@ from crawler.audit.check import (
 from crawler.audit.materials import has_all_links, in_groups, in_store, with_all_links
 from crawler.audit.tables import queries
 from crawler.audit.tables.pages import Page, page_by_id, page_by_url, url_of
+from crawler.audit.tables.writer import highest_id
 from crawler.audit.tabulate import Topic
 from crawler.model import Rule, Seed, Verdict
 from crawler.settings.audit import Audit
@@ -281,8 +282,12 @@ def hreflang_unlinked(site: AuditedSite) -> Iterator[Hit]:
     tests=_VERSIONS,
 )
 def hreflang_no_default(site: AuditedSite) -> Iterator[Hit]:
-    codes = queries.groups(site.store, Topic.HREFLANG_CODE)
-    with_default = {i for code, ids in codes if code.lower() == _DEFAULT for i in ids}
-    naming_others = queries.groups(site.store, Topic.HREFLANG)
-    if lacking := sorted({i for _, ids in naming_others for i in ids if i not in with_default}):
+    lacks = bytearray(highest_id(site.store) + 1)
+    for _, sources in queries.groups(site.store, Topic.HREFLANG):
+        for source in sources:
+            lacks[source] = 1
+    for code, sources in queries.groups(site.store, Topic.HREFLANG_CODE):
+        for source in sources if code.lower() == _DEFAULT else ():
+            lacks[source] = 0
+    if lacking := list(compress(count(), lacks)):
         yield Hit(f'hreflang="{_DEFAULT}"', f"Missing on {url_of(site.store, lacking[0])}", lacking)

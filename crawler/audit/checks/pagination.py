@@ -104,7 +104,7 @@ def _later_pages(store: Store, rows: Iterable[tuple[int, str, int, str]]) -> dic
     for first_id, pairs in groupby(rows, itemgetter(2)):
         forms: defaultdict[str, list[int]] = defaultdict(list)
         for page_id, url, _, first_url in pairs:
-            if step := lists.turn(url, first_url):
+            if (step := lists.turn(url, first_url)) and step.number > 1:
                 forms[step.form].append(page_id)
         for form, ids in forms.items():
             # A product's variants look the same at first, and a shop may have a million.

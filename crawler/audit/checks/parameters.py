@@ -17,7 +17,6 @@ from crawler.audit.materials import in_store
 from crawler.audit.tables import queries
 from crawler.audit.tables.pages import Page, page_by_id, page_by_url, url_of
 from crawler.model import Verdict
-from crawler.page.content.nodes import ancestors
 from crawler.page.parsed import ParsedPage
 from crawler.store.database import Store
 from crawler.urls import twins
@@ -31,6 +30,7 @@ _QUERIES = in_store(
     "SELECT 1 FROM visits CROSS JOIN urls USING (id) WHERE verdict != ? AND instr(url, '?')",
     Verdict.EXTERNAL,
 )
+_MOST_FORMS, _MOST_FIELDS = 20, 5
 _SAMPLED = 5  # pages of a group, which decide for all of it
 _MOST_SECTIONS = 12  # in which one parameter is judged apart
 _MOST_JUDGED = 400  # groups, the largest first
@@ -46,7 +46,7 @@ class Search(Enum):
 Role = View | Search
 _DOES = {
     View.SORTED: "It sorts a list",
-    View.FILTERED: "It filters a list",
+    View.FILTERED: "It filters or sorts a list",
     View.SAME: "It changes next to nothing",
     Search.RESULTS: "It searches the site",
 }
@@ -55,16 +55,15 @@ _DOES = {
 @group.fact("search_fields")
 def search_fields(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
     found = []
-    for node in elements["input"][:50] if b"<form" in page.html or b"<FORM" in page.html else ():
-        field = node.attributes
-        if field.get("name") and (field.get("type") or "text").lower() in ("text", "search"):
-            form = next((up.attributes for up in ancestors(node) if up.tag == "form"), None)
-            is_sent_as_query = form is not None and (form.get("method") or "get").lower() == "get"
-            if is_sent_as_query and (
-                url := page.resolve((form and form.get("action")) or page.url)
-            ):
+    for form in elements["form"][:_MOST_FORMS]:
+        sent = form.attributes
+        if (sent.get("method") or "get").lower() != "get":
+            continue
+        for field in (node.attributes for node in form.css("input[name]")):
+            is_text = (field.get("type") or "text").lower() in ("text", "search")
+            if is_text and (url := page.resolve(sent.get("action") or page.url)):
                 found.append(f"{twins.twin_key(url)}?{field['name']}"[:200])
-    return tuple(dict.fromkeys(found))[:5]
+    return tuple(dict.fromkeys(found))[:_MOST_FIELDS]
 
 
 def _pairs(url: str) -> list[tuple[str, str, str]]:
@@ -120,16 +119,20 @@ class _Judge:
         self._search_fields = {field for (field,) in store.sql.execute(query)}
 
     def role(self, name: str, sample: Sequence[Page]) -> Role | None:
-        roles = [self._role(name, page, sample) for page in sample]
+        pairs = [(page, self._without(name, page)) for page in sample]
+        if any(plain and lists.is_later_page(self._store, page, plain) for page, plain in pairs):
+            return None
+        roles = [self._role(name, page, plain, sample) for page, plain in pairs]
         found = Counter(filter(None, roles))
         if 2 * found.total() <= len(roles):
             return None
         # A sort order may happen to be the usual one, and a filter to let everything through.
         return max(found, key=lambda role: (role is not View.SAME, found[role]))
 
-    def _role(self, name: str, page: Page, sample: Sequence[Page]) -> Role | None:
+    def _role(
+        self, name: str, page: Page, plain: Page | None, sample: Sequence[Page]
+    ) -> Role | None:
         store, home = self._store, self._home
-        plain = self._without(name, page)
         if self._is_search(name, page, [plain or home, *sample]):
             return Search.RESULTS
         if plain is None:  # such as with ?id=7, or where every link names a sort order
@@ -162,7 +165,8 @@ class _Judge:
     def _is_search(self, name: str, page: Page, others: Sequence[Page]) -> bool:
         words = next(value for each, value, _ in _pairs(page.url) if each == name).casefold()
         is_asked_for = f"{twins.twin_key(page.url)}?{name}" in self._search_fields
-        is_echoed = name in _USUAL_SEARCH and words in f"{page.title} {page.h1}".casefold()
+        heading = f"{page.title} {page.h1}".casefold()
+        is_echoed = name in _USUAL_SEARCH and all(word in heading for word in words.split())
         if not _HAS_LETTER(words) or not (is_asked_for or is_echoed):
             return False
         results = set(lists.entries(self._store, page))
@@ -173,11 +177,11 @@ class _Judge:
 
 
 def _is_paging(store: Store, page: Page, plain: Page) -> bool:
+    """By the usual names, which also tell a first page, or one with no new entries."""
     added = twins.parameters(page.url) - twins.parameters(plain.url)
     if any(twins.is_pager(pair) and pair.partition("=")[2].isdecimal() for pair in added):
-        # But for a page size, which shows the same entries and more.
-        return not set(lists.entries(store, page)) > set(lists.entries(store, plain))
-    return not added or lists.is_later_page(store, page, plain)
+        return not lists.shows_more(*(set(lists.entries(store, each)) for each in (page, plain)))
+    return not added
 
 
 def _home(site: AuditedSite) -> Page | None:
@@ -195,10 +199,10 @@ def _parameters(site: AuditedSite) -> list[tuple[Role, Hit]]:
     if home is None or not (groups := _groups(store)):
         return []
     judge = _Judge(store, home)
-    found: defaultdict[str, dict[Role, list[int]]] = defaultdict(dict)
+    found: defaultdict[str, dict[Role, "array[int]"]] = defaultdict(dict)
     for name, each in groups:
         if role := judge.role(name, _pages(store, each.sample)):
-            found[name].setdefault(role, []).extend([*each.sample, *each.ids])
+            found[name].setdefault(role, array("I", each.sample)).extend(each.ids)
     searches = {i for roles in found.values() for i in roles.get(Search.RESULTS, ())}
     hits: dict[bytes, tuple[Role, Hit]] = {}
     for name, roles in found.items():
@@ -232,7 +236,7 @@ def _path_facets(site: AuditedSite) -> Iterator[Hit]:
             for page in sample
         ]
         if 2 * views.count(True) > len(views):
-            found[f"{family_of(plain.url).path.rstrip('/')}/*"] += ids
+            found[f"{lists.stem(family_of(plain.url).path)}/*"] += ids
     for family, ids in found.items():
         yield _hit(store, family, View.FILTERED, ids[0], sorted(ids))
 
@@ -240,18 +244,21 @@ def _path_facets(site: AuditedSite) -> Iterator[Hit]:
 def _under_namesakes(store: Store) -> Iterator[tuple[Page, list[int]]]:
     """Each page, with those below its path that have its H1 and are not named as later pages."""
     for _, ids in queries.sharing(store, "h1"):
-        urls = ((url_of(store, page_id), page_id) for page_id in ids)
-        (first, first_id), *others = sorted(pair for pair in urls if "?" not in pair[0]) or [
-            ("", 0)
-        ]
+        first, first_id = min(_plain_urls(store, ids), default=("", 0))
+        if not first or split_origin(first)[1] == "/":
+            continue
+        folder, series = f"{lists.stem(first)}/", twins.series_key(first)
         below = [
             page_id
-            for url, page_id in others
-            if url.startswith(f"{first.rstrip('/')}/")
-            and twins.series_key(url) != twins.series_key(first)
+            for url, page_id in _plain_urls(store, ids)
+            if url.startswith(folder) and twins.series_key(url) != series
         ]
-        if len(below) > 1 and split_origin(first)[1] != "/":
+        if len(below) > 1:
             yield from ((plain, below) for plain in _pages(store, [first_id]))
+
+
+def _plain_urls(store: Store, ids: Sequence[int]) -> Iterator[tuple[str, int]]:
+    return ((url, page_id) for page_id in ids if "?" not in (url := url_of(store, page_id)))
 
 
 def _with_role(site: AuditedSite, *roles: Role) -> Iterator[Hit]:

@@ -78,7 +78,7 @@ def faulty():
         "/caje/cerne": [0, 2],
     }
     labels = dict(zip(views, ("Cena", "1", "2", "Zelené", "Černé"), strict=True))
-    pager = {"?list=2": "2", "?list=3": "3"}
+    pager = {"?list=1": "1", "?list=2": "2", "?list=3": "3", "?limit=6": "6"}
     logins = "/login", "/login?zpet=a", "/login?zpet=b"
     odd = (path for check, hits in EXPECTED.items() if check.startswith("url-") for path in hits)
     routes = {
@@ -102,8 +102,11 @@ def faulty():
             )
         },
         **{path: named(path, "login") for path in logins},
-        "/akce": listing("/akce", "Akce", [0, 1], pager),
-        "/akce?list=2": listing("/akce", "Akce", [2, 3], pager),
+        # The last entry stands for a box of offers, which differs by chance.
+        "/akce": listing("/akce", "Akce", [0, 1, 7], pager),
+        "/akce?list=1": listing("/akce", "Akce", [0, 1, 6], pager),
+        "/akce?limit=6": listing("/akce", "Akce", [0, 1, 2, 3, 4, 6], pager),
+        "/akce?list=2": listing("/akce", "Akce", [2, 3, 5], pager),
         "/akce?list=3": listing("/akce", "Akce", [4], pager),
         "/nove": listing("/nove", "Nové", [0, 1], {"/nove/page/2": "Dál"}),
         "/nove/page/2": listing("/nove/page/2", "Nové", [2], head=NOINDEX),
@@ -175,7 +178,7 @@ def test_a_finding_says_what_the_parameter_does(faults):
     assert details["?razeni=&smer="] == (
         "It sorts a list: 1 indexable URL, such as /caje?razeni=cena&smer=dolu"
     )
-    assert details["?цвет="].startswith("It filters a list: 2 indexable URLs")
+    assert details["?цвет="].startswith("It filters or sorts a list: 2 indexable URLs")
 
 
 def test_no_check_fires_on_near_misses(tmp_path):
