@@ -199,7 +199,7 @@ def _parameters(site: AuditedSite) -> list[tuple[Role, Hit]]:
     if home is None or not (groups := _groups(store)):
         return []
     judge = _Judge(store, home)
-    found: defaultdict[str, dict[Role, "array[int]"]] = defaultdict(dict)
+    found: defaultdict[str, dict[Role, array[int]]] = defaultdict(dict)
     for name, each in groups:
         if role := judge.role(name, _pages(store, each.sample)):
             found[name].setdefault(role, array("I", each.sample)).extend(each.ids)

@@ -75,8 +75,8 @@ def faults(tmp_path_factory):
     }
     routes = site(in_pages, in_sitemap, unlinked=["/shy"])
     del routes["/gone"]
-    routes["/big.xml.gz"] = lambda request: typed(
-        gzip.compress(f"http://{request.headers['Host']}/\n".encode() * 50_001), "application/gzip"
+    routes["/big.xml.gz"] = typed(
+        gzip.compress(b"<url><loc>/</loc></url>" * 50_001 + b"</urlset>"), "application/gzip"
     )
     listed = "Sitemap: {origin}/sitemap.xml\nSitemap: {origin}/big.xml.gz\n"
     routes["/robots.txt"] = typed(listed, "text/plain")
