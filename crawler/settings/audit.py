@@ -58,7 +58,7 @@ class Audit:
         False, SWITCH, "Audit the site, and also test its links and assets on other hosts."
     )
     allow_private_addresses: bool = setting(
-        False, SWITCH, "Let --check-external contact private and loopback addresses."
+        False, SWITCH, "Let the audit contact other hosts on private and loopback addresses."
     )
     extract: tuple[str, ...] = setting(
         (),

@@ -67,7 +67,7 @@ def test_a_copy_of_a_page_is_no_second_page_to_edit(serve, sitecomb):
         "broken-link": {"/gone": {"/", "/a/", "/print"}},
         "broken-image": {"/no.png": {"/a/"}},
     }
-    assert [check["pages"] for check in checks] == [3, 1]
+    assert [check["pages"] for check in checks if check["id"].startswith("broken")] == [3, 1]
 
 
 def test_a_plain_crawl_can_be_audited_later_by_its_own_settings(serve, sitecomb):
