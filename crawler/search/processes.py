@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import msgspec
 import psutil
 
+from crawler import runtime
 from crawler.audit.facts.columns import SLOW_ADVICE
 from crawler.engine.workers.child import ChildProcess, Parent
 from crawler.engine.workers.crashes import ChildError
@@ -101,6 +102,7 @@ class _Process:
 
 def _main(parent: Parent) -> None:
     function = parent.receive()
+    runtime.tune_process()
     parent.send(os.getpid())  # on Windows, the process that was started may be only a launcher
     while True:
         tasks = parent.receive()

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crawler.page.content.text import BREAK, IMAGE, unpack_text
+from crawler.page.content.main_text import without_images
+from crawler.page.content.text import BREAK, unpack_text
 from crawler.page.kept_html import unpack_html
 from crawler.search.phrases import INVISIBLE
 
@@ -53,7 +54,7 @@ class Query:
         if self.in_source:
             return [unicodedata.normalize("NFC", unpack_html(packed).decode(errors="replace"))]
         page = unpack_text(packed)
-        body = "".join(page.body.split(IMAGE)[::2])
+        body = without_images(page.body)
         texts = [unicodedata.normalize("NFC", each) for each in (page.title, body)]
         return texts if self.is_phrase else [_tidy(each) for each in texts]
 
