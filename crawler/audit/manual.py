@@ -9,9 +9,9 @@ from crawler.audit.catalogue import GROUPS
 _HEADER = """\
 # The audit's checks
 
-[The audit](audit.md) runs these. `--fail-on` and `--skip-check` take their ids. A check that names
-no flag under "Needs" also runs on a crawl made without `--audit`. Matters of taste
-are off until `--add-check` or `--fail-on` names them; `--add-check all` runs them all.
+[The audit](audit.md) runs these, and each finding says how to fix it. `--fail-on` and
+`--skip-check` take their ids. One that needs no flag also runs on a crawl made without `--audit`.
+Matters of taste are off until `--add-check` or `--fail-on` names them; `--add-check all` runs all.
 
 This page is made from the catalogue in `crawler/audit/checks/`, by
 `python -m crawler.audit.manual`.
@@ -26,11 +26,11 @@ def _lines() -> Iterator[str]:
     yield _HEADER.rstrip()
     for group in GROUPS:
         yield f"\n## {group.heading}\n"
-        yield "| Check | Severity | Why it matters | Fix | Needs |\n|---|---|---|---|---|"
+        yield "| Check | Severity | Why it matters | Needs |\n|---|---|---|---|"
         for check in group.checks:
             name = f"**{check.title}**<br>`{check.id}`"
             needs = "--add-check" if check.is_optional else check.needs
-            row = " | ".join((name, check.severity, check.why, check.fix, needs))
+            row = " | ".join((name, check.severity, check.why, needs))
             yield "| " + re.sub(r"(?<= )--[a-z][a-z0-9-]+", r"`\g<0>`", row) + " |"
 
 

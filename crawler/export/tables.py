@@ -11,6 +11,7 @@ from crawler.audit.check import Check
 from crawler.audit.link_texts import LinkTexts
 from crawler.audit.tables.assets import Image, images
 from crawler.audit.tables.findings import AuditFinding, findings
+from crawler.audit.tables.note import current_note
 from crawler.audit.tables.pages import url_of
 from crawler.audit.tables.redirects import Redirect, redirects
 from crawler.errors import UsageError
@@ -122,6 +123,7 @@ _FINDINGS: tuple[Column[_FindingRow], ...] = (
         lambda edit: readable_url(edit.source) or None,
         wide=True,
     ),
+    Column("Clicks", "clicks", lambda edit: edit.finding.clicks),
 )
 
 
@@ -132,15 +134,18 @@ def _findings_table(store: Store, wanted: Selection) -> Table:
 def _edits(store: Store, wanted: Selection) -> Iterator[_FindingRow]:
     source_url = lru_cache(CACHED_URLS)(partial(url_of, store))
     link_texts = LinkTexts(store)
-    for check in filter(wanted.wants_check, CHECKS.values()):
+    note = current_note(store)
+    for check in filter(wanted.wants_check, map(CHECKS.__getitem__, note.tallies if note else ())):
         for finding in findings(store, check.id):
-            if not wanted.wants(finding.subject):
+            if not (finding.is_folded or wanted.wants(finding.subject)):
                 continue
             if not finding.source_ids and wanted.wants_source(""):
                 yield _FindingRow(check, finding, "")
             anchor_on = link_texts.of(finding)
             for source_id in finding.source_ids:
-                if wanted.wants_source(source := source_url(source_id)):
+                source = source_url(source_id)
+                # A folded finding is about each of its pages.
+                if wanted.wants_source(source) and (not finding.is_folded or wanted.wants(source)):
                     yield _FindingRow(check, finding, source, anchor_on(source_id))
 
 

@@ -46,6 +46,12 @@ def test_a_fault_of_a_whole_kind_is_one_finding_and_scattered_ones_stay_apart(au
     assert audited[2]["h1-missing"] == {"/zbozi/*": set(PRODUCTS), **apart}
 
 
+def test_the_exports_filters_see_the_pages_of_a_folded_finding(audited):
+    flags = "--check", "h1-missing", "--include", f"{PRODUCTS[2]}$", "--format", "jsonl"
+    row = audited[0]("export", "findings", "--state", "state.db", *flags).json
+    assert (row["source"].endswith(PRODUCTS[2]), row["source_count"]) == (True, len(PRODUCTS))
+
+
 def test_thin_is_judged_against_pages_of_the_same_kind(audited):
     assert set(audited[2]["thin-page"]) == {PRODUCTS[0], ARTICLES[-1]}
 
