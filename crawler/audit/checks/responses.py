@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawler.audit import materials
+from crawler.audit import folding, materials
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit, Material
 from crawler.audit.facts.fragments import is_missing, place_named
 from crawler.audit.tables import queries
@@ -249,10 +249,13 @@ def _places(site: AuditedSite, url_id: int) -> tuple[str, set[str] | None]:
     tests=materials.REQUESTS,
 )
 def slow_page(site: AuditedSite) -> Iterator[Hit]:
-    for page in pages_where(
-        site.store, "v.status = 200 AND seconds > ?", site.settings.slow_page_time
-    ):
-        yield Hit(page.id, f"{page.seconds:.2f} s", [page.id])
+    limit = site.settings.slow_page_time
+    slow = pages_where(site.store, "v.status = 200 AND seconds > ?", limit)
+    times = {page.id: page.seconds for page in slow}
+    if alike := folding.of_a_template(site, sorted(times)):
+        yield folding.as_one(site, f"Nearly all such pages take over {limit:g} s", alike)
+    for each in sorted(times.keys() - set(alike)):
+        yield Hit(each, f"{times[each]:.2f} s", [each])
 
 
 @group.site(

@@ -35,7 +35,9 @@ def shop():
 def audited(tmp_path_factory):
     site, sitecomb = Site(shop()), Sitecomb(tmp_path_factory.mktemp("noise"))
     try:
-        summary = sitecomb.crawl(site, "--audit", "--skip-check", "h1-long", "--json").json
+        summary = sitecomb.crawl(
+            site, "--audit", "--skip-check", "h1-long", "--slow-page-time", "0.000001", "--json"
+        ).json
     finally:
         site.close()
     return sitecomb, summary["audit"], found(sitecomb.state, site.origin)
@@ -50,6 +52,10 @@ def test_the_exports_filters_see_the_pages_of_a_folded_finding(audited):
     flags = "--check", "h1-missing", "--include", f"{PRODUCTS[2]}$", "--format", "jsonl"
     row = audited[0]("export", "findings", "--state", "state.db", *flags).json
     assert (row["source"].endswith(PRODUCTS[2]), row["source_count"]) == (True, len(PRODUCTS))
+
+
+def test_a_slow_server_is_one_finding(audited):
+    assert list(audited[2]["slow-page"]) == ["/*"]
 
 
 def test_thin_is_judged_against_pages_of_the_same_kind(audited):
