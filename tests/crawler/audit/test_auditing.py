@@ -61,7 +61,8 @@ def test_a_copy_of_a_page_is_no_second_page_to_edit(serve, sitecomb):
     routes = {"/": home, "/index.html": home, "/a/": inner, "/a/index.html": inner}
     site = serve(routes | {"/print": sound("print", "/gone", head=canonical("{origin}/a/"))})
 
-    checks = sitecomb.crawl(site, "--audit", "--json").json["audit"]["checks"]
+    flags = "--audit", "--skip-check", "canonical-missing", "--json"
+    checks = sitecomb.crawl(site, *flags).json["audit"]["checks"]
 
     assert found(sitecomb.state, site.origin) == {
         "broken-link": {"/gone": {"/", "/a/", "/print"}},

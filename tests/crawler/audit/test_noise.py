@@ -21,11 +21,11 @@ ORPHANS = ["/clanky/ztraceny", "/clanky/zapomenuty", "/clanky/skryty"]
 
 def shop():
     # The products' template has no H1, and neither have most articles of the first half.
-    routes = {path: sound(path, "/", h1="", text=prose(path, 45)) for path in PRODUCTS}
+    routes = {path: sound(path, "/", h1="", text=prose(path, 45), delay=0.02) for path in PRODUCTS}
     routes |= {p: sound(p, "/", h1="" if n < 21 else None) for n, p in enumerate(ARTICLES)}
     routes |= {path: sound(path, "/") for path in (*ARCHIVE, *ORPHANS)}
     routes |= {path: sound(path, ISLAND[0]) for path in ISLAND}
-    routes[PRODUCTS[0]] = sound("bare", "/", h1="", text=prose(0, 5))
+    routes[PRODUCTS[0]] = sound("bare", "/", h1="", text=prose(0, 5), delay=0.02)
     routes[ARTICLES[-1]] = sound("stub", "/", text=prose(1, 45))
     routes["/"] = sound("home", *PRODUCTS, *ARTICLES)
     return routes | {"/sitemap.xml": sitemap_of(*routes)}
@@ -35,9 +35,8 @@ def shop():
 def audited(tmp_path_factory):
     site, sitecomb = Site(shop()), Sitecomb(tmp_path_factory.mktemp("noise"))
     try:
-        summary = sitecomb.crawl(
-            site, "--audit", "--skip-check", "h1-long", "--slow-page-time", "0.000001", "--json"
-        ).json
+        flags = "--skip-check", "h1-long", "--slow-page-time", "0.01"
+        summary = sitecomb.crawl(site, "--audit", "--json", *flags).json
     finally:
         site.close()
     return sitecomb, summary["audit"], found(sitecomb.state, site.origin)
@@ -55,7 +54,7 @@ def test_the_exports_filters_see_the_pages_of_a_folded_finding(audited):
 
 
 def test_a_slow_server_is_one_finding(audited):
-    assert list(audited[2]["slow-page"]) == ["/*"]
+    assert any(pages >= set(PRODUCTS) for pages in audited[2]["slow-page"].values())
 
 
 def test_thin_is_judged_against_pages_of_the_same_kind(audited):

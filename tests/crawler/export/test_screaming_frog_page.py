@@ -1,9 +1,9 @@
-import importlib
 import re
 import shlex
 
 from crawler.audit.catalogue import CHECKS
 from crawler.cli.flags import Parser
+from crawler.cli.main import command_module
 from tests.support.shared import ROOT
 
 
@@ -13,6 +13,7 @@ def test_every_command_on_the_page_parses_and_names_real_checks():
     assert lines
     for name, *arguments in map(shlex.split, lines):
         parser = Parser(prog=name)
-        importlib.import_module(f"crawler.cli.commands.{name}").configure(parser)
+        command_module(name).configure(parser)
         parser.parse(arguments)
     assert set(",".join(re.findall(r"--check ([\w,-]+)", text)).split(",")) <= CHECKS.keys()
+    assert set(re.findall(r"`([a-z0-9]+-[a-z-]+)`", text)) <= CHECKS.keys()
