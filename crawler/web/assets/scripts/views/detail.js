@@ -170,7 +170,8 @@ const Detail = (() => {
   }
 
   /** `open` is a row's path, which unlike its number outlasts a run. Else the dialog closes. */
-  function show(open) {
+  async function show(open) {
+    if (open) await Data.loadUrls();
     const row = open ? Data.urls.path.indexOf(open) : -1;
     if (row < 0) return dialog.close();
     const url = Data.url(row);
@@ -191,10 +192,7 @@ const Detail = (() => {
     close.focus();
   }
 
-  dialog.addEventListener("close", () => {
-    const { open, params } = Route.current();
-    if (open && !dialog.open) Route.note(params);
-  });
+  dialog.addEventListener("close", () => dialog.open || Route.closePanel());
   // The content fills the dialog, so only a click on the backdrop has it as its target.
   dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
 
