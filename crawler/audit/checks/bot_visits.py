@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from crawler.audit.check import NOTE, WARNING, AuditedSite, CheckGroup, Hit, Material
 from crawler.audit.materials import in_store
 from crawler.model import DAY, DateSource, Verdict
-from crawler.traffic.logs.grouping import NOT_MET, label_of
+from crawler.traffic.logs.grouping import NOT_MET, family_name, label_of
+from crawler.traffic.logs.note import logs_note
 from crawler.traffic.logs.period import Period, date_of, logged_period
 from crawler.traffic.logs.spending import FamilyVisits, all_visits, visits_by_family
 from crawler.urls.identity import split_origin
@@ -72,12 +73,16 @@ def _section(url: str) -> str:
     ),
 )
 def bot_never_fetched(site: AuditedSite) -> Iterator[Hit]:
-    if not _LOGS.is_there(site):
+    if not (_LOGS.is_there(site) and (period := logged_period(site.store))):
         return
     by_section: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
+    # Visits that came before any crawl knew these pages may have been kept only as a sum.
+    groups, since = logs_note(site.store).groups, period.end - _RECENT
+    unsure = {each.family for each in groups if each.verdict == NOT_MET and each.last_at > since}
     for page, key in _old_enough(site, f"NOT EXISTS (SELECT 1 {_ITS_VISITS})"):
-        by_section[_section(key)].append(page)
-    logs = f"in the logs of {logged_period(site.store)}"
+        if not unsure or family_name(key) not in unsure:
+            by_section[_section(key)].append(page)
+    logs = f"in the logs of {period}"
     for section, pages in by_section.items():
         if len(pages) == 1:
             yield Hit(pages[0], f"No visit {logs}", pages)

@@ -14,7 +14,7 @@ from crawler.errors import UsageError
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.traffic.logs import table
-from crawler.traffic.logs.dropping import drop_unmet
+from crawler.traffic.logs.dropping import FloodGate, drop_unmet
 from crawler.traffic.logs.formats import LogReader, Request
 from crawler.traffic.logs.lines import LogFile
 from crawler.traffic.logs.marks import (
@@ -37,7 +37,7 @@ from sitemap_writer.engines import ENGINES
 log = logging.getLogger(__name__)
 
 _LONGEST_TARGET = 2048  # the rest is cut off; no sitemap could list it
-_BATCH_BYTES = 60 * 2**20
+_BATCH_BYTES = 40 * 2**20
 _TALLY_BYTES = 400  # besides its text
 _STANDINGS = {None: CLAIMED, False: IMPOSTOR, True: VERIFIED}
 
@@ -109,6 +109,7 @@ class _Intake:
         self._targets = Targets(store, crawl)
         self._tallies: dict[str, Tally] = {}
         self._bytes = 0
+        self._gate = FloodGate(store)
 
     def read(self, path: Path) -> FileCounts:
         file, reader, marks = LogFile(path), LogReader(), Marks(self._store)
@@ -167,7 +168,8 @@ class _Intake:
 
     def _write(self) -> None:
         changed = (each for each in self._tallies.values() if each.visits or each.last_at)
-        table.add_tallies(self._store, map(astuple, sorted(changed, key=attrgetter("key"))))
+        admitted = sorted(self._gate.admit(changed), key=attrgetter("key"))
+        table.add_tallies(self._store, map(astuple, admitted))
         self._tallies.clear()
         self._bytes = 0
 

@@ -38,6 +38,9 @@ class _Hour:
         start = bisect_left(stored, mark)
         if start == len(stored) or stored[start] >> 2 != mark >> 2:
             return NEW
+        if stored[start] & 3 == standing and self.matched[start] == _UNMATCHED:
+            self.matched[start] = standing  # the usual case, without the searches
+            return standing
         for earlier in (standing, CLAIMED, VERIFIED, IMPOSTOR):
             first = bisect_left(stored, mark | earlier, start)
             end = bisect_left(stored, (mark | earlier) + 1, first)

@@ -9,12 +9,13 @@ import pytest
 from crawler.errors import UsageError
 from crawler.store.database import open_store
 from crawler.store.notes import CrawlNote
-from crawler.traffic.logs.dropping import drop_unmet
+from crawler.traffic.logs.dropping import FloodGate, drop_unmet
 from crawler.traffic.logs.grouping import family_name
 from crawler.traffic.logs.importing import import_logs
 from crawler.traffic.logs.marks import forget_old_marks
 from crawler.traffic.logs.ranges import read_ranges
 from crawler.traffic.logs.spending import all_visits, spending
+from crawler.traffic.logs.table import Tally
 from crawler.traffic.logs.targets import Targets
 from crawler.urls.families import family_of
 from crawler.urls.identity import Cleaner, identity, join
@@ -152,6 +153,14 @@ def test_dropped_urls_still_count_for_their_family(store, add):
     drop_unmet(store, NOON + 400 * 86_400)
     assert rows(store).keys() == {"/a.html"}
     assert (spending(store), all_visits(store)) == (before, 10)
+
+
+def test_a_flood_of_one_family_gets_few_rows(store):
+    visits = {"/1": 1, "/2": 1, "/3": 1, "/4": 2, "/1.2.3.4.html": 1, "/other": 1}
+    tallies = [Tally(SITE + path, "bing", None, 0, n, NOON, 404) for path, n in visits.items()]
+    admitted = FloodGate(store, most=1).admit(tallies)
+    assert {each.key.removeprefix(SITE) for each in admitted} == visits.keys() - {"/2", "/3"}
+    assert spending(store).by_verdict == {"client_error": 2}
 
 
 @pytest.mark.parametrize(
