@@ -34,7 +34,7 @@ from crawler.publish.summary import (
 from crawler.settings.all import Settings
 from crawler.settings.audit import Audit
 from crawler.store.database import Store, open_store
-from crawler.store.last_run import note_start
+from crawler.store.last_run import note_start, noting_dry_run
 from crawler.store.location import default_state_path
 from crawler.store.lock import lock_output, lock_state
 from crawler.store.notes import CrawlNote, PublishNote
@@ -55,8 +55,13 @@ def run_crawl(
     summary: Summary,
     progress: Progress,
     while_crawling: AbstractContextManager[object],
+    *,
+    defers_hook: bool = False,
 ) -> list[Change]:
-    """Fills in `summary`, also if it raises. Returns a sample of the changes."""
+    """Fills in `summary`, also if it raises. Returns a sample of the changes.
+
+    With `defers_hook`, --on-publish and IndexNow are left due for the next run.
+    """
     with _accounted_for(settings, summary), _budget(settings) as budget:
         plan = make_plan(settings, features_for(settings, budget))
         summary.site = plan.site.base
@@ -66,7 +71,7 @@ def run_crawl(
             if note := _crawl(plan, store, summary, progress, while_crawling):
                 with tracking(store, settings, summary):
                     try:
-                        _publish(plan, store, note, summary)
+                        _publish(plan, store, note, summary, defers_hook=defers_hook)
                     except SitecombError:
                         audit(store, note, summary)  # it may well show why nothing can be listed
                         raise
@@ -157,7 +162,8 @@ def _locked_store(plan: Plan) -> Iterator[Store]:
             )
         if not settings.guard.dry_run:
             note_start(path)
-        yield store
+        with noting_dry_run(path) if settings.guard.dry_run else nullcontext():
+            yield store
 
 
 def _crawl(
@@ -200,12 +206,16 @@ def queue_questions(progress: Progress) -> list[Question]:
     ]
 
 
-def _publish(plan: Plan, store: Store, note: CrawlNote, summary: Summary) -> None:
+def _publish(
+    plan: Plan, store: Store, note: CrawlNote, summary: Summary, *, defers_hook: bool
+) -> None:
     runtime.raise_if_stopped()
     summary.site = note.site
     if note.site != plan.site.base:
         summary.redirected_from = plan.site.base
-    Publisher(store, note, plan.settings, _layout(plan, note.site), summary).run()
+    Publisher(store, note, plan.settings, _layout(plan, note.site), summary).run(
+        defers_hook=defers_hook
+    )
 
 
 def _layout(plan: Plan, site: str) -> Layout:

@@ -27,28 +27,41 @@ _SENTENCE = 12  # words
 class QueueSampler:
     """Reads a few hundred rows at each look, however long the queue is."""
 
-    def __init__(self, store: Store, start: str) -> None:
+    def __init__(self, store: Store, start: str, first: int = 0) -> None:
+        """No row before `first` is queued."""
         self._store, self._start = store, start
-        self._first = 0
+        self._first = first
 
     def families(self, queued: int) -> tuple[QueuedFamily, ...]:
         """The frontier must have been flushed."""
-        query = "SELECT seq FROM visits WHERE seq >= ? AND verdict IS NULL ORDER BY seq"
-        self._first = self._store.value(query, self._first) or 0
-        span = range(self._first, self._store.value("SELECT max(seq) FROM visits") + 1)
-        probes = min(len(span), _MOST_PROBES, _SAMPLED * len(span) // queued)
-        rows = self._store.sql.execute(
-            """SELECT u.url, p.url FROM json_each(?) CROSS JOIN visits v ON seq = value
-               CROSS JOIN urls u ON u.id = v.id LEFT JOIN urls p ON p.id = v.parent
-               WHERE verdict IS NULL""",
-            (str(random.Random(0).sample(span, probes)),),
-        ).fetchall()
+        rows = self._sample(queued)
         fetched = list(dict.fromkeys(found_on for _, found_on in rows if found_on))
         return tuple(
             family
             for family in crowding(rows, queued, self._start)
             if family.queued > _MOST_REAL or not self._is_real(family, fetched)
         )
+
+    def largest(self, queued: int) -> list[tuple[str, int]]:
+        """Patterns with about how many queued URLs each matches, be they real pages or not."""
+        rows = self._sample(queued)
+        sizes: Counter[str] = Counter()
+        for pattern in _suspects(rows):
+            if not (matcher := Patterns([pattern])).match(self._start):
+                sizes[pattern] = queued * sum(bool(matcher.match(u)) for u, _ in rows) // len(rows)
+        return sizes.most_common(_NAMED)
+
+    def _sample(self, queued: int) -> list[tuple[str, str | None]]:
+        query = "SELECT seq FROM visits WHERE seq >= ? AND verdict IS NULL ORDER BY seq"
+        self._first = self._store.value(query, self._first) or 0
+        span = range(self._first, self._store.value("SELECT max(seq) FROM visits") + 1)
+        probes = min(len(span), _MOST_PROBES, _SAMPLED * len(span) // queued)
+        return self._store.sql.execute(
+            """SELECT u.url, p.url FROM json_each(?) CROSS JOIN visits v ON seq = value
+               CROSS JOIN urls u ON u.id = v.id LEFT JOIN urls p ON p.id = v.parent
+               WHERE verdict IS NULL""",
+            (str(random.Random(0).sample(span, probes)),),
+        ).fetchall()
 
     def _is_real(self, family: QueuedFamily, fetched: Sequence[str]) -> bool:
         """Products and articles link to each other too, but each has its own text."""

@@ -50,7 +50,7 @@ class Publisher:
         self._published = store.load(PublishNote) or PublishNote()
         self._counts = results.count_verdicts(store)
 
-    def run(self) -> None:
+    def run(self, *, defers_hook: bool = False) -> None:
         summary, guard = self._summary, self._settings.guard
         comparison = Comparison(
             self._store, self._crawl, self._published, is_list=self._settings.start.list
@@ -87,7 +87,7 @@ class Publisher:
             self._close(Outcome.FAILED)
             raise SitecombError(f"Nothing was published. {error}") from None
         if not guard.dry_run:
-            self._notify()
+            self._notify(defers_hook=defers_hook)
             upkeep.shrink(self._store, self._crawl)
 
     def _sum_up(self, template: TemplateChanges) -> None:
@@ -182,16 +182,17 @@ class Publisher:
             upkeep.prune(self._store, now)
         self._store.commit()
 
-    def _notify(self) -> None:
+    def _notify(self, *, defers_hook: bool) -> None:
         """In this order, since engines fetch the key and the pages that the hook uploads."""
         notify, note, summary = self._settings.notify, self._published, self._summary
         has_changed = self._write_side_files()
         if notify.on_publish and (note.hook_is_due or has_changed):
-            from crawler.publish.notify.hook import run_hook
-
             note.hook_is_due = True
             self._store.save(note)
             self._store.commit()
+        if notify.on_publish and note.hook_is_due and not defers_hook:
+            from crawler.publish.notify.hook import run_hook
+
             note.hook_is_due = summary.hook_failed = not run_hook(
                 notify.on_publish, self._out, summary
             )
@@ -201,7 +202,7 @@ class Publisher:
             from crawler.publish.notify import outbox
             from crawler.publish.notify.indexnow import send_outbox
 
-            if not summary.hook_failed:
+            if not (notify.on_publish and note.hook_is_due):
                 target = self._crawl.site, notify.indexnow_key, notify.indexnow_endpoint
                 summary.indexnow_sent = runtime.run(
                     send_outbox(self._store, *target, self._settings.network)

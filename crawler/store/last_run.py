@@ -6,7 +6,8 @@ no lock, as even a moment's hold would turn a starting run away.
 
 import os
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -15,6 +16,7 @@ from sitemap_writer.atomic import replace_file
 
 INTERRUPTED = "interrupted"  # an outcome that `crawl` itself never prints
 _CLOCK_SLACK = 60
+_RUN, _DRY_RUN = "run", "dry-run"  # the files' endings
 
 
 class Ending(msgspec.Struct, frozen=True):
@@ -43,8 +45,29 @@ class LastRun(msgspec.Struct, kw_only=True):
 
 
 def read_last_run(state: Path) -> LastRun:
+    return _read(_path(state))
+
+
+def running_since(state: Path) -> int | None:
+    """When the run that is under way began, if there is one. A dry run counts."""
+    runs = _read(_path(state)), _read(_path(state, _DRY_RUN))
+    return next((run.started_at for run in runs if run.is_running()), None)
+
+
+@contextmanager
+def noting_dry_run(state: Path) -> Iterator[None]:
+    """For the run that holds the lock. It is no run for `status`, and leaves no trace."""
+    _write(state, LastRun(pid=os.getpid(), started_at=int(time.time())), _DRY_RUN)
     try:
-        return msgspec.json.decode(_path(state).read_bytes(), type=LastRun)
+        yield
+    finally:
+        with suppress(OSError):
+            _path(state, _DRY_RUN).unlink()
+
+
+def _read(path: Path) -> LastRun:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=LastRun)
     except (OSError, ValueError):
         return LastRun()
 
@@ -63,11 +86,11 @@ def note_end(state: Path, ending: Ending) -> None:
     _write(state, last)
 
 
-def _write(state: Path, last: LastRun) -> None:
+def _write(state: Path, last: LastRun, ending: str = _RUN) -> None:
     with suppress(OSError, UnicodeError):  # whatever needs the disk more reports it
         if state.is_file():
-            replace_file(_path(state), msgspec.json.encode(last))
+            replace_file(_path(state, ending), msgspec.json.encode(last))
 
 
-def _path(state: Path) -> Path:
-    return Path(f"{os.path.realpath(state)}.run")
+def _path(state: Path, ending: str = _RUN) -> Path:
+    return Path(f"{os.path.realpath(state)}.{ending}")

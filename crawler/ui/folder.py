@@ -1,6 +1,7 @@
 """The folder of sites: NAME.toml is a site's config, as for `sitecomb run`."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from crawler.errors import UsageError
@@ -27,9 +28,9 @@ class SitesFolder:
     def configs(self) -> dict[str, Path]:
         return {each.stem: each for each in find_configs([self.path]) if each != self.path}
 
-    def config(self, name: str) -> SiteConfig:
+    def config(self, name: str, overrides: Mapping[str, object] | None = None) -> SiteConfig:
         if path := self.configs().get(name):
-            return read_config(path, {}, os.environ)
+            return read_config(path, overrides or {}, os.environ)
         raise NoSuchSiteError(f"{self.path} has no site named {name!r}. Choose one from the list.")
 
     def state(self, name: str) -> Path | None:

@@ -65,12 +65,18 @@ class FiguresReader:
         with self._reading, peek_store(state) as store:
             store.sql.execute("BEGIN")
             crawl = store.load(CrawlNote)
-            return crawl and (crawl, self._figures(store, crawl, is_running=is_running))
+            return (crawl, self._figures(store, crawl, is_running=is_running)) if crawl else None
 
     def _figures(self, store: Store, crawl: CrawlNote, *, is_running: bool) -> Figures:
         is_moving = is_running and crawl.phase == "crawling"
-        stage = store.path, crawl.number, crawl.started_at, crawl.phase
-        if (stage := (*stage, is_moving or crawl.progressed_at)) != self._stage:
+        stage = (
+            store.path,
+            crawl.number,
+            crawl.started_at,
+            crawl.phase,
+            is_moving or crawl.progressed_at,
+        )
+        if stage != self._stage:
             self._stage, self._tally, self._sampled_at = stage, Tally(), 0.0
         tally = self._tally
         tally.update(store)

@@ -119,7 +119,7 @@ class Jobs:
 
 
 def as_dry_run(settings: Settings) -> Settings:
-    """It writes only to the state file, and tells nobody. The crawl's shape stays that of cron's."""
+    """It writes only to the state file, and tells nobody. The crawl's shape stays cron's."""
     return replace(
         settings,
         guard=replace(settings.guard, dry_run=True),

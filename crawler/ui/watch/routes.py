@@ -23,6 +23,10 @@ class Command(Struct, forbid_unknown_fields=True):
 
 @routes.get(f"{SITE}/crawl")
 async def watch(request: web.Request) -> web.Response:
+    return await _status(request)
+
+
+async def _status(request: web.Request) -> web.Response:
     name, config = request.match_info["site"], config_of(request)
     job, reader = request.app[JOBS].latest(name), request.app[_READERS][name]
     return reply(await asyncio.to_thread(crawl_status, config, job, reader))
@@ -35,7 +39,7 @@ async def command(request: web.Request) -> web.Response:
         jobs.start(name)
     elif job := jobs.latest(name):
         await job.stop()
-    return await watch(request)
+    return await _status(request)
 
 
 def install(app: web.Application) -> None:
