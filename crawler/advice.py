@@ -23,6 +23,7 @@ _BY_RULE = {
     Rule.TAG: "Remove the tag (in WordPress, untick 'Discourage search engines').",
     Rule.PATTERN: "Check --exclude and --exclude-from.",
     Rule.NOT_INCLUDED: "Check --include: a pattern matches the start of the path, such as /blog/.",
+    Rule.OMITTED: "Check --omit.",
     Rule.TYPES: "Check --types.",
 }
 _BY_STATUS = {

@@ -63,6 +63,7 @@ class Rule(StrEnum):
     OTHER_SCHEME = "other_scheme"
     PATTERN = "pattern"
     NOT_INCLUDED = "not_included"
+    OMITTED = "omitted"
     ACTION = "action"
     NOFOLLOW = "nofollow"
     UNLINKED = "unlinked"

@@ -39,7 +39,8 @@ def note_recoveries(store: Store, crawl: CrawlNote) -> None:
         visits = visits_where(
             store,
             f"""u.key IN (SELECT subject FROM alerted WHERE kind = ?)
-                AND ({IS_SEEN} OR v.rule IN ('{Rule.PATTERN}', '{Rule.NOT_INCLUDED}')
+                AND ({IS_SEEN}
+                     OR v.rule IN ('{Rule.PATTERN}', '{Rule.NOT_INCLUDED}', '{Rule.OMITTED}')
                      OR v.stored_at NOT NULL AND {_IS_FINE})""",
             kind,
         )

@@ -26,7 +26,7 @@ from crawler.urls.site import Site
 from sitemap_writer.engines import ENGINES
 
 _LIMITS = (Rule.MAX_URLS, Rule.MAX_DEPTH, Rule.BUDGET)
-_USERS_OWN = {*_LIMITS, Rule.PATTERN, Rule.NOT_INCLUDED, Rule.TYPES, Rule.STRIPPED}
+_USERS_OWN = {*_LIMITS, Rule.PATTERN, Rule.NOT_INCLUDED, Rule.OMITTED, Rule.TYPES, Rule.STRIPPED}
 _VISITS = f"""
     SELECT v.id, u.url, verdict, rule, evidence, t.url, v.status, depth, parent, facts, audit
     FROM visits v CROSS JOIN urls u USING (id) LEFT JOIN urls t ON t.id = v.target

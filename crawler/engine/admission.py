@@ -1,6 +1,6 @@
 """The verdicts that a URL gets without being fetched."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from crawler.model import MAX_REDIRECTS, Rule, Ruling, Seed, Verdict
 from crawler.robots.rules import RobotsRules
@@ -16,6 +16,7 @@ class UserPatterns:
     exclude: Patterns
     allow: Patterns
     actions: Patterns
+    omit: Patterns = field(default_factory=lambda: Patterns(()))
 
 
 @dataclass(frozen=True)

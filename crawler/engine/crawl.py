@@ -136,7 +136,7 @@ async def _visit_all(
         await loop.drain()
         while final_passes.find_more_work():
             await loop.drain()
-        final_passes.finish()
+        final_passes.finish(plan.patterns.omit)
         progress.families = ()
     except SiteDownError:
         state.try_again(crawls.failing_ids(store, note.number))

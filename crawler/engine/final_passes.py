@@ -21,6 +21,7 @@ from crawler.store.depths import settle_depths
 from crawler.store.frontier import Discovery
 from crawler.store.notes import CrawlNote
 from crawler.urls.identity import Cleaner
+from crawler.urls.patterns import Patterns
 from crawler.urls.site import Site
 
 log = logging.getLogger(__name__)
@@ -76,12 +77,14 @@ class FinalPasses:
                 return True
         return False
 
-    def finish(self) -> None:
+    def finish(self, omitted: Patterns) -> None:
         self._frontier.flush()
         if not self._settings.guard.force:
             grant_grace(self._store, self._state, self._note)
         self._mark_soft_404s()
         mark_duplicates(ListedPages(self._store))
+        if omitted:  # last, so that it alters no other verdict, and no twin takes a page's place
+            crawls.omit_listed(self._store, omitted.match)
         settle_depths(self._store)
         crawls.remember_orphans(self._store)
         crawls.forget_recovered(self._store, self._note.number)

@@ -83,6 +83,7 @@ def make_plan(settings: Settings, features: Features) -> Plan:
         exclude=compile_patterns("exclude", excluded, clean),
         allow=compile_patterns("allow", scope.allow, clean),
         actions=compile_patterns("action-link", scope.action_link, clean),
+        omit=compile_patterns("omit", scope.omit, clean),
     )
     robots_txt = read_bytes(start.robots, "--robots") if start.robots else None
     # What files hold counts, not their names; and a URL may have held a password.
@@ -92,6 +93,7 @@ def make_plan(settings: Settings, features: Features) -> Plan:
         "seeds": sorted(seeds),
         EMPTY_SEEDS: not all(files.values()),
         "robots": robots_txt,
+        "omit": sorted(scope.omit),
     }
     contents |= {"exclude": sorted(excluded), "exclude-from": (), "public-url": site.base}
     shape = _shape(settings, contents)

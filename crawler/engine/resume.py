@@ -3,12 +3,16 @@
 from collections.abc import Collection, Mapping
 
 from crawler.model import CLOCK_SKEW, DAY
+from crawler.store.fingerprints import setting_hash
 
 # Stands among the settings, and says whether a file of seeds held none.
 EMPTY_SEEDS = "empty seeds"
 STALE_DAYS = 3
 # These choose among URLs, and change nothing in how one is fetched or read.
-_CHOOSING = frozenset({"exclude", "include", "allow", "max-urls", "max-depth", "seeds", "budget"})
+_CHOOSING = frozenset(
+    {"exclude", "include", "omit", "allow", "max-urls", "max-depth", "seeds", "budget"}
+)
+_UNUSED = {"omit": setting_hash([])}  # as it was in effect before a release had it
 # A published page may lose its last link through a change in one of these.
 LINK_SETTINGS = frozenset(
     {
@@ -21,6 +25,7 @@ LINK_SETTINGS = frozenset(
 
 def changed_settings(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
     """A setting that only one of the two releases knew has not been changed by the user."""
+    before = {**_UNUSED, **before} if before else before
     return [key for key, value in now.items() if before.get(key, value) != value]
 
 

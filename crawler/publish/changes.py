@@ -97,9 +97,9 @@ def count_lost_lately(store: Store, now: int) -> int:
         store.value(
             """SELECT count(*) FROM lost CROSS JOIN history USING (id) LEFT JOIN visits USING (id)
                WHERE dropped_at > ? AND NOT coalesce(
-               verdict IN (?, ?) OR rule IN (?, ?) OR status IN (404, 410), 0)""",
+               verdict IN (?, ?) OR rule IN (?, ?, ?) OR status IN (404, 410), 0)""",
             now - DECAY_SECONDS,
-            *(Verdict.LISTED, Verdict.REDIRECTED, Rule.PATTERN, Rule.NOT_INCLUDED),
+            *(Verdict.LISTED, Verdict.REDIRECTED, Rule.PATTERN, Rule.NOT_INCLUDED, Rule.OMITTED),
         )
     )
 

@@ -18,7 +18,9 @@ _FOR_LISTED_REDIRECTS = (
     "`sitecomb export redirects` shows where each redirect of the list ends. To test them, also"
     " across hosts, use `sitecomb redirects check`."
 )
-_USERS_CHOICE = frozenset({Rule.PATTERN, Rule.NOT_INCLUDED, Rule.TYPES, Rule.MAX_URLS})
+_USERS_CHOICE = frozenset(
+    {Rule.PATTERN, Rule.NOT_INCLUDED, Rule.OMITTED, Rule.TYPES, Rule.MAX_URLS}
+)
 
 
 def _left_out(store: Store, at_least: Seed) -> Iterator[results.Visit]:

@@ -122,6 +122,12 @@ class Scope:
         "Read exclusions from a file: URLs or patterns, one a line, or a spreadsheet of URLs.",
         '["reviewed.txt"]',
     )
+    omit: tuple[str, ...] = setting(
+        (),
+        _PATTERNS,
+        "Leave URLs that match out of the sitemap, but still crawl them and follow their links.",
+        '["/category/"]',
+    )
     allow: tuple[str, ...] = setting(
         (),
         _PATTERNS,

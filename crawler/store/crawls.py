@@ -1,9 +1,11 @@
 """Queries that a crawl needs now and then: at its start, after a failure, and at its end."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from crawler.model import CLOCK_SKEW, DateSource, Rule, Seed, Verdict
 from crawler.store.database import Store
+
+OMITTED_BY = "struck off by --omit "  # and the pattern
 
 
 def clear_visits(store: Store) -> None:
@@ -80,6 +82,16 @@ def page_with_unknown_links(store: Store) -> str | None:
         Rule.GRACE,
     )
     return url
+
+
+def omit_listed(store: Store, pattern_for: Callable[[str], str | None]) -> None:
+    store.sql.create_function("pattern_for", 1, pattern_for)
+    pattern = "pattern_for((SELECT url FROM urls WHERE urls.id = visits.id))"
+    store.sql.execute(
+        f"""UPDATE visits SET verdict = ?, rule = ?, evidence = ? || {pattern}
+            WHERE verdict = ? AND {pattern} NOT NULL""",
+        (Verdict.EXCLUDED, Rule.OMITTED, OMITTED_BY, Verdict.LISTED),
+    )
 
 
 def remembered_seeds(store: Store) -> list[str]:

@@ -24,6 +24,7 @@ _STYLES: dict[str, str] = {Severity.ERROR: "red", Severity.WARNING: "yellow", Se
 _CAUSES = {
     Rule.PATTERN: "by --exclude",
     Rule.NOT_INCLUDED: "not in --include",
+    Rule.OMITTED: "by --omit",
     Rule.ACTION: "links that act, such as add to cart",
     Rule.NOFOLLOW: "behind nofollow",
     Rule.UNLINKED: "not linked",
