@@ -23,8 +23,13 @@ def load_settings(
     flags: Mapping[str, object], config: Path | None, environment: Mapping[str, str]
 ) -> Settings:
     """`flags` maps keys to what the command line gave."""
-    values = _keyed(config, _read_config(config)) if config else {}
+    values = written_in(config) if config else {}
     return _settings(_given(flags, config, values, environment), environment)
+
+
+def written_in(config: Path) -> dict[str, object]:
+    """By key, the values as they stand in the file: not converted, and with no ${VAR} expanded."""
+    return _keyed(config, _read_config(config))
 
 
 def usable_settings(
@@ -146,7 +151,7 @@ def _value(
     declared: Setting, raw: object, where: str, folder: Path | None, environment: Mapping[str, str]
 ) -> Any:
     kind = declared.kind
-    items = _items(raw, commas=kind.commas) if kind.repeats else [raw]
+    items = items_of(raw, commas=kind.commas) if kind.repeats else [raw]
     values = []
     for item in items:
         try:
@@ -161,10 +166,10 @@ def _value(
     return tuple(dict.fromkeys(values)) if kind.repeats else values[0]
 
 
-def _items(raw: object, *, commas: bool) -> list[object]:
+def items_of(raw: object, *, commas: bool) -> list[object]:
     if isinstance(raw, dict):  # a TOML table is a list of NAME=VALUE
         return [
-            f"{name}={item}" for name, each in raw.items() for item in _items(each, commas=False)
+            f"{name}={item}" for name, each in raw.items() for item in items_of(each, commas=False)
         ]
     items = list(raw) if isinstance(raw, list) else [raw]
     if commas and all(isinstance(item, str) for item in items):
