@@ -10,7 +10,7 @@ from pathlib import Path
 from aiohttp import web
 
 from crawler.errors import UsageError
-from crawler.ui import page
+from crawler.ui import audited, page
 from crawler.ui.access import LOOPBACK, add_headers, guard
 from crawler.ui.details import routes as details
 from crawler.ui.folder import SitesFolder
@@ -22,7 +22,7 @@ from crawler.ui.start import routes as start
 from crawler.ui.table import routes as table
 from crawler.ui.watch import routes as watch
 
-_PARTS = (sites, start, watch, overview, table, details, review)
+_PARTS = (audited, sites, start, watch, overview, table, details, review)
 _GRACE_SECONDS = 1  # for requests that are under way when the app is stopped
 
 

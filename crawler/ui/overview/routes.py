@@ -2,10 +2,11 @@
 
 from aiohttp import web
 
-from crawler.audit.analysis import ensure_audit
+from crawler.audit.tables.note import AuditNote
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
-from crawler.ui.replies import FOLDER, SITE, reading, reply
+from crawler.ui.audited import NotCrawledError, audited_of, reading_audited
+from crawler.ui.replies import SITE, reply
 from crawler.urls.identity import split_origin
 from crawler.web import queries
 from crawler.web.summary import summary
@@ -15,12 +16,15 @@ routes = web.RouteTableDef()
 
 @routes.get(f"{SITE}/summary")
 async def summary_of_crawl(request: web.Request) -> web.Response:
-    def read(store: Store, crawl: CrawlNote) -> object:
-        figures = summary(store, crawl, ensure_audit(store), queries.count_verdicts(store))
+    def read(store: Store, crawl: CrawlNote, audit: AuditNote) -> object:
+        figures = summary(store, crawl, audit, queries.count_verdicts(store))
         return figures | {"origin": split_origin(crawl.site)[0]}
 
-    is_crawled = request.app[FOLDER].state(request.match_info["site"])
-    return reply(await reading(request, read) if is_crawled else None)
+    try:
+        await audited_of(request, renew=True)
+    except NotCrawledError:
+        return reply(None)
+    return reply(await reading_audited(request, read))
 
 
 def install(app: web.Application) -> None:
