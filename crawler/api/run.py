@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -57,18 +58,26 @@ def run_crawl(
     while_crawling: AbstractContextManager[object],
     *,
     defers_hook: bool = False,
+    revises: bool = False,
+    reviewed: str | None = None,
 ) -> list[Change]:
     """Fills in `summary`, also if it raises. Returns a sample of the changes.
 
-    With `defers_hook`, --on-publish and IndexNow are left due for the next run.
+    With `defers_hook`, --on-publish and IndexNow are left due for the next run. With `revises`, a
+    crawl that has ended lends its answers. With `reviewed`, the crawl of that mark is published as
+    it is, and the site is not asked.
     """
     with _accounted_for(settings, summary), _budget(settings) as budget:
-        plan = make_plan(settings, features_for(settings, budget))
+        plan = replace(make_plan(settings, features_for(settings, budget)), revises=revises)
         summary.site = plan.site.base
-        audit = _prepare_audit(plan)
+        audit = _prepare_audit(plan, has_been_done=bool(reviewed))
         with _locked_store(plan) as store:
             summary.state, summary.alerts = str(store.path), open_alerts(store)
-            if note := _crawl(plan, store, summary, progress, while_crawling):
+            if note := (
+                _reopen(plan, store, reviewed)
+                if reviewed
+                else _crawl(plan, store, summary, progress, while_crawling)
+            ):
                 with tracking(store, settings, summary):
                     try:
                         _publish(plan, store, note, summary, defers_hook=defers_hook)
@@ -137,8 +146,10 @@ def _budget(settings: Settings) -> AbstractContextManager["RunBudget | None"]:
     return spending(settings, settings.pace.budget)
 
 
-def _prepare_audit(plan: Plan) -> Callable[[Store, CrawlNote, Summary], None]:
-    if plan.settings.audit == Audit():
+def _prepare_audit(
+    plan: Plan, *, has_been_done: bool
+) -> Callable[[Store, CrawlNote, Summary], None]:
+    if has_been_done or plan.settings.audit == Audit():
         return lambda *_: None
     from crawler.api.audit import Auditor
 
@@ -164,6 +175,16 @@ def _locked_store(plan: Plan) -> Iterator[Store]:
             note_start(path)
         with noting_dry_run(path) if settings.guard.dry_run else nullcontext():
             yield store
+
+
+def _reopen(plan: Plan, store: Store, mark: str) -> CrawlNote:
+    """It is saved only as the files are swapped, so that the next run mends a kill at that."""
+    from crawler.api.review import reviewed_crawl
+
+    crawl = reviewed_crawl(store, plan, mark)
+    crawl.phase = "crawled"
+    store.save(crawl)
+    return crawl
 
 
 def _crawl(

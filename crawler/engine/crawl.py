@@ -170,7 +170,7 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
     content_recipe = number_hash(DIGEST_VERSION, *selectors, plan.settings.render.is_on)
     robots_hash = rules_hash(session.robots.essence)
     takes_over, rationer = None, plan.features.rationer
-    if earlier and earlier.phase != "closed":
+    if earlier and (earlier.phase != "closed" or plan.revises):
         changed = changed_settings(earlier.settings, plan.shape)
         changed += ["budget"] if earlier.is_rationed != bool(rationer) else []
         reason = "--fresh was given" if plan.settings.run.fresh else None
@@ -180,7 +180,7 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
             site_moved=earlier.site != session.site.base,
             robots_changed=earlier.robots_hash != robots_hash,
         )
-        if reason is None and not changed:
+        if reason is None and not changed and earlier.phase != "closed":
             log.info("Resuming the unfinished crawl.")
             earlier.content_recipe = content_recipe  # another release may have begun it
             if plan.settings.guard.force:
@@ -215,9 +215,7 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
         note.known_size = _known_size(plan, store, earlier)
     # It walks the site from the start again, so that it finds just what a fresh crawl would.
     if takes_over:
-        kept.keep_answers(store, takes_over.number)
-        if takes_over.stripped != note.stripped:
-            kept.clean_answers(store, Cleaner(note.stripped))
+        _take_over(store, takes_over, note)
     else:
         kept.forget_answers(store)
     if not (plan.settings.start.list or takes_over):
@@ -227,6 +225,16 @@ async def _resume_or_begin(plan: Plan, session: SiteSession, store: Store) -> Cr
     crawls.clear_visits(store)
     store.save(note)
     return note
+
+
+def _take_over(store: Store, earlier: CrawlNote, note: CrawlNote) -> None:
+    kept.keep_answers(store, earlier.number)
+    note.revised_from = earlier.revised_from
+    if earlier.phase == "closed":
+        note.revised_from = earlier.asked_until
+        kept.keep_probes(store, earlier.number, note.number)
+    if earlier.stripped != note.stripped:
+        kept.clean_answers(store, Cleaner(note.stripped))
 
 
 def _known_size(plan: Plan, store: Store, earlier: CrawlNote) -> int:

@@ -45,6 +45,7 @@ class Plan:
     patterns: UserPatterns
     robots_txt: bytes | None  # replaces the site's own
     shape: dict[str, str]  # a hash for each setting that decides what a crawl finds
+    revises: bool = False  # a crawl that has ended is taken over, like an unfinished one
 
 
 def make_plan(settings: Settings, features: Features) -> Plan:

@@ -134,6 +134,16 @@ def note_gone(store: Store, now: int) -> None:
     )
 
 
+def next_of_kind(store: Store, kind: ChangeKind, after: int, limit: int) -> dict[int, Change]:
+    """By id, in the order in which they were first met."""
+    rows = store.sql.execute(
+        """SELECT id, url, lastmod, verdict, reason FROM changes CROSS JOIN urls USING (id)
+           WHERE changes.id > ? AND kind = ? ORDER BY changes.id LIMIT ?""",
+        (after, kind, limit),
+    )
+    return {i: Change(kind, url, day, v and Verdict(v), why) for i, url, day, v, why in rows}
+
+
 def of_kind(store: Store, kind: ChangeKind, limit: int = -1) -> Iterator[Change]:
     """In the order of their URLs; with a limit, the first that were met."""
     order = "key" if limit < 0 else "changes.id"

@@ -67,6 +67,13 @@ class Comparison:
             self.sampling = Sampling(self._store, self._crawl)
         return redating.template
 
+    def recall_changes(self) -> None:
+        """In place of `save_changes`, for a crawl that has ended. It writes nothing."""
+        if self._crawl.is_rationed:
+            from crawler.publish.sampling import Sampling
+
+            self.sampling = Sampling(self._store, self._crawl, is_settled=True)
+
     def objections(self, listed: int, settings: Guard) -> list[str]:
         dropped = stored_changes.count_unexcused(
             self._store,

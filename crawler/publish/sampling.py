@@ -62,21 +62,25 @@ def objections(
 
 
 class Sampling:
-    """Reads `changes`, so make it once they are saved."""
+    """Reads `changes`, so make it once they are saved. Unless `is_settled`, it mends causes."""
 
-    def __init__(self, store: Store, crawl: CrawlNote) -> None:
+    def __init__(self, store: Store, crawl: CrawlNote, *, is_settled: bool = False) -> None:
         self._store, self._crawl = store, crawl
         self._note = store.load(SampleNote) or SampleNote()
+        if not is_settled:
+            self._settle_causes()
+        self._sample = self._read()
+        query = "SELECT count(*) FROM visits WHERE rule = ? AND verdict != 'listed'"
+        self.waiting = int(store.value(query, Rule.BUDGET))
+
+    def _settle_causes(self) -> None:
         # Stored pages that have no status are presumed to be gone.
-        store.sql.execute(
+        self._store.sql.execute(
             """UPDATE changes SET cause = ? WHERE cause = ?
                AND id IN (SELECT id FROM visits WHERE stored_at NOT NULL AND status IS NULL)""",
             (Cause.GONE, Cause.OTHER),
         )
         self._excuse_accepted(self._read())
-        self._sample = self._read()
-        query = "SELECT count(*) FROM visits WHERE rule = ? AND verdict != 'listed'"
-        self.waiting = int(store.value(query, Rule.BUDGET))
 
     def objections(self, tally: guard.Tally, limits: Guard) -> list[str]:
         store = self._store

@@ -36,6 +36,10 @@ def keep_answers(store: Store, crawl: int) -> None:
     )
 
 
+def keep_probes(store: Store, crawl: int, successor: int) -> None:
+    store.sql.execute("UPDATE audit_probes SET crawl = ? WHERE crawl = ?", (successor, crawl))
+
+
 def forget_answers(store: Store) -> None:
     store.sql.execute("DELETE FROM kept")
 

@@ -24,6 +24,7 @@ class CrawlNote(Note, kw_only=True):
     robots_hash: str = ""
     started_at: int
     progressed_at: int
+    revised_from: int | None = None  # when the crawl ended whose answers it took over
     # "crawled" awaits publishing; "closed" has been published, held back or found empty.
     phase: Literal["crawling", "crawled", "closed"] = "crawling"
     is_audited: bool = False
@@ -44,6 +45,11 @@ class CrawlNote(Note, kw_only=True):
     traps: list[tuple[str, str, str]] = []  # kind, pattern, advice
     earlier_traps: list[tuple[str, str, str]] = []  # those of the last crawl that ended
     known_size: int = 0  # requests; 0 if nothing tells how large the site is
+
+    @property
+    def asked_until(self) -> int:
+        """No revision makes its answers any younger."""
+        return self.revised_from or self.progressed_at
 
 
 class PublishNote(Note, kw_only=True):

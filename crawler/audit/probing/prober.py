@@ -91,7 +91,8 @@ class _Prober:
 
     async def run(self) -> None:
         by_origin: defaultdict[str, list[str]] = defaultdict(list)
-        for url in urls_to_probe(self._store, with_outbound=self._other_hosts is not None):
+        with_outbound = self._other_hosts is not None
+        for url in urls_to_probe(self._store, self._crawl, with_outbound=with_outbound):
             if self._other_hosts or self._site.owns(url):
                 by_origin["" if self._site.owns(url) else split_origin(url)[0]].append(url)
         if (total := sum(map(len, by_origin.values()))) >= _WORTH_A_WORD:

@@ -22,14 +22,14 @@ _TO_PROBE = """SELECT subject FROM audit_groups WHERE topic IN (?, ?, ?) UNION
                WHERE ? AND verdict = ? AND rule = '' AND NOT instr(url, '/cdn-cgi/l/')"""
 
 
-def urls_to_probe(store: Store, *, with_outbound: bool) -> Iterator[str]:
-    """Those that were never probed first, and then the longest unchecked."""
+def urls_to_probe(store: Store, crawl: int, *, with_outbound: bool) -> Iterator[str]:
+    """Of those that this crawl has yet to probe, the new first, then the longest unchecked."""
     query = _TO_PROBE
     parameters = *AssetKind, with_outbound, Verdict.EXTERNAL
     if store.value("SELECT 1 FROM audit_probes"):
         store.sql.execute(f"DELETE FROM audit_probes WHERE url NOT IN ({query})", parameters)
         query = f"""SELECT subject FROM ({query}) LEFT JOIN audit_probes ON url = subject
-                    ORDER BY crawl, subject"""
+                    WHERE crawl IS NOT {crawl:d} ORDER BY crawl, subject"""
     return (url for (url,) in store.sql.execute(query, parameters))
 
 

@@ -96,9 +96,10 @@ class Jobs:
         *,
         dry_run: bool = True,
         overrides: Mapping[str, object] | None = None,
-        reuses_crawl: bool = False,
+        revises: bool = False,
+        reviewed: str | None = None,
     ) -> Job:
-        """An unfinished crawl is resumed. With `reuses_crawl`, so is a finished one.
+        """An unfinished crawl is resumed. `revises` and `reviewed` are as for `run_crawl`.
 
         `overrides` are config keys with their values, and must never come from a request.
         """
@@ -111,7 +112,7 @@ class Jobs:
         if state and running_since(state):
             raise LockedError(BUSY_ELSEWHERE)
         settings = as_dry_run(config.settings) if dry_run else config.settings
-        self._latest[name] = job = Job(Order(settings, state if reuses_crawl else None))
+        self._latest[name] = job = Job(Order(settings, revises, reviewed))
         return job
 
     async def stop_all(self) -> None:
