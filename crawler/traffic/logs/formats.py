@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any
 
 import msgspec
 
@@ -15,23 +14,68 @@ from crawler.traffic.logs.times import any_time, local_time
 Request = tuple[str, int, str, str, int, str]
 
 _IS_COMMON = re.compile(r'[^"]*\] "[^"]*" \d{3} \S+$').match
-_decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 _ENCODED_TWICE = re.compile("%25(?=[0-9A-Fa-f]{2})")
 
-# nginx has no fixed keys. These are its variables' names and their usual short forms.
-_AGENT = ("http_user_agent", "user_agent", "useragent", "userAgent", "agent", "ua")
-_TIME = ("time_iso8601", "time_local", "time", "timestamp", "@timestamp", "ts", "msec")
-_TARGET = ("request_uri", "request", "uri", "url", "path")
-_QUERY = ("args", "query_string", "query")
-_STATUS = ("status", "status_code", "response_status")
-_HOST = ("host", "http_host", "vhost", "server_name")
-_ADDRESS = ("client_ip", "remote_addr", "remote_ip", "ip", "client")
-# A JSON line may have any value in any place.
-_BAD_LINE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
+_BAD_LINE = (ValueError, LookupError, OverflowError, RecursionError)
 
 
 class _NoAgentError(Exception):
     """The line is a request, in a format that does not say who made it."""
+
+
+_Text = str | None
+_Number = str | float | None
+
+
+class _Headers(msgspec.Struct, gc=False):
+    agents: tuple[str, ...] = msgspec.field(default=("",), name="User-Agent")
+
+
+class _CaddyRequest(msgspec.Struct, gc=False):
+    uri: str
+    headers: _Headers
+    host: str = ""
+    client_ip: str = ""
+    remote_ip: str = ""
+    remote_addr: str = ""
+
+
+class _JsonLine(msgspec.Struct, gc=False):
+    """nginx has no fixed keys. These are its variables' names and their usual short forms."""
+
+    http_user_agent: _Text = None
+    user_agent: _Text = None
+    useragent: _Text = None
+    agent: _Text = None
+    time_iso8601: _Text = None
+    time_local: _Text = None
+    time: _Number = None
+    timestamp: _Number = None
+    at_timestamp: _Number = msgspec.field(default=None, name="@timestamp")
+    ts: _Number = None
+    msec: _Number = None
+    request_uri: _Text = None
+    request: _CaddyRequest | _Text = None
+    uri: _Text = None
+    url: _Text = None
+    path: _Text = None
+    args: _Text = None
+    query_string: _Text = None
+    query: _Text = None
+    status: str | int | None = None
+    status_code: str | int | None = None
+    response_status: str | int | None = None
+    host: _Text = None
+    http_host: _Text = None
+    vhost: _Text = None
+    server_name: _Text = None
+    client_ip: _Text = None
+    remote_addr: _Text = None
+    remote_ip: _Text = None
+    ip: _Text = None
+
+
+_decode_line = msgspec.json.Decoder(_JsonLine).decode
 
 
 class LogReader:
@@ -90,30 +134,26 @@ def _host_and_address(start: str) -> tuple[str, str]:
 
 
 def _json(line: str) -> Request | None:
-    fields = _decode_object(line)
-    if isinstance(request := fields.get("request"), dict):  # Caddy
-        agent = request["headers"].get("User-Agent", ("",))[0]
-        fields |= request | {"request": None}
+    it = _decode_line(line)
+    request, status = it.request, it.status or it.status_code or it.response_status or 0
+    if isinstance(request, _CaddyRequest):
+        agent, target, host = request.headers.agents[0], request.uri, request.host
+        address = request.client_ip or request.remote_ip or request.remote_addr
     else:
-        agent = _first(fields, _AGENT, None)
-        if agent is None:
-            raise _NoAgentError if _first(fields, _STATUS) else ValueError
+        agent = it.http_user_agent or it.user_agent or it.useragent or it.agent or ""
+        if not agent and it.http_user_agent is it.user_agent is it.useragent is it.agent is None:
+            raise _NoAgentError if status else ValueError
+        target = it.request_uri or request or it.uri or it.url or it.path or ""
+        host = it.host or it.http_host or it.vhost or it.server_name or ""
+        address = it.client_ip or it.remote_addr or it.remote_ip or it.ip or ""
     if not (engine := engine_of(agent)):
         return None
-    target = _first(fields, _TARGET).strip()
     if " HTTP/" in target:
         target = target.split(" ")[1]
     elif "?" not in target:
-        target = _with_query(target, _first(fields, _QUERY))
-    time, status = any_time(_first(fields, _TIME)), _status(_first(fields, _STATUS))
-    return engine, time, str(_first(fields, _HOST)), target, status, str(_first(fields, _ADDRESS))
-
-
-def _first(fields: dict[str, Any], names: tuple[str, ...], default: str | None = "") -> Any:
-    for name in names:
-        if (value := fields.get(name)) is not None:
-            return value
-    return default
+        target = _with_query(target, it.args or it.query_string or it.query or "")
+    time = it.time_iso8601 or it.time_local or it.time or it.timestamp or it.at_timestamp
+    return engine, any_time(time or it.ts or it.msec or 0), host, target, _status(status), address
 
 
 def _w3c(names: list[str]) -> Callable[[str], Request | None]:

@@ -24,16 +24,21 @@ def _iso_time(text: str) -> int:
     return _checked((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
 
 
+@lru_cache(maxsize=2**14)
+def _iso_hour(text: str, zone: str) -> int:
+    return _iso_time(f"{text.replace('/', '-')}:00{zone}")
+
+
 def any_time(value: str | float) -> int:
     """Also ISO 8601, in UTC unless it says otherwise, and seconds or finer units since 1970."""
     if isinstance(value, str):
-        if value[4:5] in ("-", "/"):
-            return _iso_time(value.replace("/", "-"))
+        if value[4:5] in "-/":
+            return _iso_hour(value[:13], value[19:].lstrip(".,0123456789")) + _SECONDS[value[14:19]]
         if "/" in value:
-            return local_time(value.strip("[]"))
+            return local_time(value.lstrip("["))
     number = float(value)
-    for _ in range(3):
-        number /= 1000 if number >= _LATEST else 1
+    while _LATEST <= number < _LATEST * 1e9:
+        number /= 1000
     return _checked(number)
 
 
