@@ -28,6 +28,7 @@ _LISTED = f"""
           LEFT JOIN changes c ON c.id = v.id LEFT JOIN history h ON h.id = v.id
           WHERE v.verdict = '{Verdict.LISTED}') p"""
 _ITS_VISITS = "FROM bot_visits b WHERE b.key = p.key"
+_DATED_AND_VISITED = f"SELECT 1 {_LISTED} WHERE lastmod AND EXISTS (SELECT 1 {_ITS_VISITS})"
 # Where a date is that of the run that saw the change, the change came after the run before.
 _CHANGED_AFTER = f"""iif(source IN ('{DateSource.EDIT}', '{DateSource.NEW}', '{DateSource.CLOCK}'),
     (SELECT max(finished_at) FROM runs WHERE finished_at < lastmod), lastmod)"""
@@ -68,7 +69,7 @@ def _section(url: str) -> str:
     why="Engines cannot index or refresh a page that they do not fetch.",
     fix="Link to it from pages that bots visit often, and submit the sitemap.",
     tests=Material(
-        "no imported access log is recent enough for the listed pages",
+        "no imported access log covers a time when the listed pages existed",
         lambda site: _LOGS.is_there(site) and next(_old_enough(site), None),
     ),
 )
@@ -97,10 +98,9 @@ def bot_never_fetched(site: AuditedSite) -> Iterator[Hit]:
     "Page that no engine has fetched since it changed",
     why="Search results still rest on the old version.",
     fix="Submit the sitemap, whose dates tell of changes, or announce them with --indexnow-key.",
-    tests=in_store(
+    tests=Material(
         "no imported access log has a visit to a page with a date",
-        f"""SELECT 1 FROM (SELECT 1 FROM bot_visits LIMIT 1) WHERE EXISTS (
-            SELECT 1 {_LISTED} WHERE lastmod AND EXISTS (SELECT 1 {_ITS_VISITS}))""",
+        lambda site: _LOGS.is_there(site) and site.store.value(_DATED_AND_VISITED),
     ),
 )
 def bot_change_unseen(site: AuditedSite) -> Iterator[Hit]:

@@ -8,6 +8,7 @@ from crawler.urls.families import family_of
 
 NOT_MET = "not_met"  # in place of a verdict: it answered well, and the crawl did not meet it
 
+_NOT_A_PAGE = Verdict.NOT_A_PAGE.value
 _NAMES = re.compile(r"&([^&=]+=)").findall
 _FILE_ENDINGS = (
     *(".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg", ".ico", ".mp3", ".mp4", ".webm"),
@@ -21,14 +22,14 @@ def family_name(url: str) -> str:
     address, _, query = url.partition("?")
     if query:
         names = _NAMES(f"&{query}")
-        return _family_name(f"{address}?{'&'.join(names)}" if names else url)
+        return _family_name(address, *names) if names else _family_name(url)
     folder = address.rstrip("/").rpartition("/")[0]
     return _family_name(f"{folder}/*" if folder.strip("/").count("/") > 2 else url)
 
 
 @lru_cache(maxsize=2**14)
-def _family_name(url: str) -> str:
-    return str(family_of(url))
+def _family_name(url: str, *names: str) -> str:
+    return str(family_of(f"{url}?{'&'.join(names)}" if names else url))
 
 
 def unmet_verdict(url: str, status: int) -> str:
@@ -38,7 +39,7 @@ def unmet_verdict(url: str, status: int) -> str:
     if status >= 300 and status != 304:
         return Verdict.REDIRECTED.value
     is_file = url.partition("?")[0].lower().endswith(_FILE_ENDINGS)
-    return Verdict.NOT_A_PAGE.value if is_file else NOT_MET
+    return _NOT_A_PAGE if is_file else NOT_MET
 
 
 def label_of(verdict: str) -> str:

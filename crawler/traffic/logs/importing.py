@@ -153,8 +153,16 @@ class _Intake:
             standing = _STANDINGS[ranges.holds(address)] if ranges else CLAIMED
             earlier = marks.add(at, status, tally.checksum, standing)
             found.append((engine, earlier, standing))
-            if standing > earlier != FORGOTTEN:
-                _raise(tally, at, status, earlier, standing)
+            if standing <= earlier or earlier == FORGOTTEN:
+                continue
+            # The visit is new, or more is known of it now.
+            tally.visits += (standing != IMPOSTOR) - (earlier == CLAIMED)
+            if standing != IMPOSTOR and at >= tally.last_at:
+                tally.last_at, tally.last_status = at, status
+            if standing == VERIFIED:
+                tally.verified += 1
+                if at >= tally.verified_at:
+                    tally.verified_at, tally.verified_status = at, status
         events.update(found)
 
     def _start(self, engine: str, target: str) -> Tally | None:
@@ -172,17 +180,6 @@ class _Intake:
         table.add_tallies(self._store, map(astuple, admitted))
         self._tallies.clear()
         self._bytes = 0
-
-
-def _raise(tally: Tally, at: int, status: int, earlier: int, standing: int) -> None:
-    """Counts a visit anew, now that more is known of it."""
-    tally.visits += (standing != IMPOSTOR) - (earlier == CLAIMED)
-    if standing != IMPOSTOR and at >= tally.last_at:
-        tally.last_at, tally.last_status = at, status
-    if standing == VERIFIED:
-        tally.verified += 1
-        if at >= tally.verified_at:
-            tally.verified_at, tally.verified_status = at, status
 
 
 def _file_counts(path: Path, reader: LogReader, events: Counter[_Event]) -> FileCounts:

@@ -7,12 +7,19 @@ from urllib.parse import unquote
 
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
-from crawler.urls.identity import Cleaner, identity, join, split_origin, uniform_escapes
+from crawler.urls.identity import (
+    SESSION_PARAMETERS,
+    TRACKING_PARAMETERS,
+    Cleaner,
+    identity,
+    join,
+    split_origin,
+    uniform_escapes,
+)
 
 # Resolving would leave it as it is, with one spelling, and it cannot hold an address.
 _IS_PLAIN = re.compile(r"/[\w/~%-]*+(?:(?<!/)\.\w++)?(\?[\w&=,+/~%-]++)?", re.ASCII).fullmatch
 _HAS_ODD_ESCAPE = re.compile(r"%(?![89A-F][0-9A-F]|20|2[BCF]|5[BD]|7C)").search
-_NAMES = re.compile(r"[?&]([^&=]*)").findall
 _IPV4 = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
 _MAY_HOLD_IPV4 = re.compile(r"\.\d+\.\d").search
 _IPV6 = re.compile(r"(?i)[23f][0-9a-f]{3}(?:(?::|%3A)[0-9a-f]{0,4}){2,7}")
@@ -28,7 +35,9 @@ class Targets:
         self._origin = split_origin(crawl.site)[0]
         self._host = _host_name(self._origin.partition("//")[2])
         self._clean = Cleaner(crawl.stripped)
-        self._strips_any = lru_cache(maxsize=4096)(self._strips_any_of)
+        names = (*TRACKING_PARAMETERS, *SESSION_PARAMETERS, *crawl.stripped)
+        starts = "|".join(re.split(r"(?a)\W", name.lower())[0] for name in names)
+        self._may_need_cleaning = re.compile(f"[?&](?:{starts})").search
 
     def on_site(self, host: str, target: str, status: int) -> str | None:
         """The target from its first slash, unless it was another host's."""
@@ -46,7 +55,7 @@ class Targets:
         """The URL's key, its spelling if that differs, and the target without addresses."""
         url = self._origin + target
         if (plain := _IS_PLAIN(target)) and not ("%" in target and _HAS_ODD_ESCAPE(target)):
-            if plain[1] and self._strips_any(tuple(_NAMES(plain[1]))):
+            if plain[1] and self._may_need_cleaning(plain[1].lower()):
                 url = self._clean(url)
             return (url, None, target) if url.startswith(self._base) else None
         url = self._clean(join(url, url))
@@ -57,10 +66,6 @@ class Targets:
         if masked != uniform and not self._store.value("SELECT 1 FROM urls WHERE key = ?", key):
             url = key = self._origin + without_addresses(split_origin(key)[1])
         return key, None if url == key else url, masked
-
-    def _strips_any_of(self, names: tuple[str, ...]) -> bool:
-        url = f"{self._origin}/?{'=&'.join(names)}="
-        return self._clean(url) != url
 
 
 @lru_cache(maxsize=1024)
