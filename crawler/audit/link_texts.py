@@ -25,6 +25,11 @@ _ABOUT_A_TARGET = frozenset(
 _Finder = Callable[[PageLinks], Iterable[str]]
 
 
+def is_about_a_target(finding: AuditFinding) -> bool:
+    """Whether its links are just those to its subject."""
+    return finding.check_id in _ABOUT_A_TARGET and finding.url_id is not None
+
+
 class LinkTexts:
     """Reads one source page at a time, so a finding may have any number."""
 
@@ -43,8 +48,11 @@ class LinkTexts:
 
         return texts
 
+    def is_about_links(self, finding: AuditFinding) -> bool:
+        return self._finder(finding) is not None
+
     def _finder(self, finding: AuditFinding) -> _Finder | None:
-        if finding.check_id in _ABOUT_A_TARGET and finding.url_id is not None:
+        if is_about_a_target(finding):
             return partial(_to_targets, {finding.url_id})
         if finding.check_id == "link-to-blocked":
             return partial(_to_targets, self._blocked[finding.subject])

@@ -67,7 +67,7 @@ def tabulate(store: Store, crawl: CrawlNote, engines: Collection[str]) -> None:
         out_degrees[stored.id] = len(followed) - len(followed & leaving)
         outward = sum(map(leaving.__contains__, links)) if leaving else 0
         counts = len(links) - outward, len(targets) - len(leaving), outward, len(leaving)
-        rows.add(_row(stored, counts, is_noindex=restricted.noindex is not None))
+        rows.add(page_row(stored, counts, is_noindex=restricted.noindex is not None))
         key = stored.key
         named = {key if each.url == key else identity(each.url) for each in stored.facts.canonicals}
         if len(named) == 1 and key not in named:
@@ -106,7 +106,9 @@ def _links(stored: StoredResponse) -> tuple[list[int], set[int] | None]:
     return links, followed and followed - {own_id}
 
 
-def _row(stored: StoredResponse, counts: tuple[int, int, int, int], *, is_noindex: bool) -> PageRow:
+def page_row(
+    stored: StoredResponse, counts: tuple[int, int, int, int], *, is_noindex: bool
+) -> PageRow:
     facts, audit = stored.facts, stored.audit or PageFacts(Details())
     details = audit.details
     details.canonicals = tuple(each.url for each in facts.canonicals)

@@ -7,6 +7,8 @@ from crawler.audit.tables.note import current_note
 from crawler.model import Severity
 from crawler.store.database import Store, unpack
 
+FINDINGS_ORDER = "clicks DESC, source_count DESC, f.id"
+
 
 class AuditFinding(NamedTuple):
     """One fault, told once however many pages have it."""
@@ -32,12 +34,17 @@ def findings(store: Store, check_id: str | None = None) -> Iterator[AuditFinding
     """
     note = current_note(store)
     for each in [check_id] if check_id else note.tallies if note else ():
-        rows = store.sql.execute(
-            """SELECT severity, coalesce(subject, url), url_id, detail, sources, is_folded, clicks
-               FROM audit_findings f LEFT JOIN urls u ON u.id = url_id
-               WHERE check_id = ? ORDER BY clicks DESC, source_count DESC, f.id""",
-            (each,),
-        )
-        for severity, subject, url_id, detail, sources, is_folded, clicks in rows:
-            found = each, Severity(severity), subject, url_id, detail
-            yield AuditFinding(*found, unpack(sources), bool(is_folded), clicks)
+        yield from findings_where(store, f"check_id = ? ORDER BY {FINDINGS_ORDER}", each)
+
+
+def findings_where(store: Store, condition: str, *parameters: object) -> Iterator[AuditFinding]:
+    """`condition` is SQL, in which `f` is the row of audit_findings."""
+    rows = store.sql.execute(
+        f"""SELECT check_id, severity, coalesce(subject, url), url_id, detail, sources, is_folded,
+                   clicks
+            FROM audit_findings f LEFT JOIN urls u ON u.id = url_id WHERE {condition}""",
+        parameters,
+    )
+    for check_id, severity, subject, url_id, detail, sources, is_folded, clicks in rows:
+        found = check_id, Severity(severity), subject, url_id, detail
+        yield AuditFinding(*found, unpack(sources), bool(is_folded), clicks)

@@ -48,7 +48,7 @@ _decode_anchors = msgspec.msgpack.Decoder(_AnchorsOnly).decode
 def edges(store: Store) -> Iterator[Edge]:
     """Every link of the site, page by page."""
     for stored in responses(store):
-        yield from _edges(stored)
+        yield from page_edges(stored)
 
 
 def page_links(store: Store, url_id: int) -> PageLinks:
@@ -65,7 +65,7 @@ def source_ids(store: Store, url_id: int) -> list[int]:
     return sorted(unpack(b"".join(store.sql.execute(query, (url_id,)).fetchone() or ())))
 
 
-def _edges(stored: StoredResponse) -> Iterator[Edge]:
+def page_edges(stored: StoredResponse) -> Iterator[Edge]:
     source, targets = stored.id, stored.targets
     if stored.audit is None:
         for position, target in enumerate(targets):
