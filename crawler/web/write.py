@@ -14,7 +14,6 @@ from crawler.web.details import SHARD_ROWS, Shards
 from crawler.web.findings import write_findings
 from crawler.web.folder import INDEX, check_report_folder, new_report
 from crawler.web.limits import LIMITS, Limits
-from crawler.web.marks import Marks
 from crawler.web.rows import RowNumbers
 from crawler.web.summary import summary
 from crawler.web.table import UrlTable
@@ -39,15 +38,13 @@ def write_report(
     # The stamp keeps a page that is still open from mixing two reports' rows.
     with new_report(folder, stamp=secrets.token_hex(4)) as files:
         write_findings(store, audit, rows, limits, files)
-        table, shards = UrlTable(origin, rows, Marks(store, audit)), Shards(store, rows, limits)
+        table, shards = UrlTable(store, audit, origin, rows), Shards(store, rows, limits)
         for number, start in enumerate(range(0, len(ids), SHARD_ROWS)):
             batch = ids[start : start + SHARD_ROWS]
             pages = list(with_accounts(accounts, queries.pages_by_ids(store, batch)))
-            changes = queries.change_kinds(store, batch)
-            for page in pages:
-                table.add(page, changes.get(page.id, ""))
+            table.add(pages)
             files.write(f"details-{number}", shards.content(pages))
-        files.write("urls", table.content())
+        table.write(files)
         held = {
             "origin": origin,
             "rows": len(ids),

@@ -60,6 +60,7 @@ def test_search_filter_sort_and_open_a_row(visit, shop):
 
 def test_the_keyboard_reaches_the_last_row_and_closes_it(visit):
     tab = visit("urls?q=product&sort=title")
+    expect(tab.get_by_role("status")).to_have_text("300 URLs")
     tab.get_by_role("button", name="Download CSV").focus()
     for key in ("Tab", "End", "ArrowUp", "Enter"):
         tab.keyboard.press(key)
@@ -68,7 +69,7 @@ def test_the_keyboard_reaches_the_last_row_and_closes_it(visit):
     tab.keyboard.press("Escape")
     expect(tab.get_by_role("dialog")).to_be_hidden()
     expect(tab.get_by_role("grid")).to_be_focused()
-    expect(tab).to_have_url(re.compile(r"#urls\?q=product&sort=title$"))
+    expect(tab).to_have_url(re.compile(r"#urls\?q=product&sort=title&row=\d+$"))
 
 
 def test_every_mark_of_a_chart_leads_to_the_rows_that_it_counts(visit):

@@ -1,167 +1,177 @@
 "use strict";
 
-/** The table of all URLs, with its search, filters, sorting and download. */
+/** The table of all URLs. The address holds its filters, columns, order and first row. */
 const Urls = (() => {
   const { h } = Dom;
-  const { number, counted } = Format;
+  const PATIENCE = 200; // milliseconds, after which the view is shown without its rows
+  const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-  const figure = (key, name, format = number) => ({
-    key,
-    name,
-    isNumber: true,
-    cell: (row) => format(Data.urls[key][row]),
-  });
-  const COLUMNS = [
-    {
-      key: "path",
-      name: "URL",
-      cell: (row) => [
-        h("div.subject", {}, Format.address(Data.urls.path[row])),
-        h("div.remark", {}, Data.urls.title[row] || Data.urls.evidence[row]),
-      ],
-    },
-    { key: "verdict", name: "Verdict", cell: Parts.verdictTag },
-    figure("status", "Status", Format.status),
-    figure("depth", "Depth"),
-    figure("inlinks", "Inlinks"),
-    figure("score", "Score"),
-    figure("words", "Words"),
-    figure("size", "Size", Format.size),
-    figure("time", "Time", Format.time),
-  ];
-  const imported = ({ key, name, format }) =>
-    format ? figure(key, name, format) : { key, name, cell: (row) => Data.urls[key][row] };
-  const columns = () => [...COLUMNS, ...Account.columns().map(imported)];
-  // The filters that only a chart or the structure sets.
-  const CHIPS = {
-    time: (range) => `Response time: ${range.replace(/-$/, "+").replace("-", "–")} ms`,
-    change: (kind) => `In this run: ${kind}`,
-    health: (kind) => `Health: ${Parts.HEALTH[kind]?.name ?? kind}`,
-    folder: (path) => `Folder: ${Format.address(path)}`,
-  };
+  /** Buttons that each open one panel, in the same place. */
+  function panels(contents) {
+    const element = h("div.panel", { hidden: "", onkeydown: ({ key }) => key === "Escape" && close() });
+    const opened = () => buttons.find((button) => button.ariaExpanded === "true");
 
-  /** For each menu: its name, and its values with their labels. */
-  function menus() {
-    const { verdicts, labels, statuses, depths, checks } = Data.summary;
-    const status = ([code]) => [
-      code ?? "none",
-      code === null ? "Not requested" : code || "No response",
-    ];
-    const depth = (band) => [Query.rangeOf(band), `Depth ${band.from}${band.below ? "" : "+"}`];
-    const orders = ({ key, name }) => [
-      [key, `${name}, ascending`],
-      [`-${key}`, `${name}, descending`],
-    ];
-    return {
-      verdict: [
-        "Verdict",
-        ["", "Internal"],
-        ["all", "Internal and external"],
-        ["left-out", "Left out, internal"],
-        ...Object.keys(verdicts).map((verdict) => [verdict, labels[verdict]]),
-      ],
-      status: ["Status", ["", "Status: all"], ...statuses.map(status)],
-      depth: [
-        "Depth",
-        ["", "Depth: all"],
-        ...depths.filter((band) => band.count).map(depth),
-        ["none", "No path"],
-      ],
-      check: [
-        "Finding",
-        ["", "Findings: all"],
-        ...checks.filter((check) => check.pages).map(({ id, title }) => [id, title]),
-      ],
-      sort: [
-        "Order",
-        ["", "In crawl order"],
-        ...[...columns(), { key: "title", name: "Title" }].flatMap(orders),
-      ],
-    };
+    function close() {
+      opened()?.focus();
+      for (const button of buttons) button.ariaExpanded = "false";
+      element.hidden = true;
+      Dom.fill(element);
+    }
+
+    const buttons = Object.entries(contents).map(([label, content]) => {
+      function onclick() {
+        const wasOpen = opened() === button;
+        close();
+        if (wasOpen) return;
+        [button.ariaExpanded, element.hidden] = ["true", false];
+        Dom.fill(element, content());
+        element.querySelector("input, select")?.focus();
+      }
+      const button = h("button", { type: "button", "aria-expanded": "false", onclick }, label);
+      return button;
+    });
+    return { element, buttons, close };
   }
 
-  function draw(given) {
-    let params = given;
-    let rows = [];
-    const change = (changes) => {
-      params = { ...params, ...changes };
-      Route.note(params);
-      refresh();
-    };
+  function progressOf({ progress }, params) {
+    if (progress === null) return "";
+    const work = params.text || params.lacks ? "Searching" : "Reading the crawl";
+    return progress ? `${work}, ${Math.floor(100 * progress)}%` : `${work}…`;
+  }
 
-    const search = h("input", {
-      type: "search",
-      name: "q",
-      placeholder: "Search URLs and titles",
-      "aria-label": "Search URLs and titles",
-      autocomplete: "off",
-      oninput: () => change({ q: search.value }),
+  async function draw({ row: firstRow, ...given }) {
+    let params = { ...given, sort: Columns.renamed(given.sort) };
+    let found = { columns: [], total: 0 };
+    let [isAsking, nextLook] = [false, 0];
+    let place = Math.max(0, parseInt(firstRow) - 1 || 0); // for the next rows; undefined keeps it
+
+    function note() {
+      if (!sheet.isConnected || Route.current().view !== "urls") return;
+      const row = place ?? grid.place();
+      Route.note({ ...params, row: row ? row + 1 : "" });
+    }
+
+    function change(changes) {
+      if (Object.entries(changes).every(([name, value]) => (params[name] ?? "") === value)) return;
+      params = { ...params, ...changes };
+      if (Object.keys(changes).some((name) => name !== "columns")) place = 0;
+      note();
+      refresh();
+    }
+
+    function remove(names) {
+      change(Object.fromEntries(names.map((name) => [name, ""])));
+      toolbar.fillSearch(params);
+      grid.element.focus();
+    }
+
+    const toolbar = UrlFilters.toolbar(params, change);
+    const selection = Urls.select?.({
+      found: () => found,
+      onChange: () => grid.draw(),
+      onDone: refresh,
     });
-    const selects = Object.entries(menus()).map(([name, [label, ...options]]) =>
-      h(
-        "select",
-        { name, "aria-label": label, onchange: (event) => change({ [name]: event.target.value }) },
-        options.map(([value, text]) => h("option", { value }, text)),
-      ),
-    );
     const grid = Grid.create({
       label: "URLs",
-      columns: columns(),
-      onOpen: (row) => location.assign(Route.toRow(row)),
+      selection,
+      onOpen: (row) => Route.go(Route.toUrl(row.url)),
       onSort({ key, isNumber }) {
         const [first, second] = isNumber ? [`-${key}`, key] : [key, `-${key}`];
         change({ sort: params.sort === first ? second : first });
       },
+      onMove: note,
+      onError: fail,
     });
-    const count = h("p", { role: "status" });
+    const panel = panels({
+      "Add a filter": () =>
+        UrlFilters.filterForm(found.columns, (filter) => {
+          panel.close();
+          change(filter);
+        }),
+      Columns: () => UrlFilters.columnPicker(found.columns, () => params, change),
+    });
+    const downloads = Object.entries(TableSource.formats).map(([format, name]) => {
+      const onclick = () =>
+        found.download(format, Columns.downloaded(found.columns, params)).catch(fail);
+      const label = `Download ${name}`;
+      return h("button", { type: "button", "aria-label": label, title: label, onclick }, `↓ ${name}`);
+    });
+    const count = h("p", { role: "status" }, "Loading…");
+    const progress = h("span.remark.progress");
     const chips = h("div.chips");
-    const nothing = h("p.empty", {}, "No URL matches. Try fewer words or filters.");
+    const nothing = h("p.empty", { hidden: "" });
+    const problem = h("div.problem", { hidden: "" });
+    const tools = h("div.tools", {}, panel.buttons, downloads);
+    const sheet = h(
+      "section.card.sheet",
+      {},
+      h("header", {}, count, progress, chips, tools),
+      [panel.element, problem, grid.element, nothing, selection?.element],
+    );
 
-    function refresh() {
-      rows = Query.rows(params);
-      grid.show(rows, params.sort);
-      count.textContent = counted(rows.length, "URL");
-      nothing.hidden = rows.length > 0;
-      for (const control of [search, ...selects]) {
-        if (control.value !== (params[control.name] ?? ""))
-          control.value = params[control.name] ?? "";
-        control.classList.toggle("is-set", control.value !== "");
-      }
-      const active = Object.keys(params).filter((name) => params[name] && name !== "sort");
-      const button = (selector, text, names) => {
-        const onclick = () => {
-          change(Object.fromEntries(names.map((name) => [name, ""])));
-          grid.element.focus();
-        };
-        return h(selector, { type: "button", onclick }, text);
-      };
-      Dom.fill(
-        chips,
-        Object.keys(CHIPS)
-          .filter((name) => params[name])
-          .map((name) => button("button.chip", CHIPS[name](params[name]), [name])),
-        active.length > 0 && button("button.plain", "Clear filters", active),
-      );
+    function fail(error) {
+      Dom.fill(problem, h("p.notice", { role: "alert" }, error.message));
+      problem.hidden = false;
     }
 
-    refresh();
-    const download = h(
-      "button",
-      { type: "button", onclick: () => Csv.download(rows) },
-      "Download CSV",
-    );
-    return [
-      Parts.limitNotice(),
-      h("div.toolbar", { role: "search" }, search, selects),
-      h("section.card.sheet", {}, h("header", {}, count, chips, download), grid.element, nothing),
-    ];
+    function showControls() {
+      toolbar.update(found.columns, params);
+      Dom.fill(chips, UrlFilters.chips(found.columns, params, remove));
+      for (const button of tools.children) button.disabled = !found.columns.length;
+    }
+
+    async function show(fresh, asked) {
+      // A row that is yet to be read is waited for, unless the reader scrolls meanwhile.
+      const isEarly = fresh.progress !== null && place >= fresh.total && !grid.place();
+      const columns = Columns.shown(fresh.columns, asked).map(Columns.drawn);
+      await grid.show(fresh, columns, asked.sort, isEarly ? 0 : place);
+      found = fresh;
+      if (asked === params && !isEarly) place = undefined;
+      const isWhole = fresh.progress === null;
+      count.textContent = `${Format.counted(fresh.total, "URL")}${isWhole ? "" : " so far"}`;
+      progress.textContent = progressOf(fresh, asked);
+      nothing.textContent = isWhole
+        ? "No URL matches. Try fewer words or filters."
+        : "Rows will appear here as they are found.";
+      nothing.hidden = fresh.total > 0;
+      problem.hidden = true;
+    }
+
+    /** One question at a time. What the reader changes meanwhile is asked next. */
+    async function refresh() {
+      if (isAsking) return;
+      clearTimeout(nextLook);
+      const [asked, started] = [params, performance.now()];
+      isAsking = sheet.ariaBusy = true;
+      try {
+        const fresh = await TableSource.select(UrlFilters.forSource(asked), found);
+        if (asked === params) await show(fresh, asked);
+        if (fresh.progress !== null) {
+          const rest = Math.max(500, 4 * (performance.now() - started));
+          nextLook = setTimeout(() => sheet.isConnected && refresh(), rest);
+        }
+      } catch (error) {
+        // The rows of other filters must not pass for those of these.
+        await grid.show({ total: 0 }, [], "", 0);
+        [count.textContent, progress.textContent, nothing.hidden] = ["No rows", "", true];
+        fail(error);
+      }
+      isAsking = sheet.ariaBusy = false;
+      showControls();
+      if (asked !== params) await refresh();
+    }
+
+    showControls();
+    await Promise.race([refresh(), pause(PATIENCE)]);
+    return [Parts.limitNotice(), toolbar.element, sheet];
   }
 
-  return { draw };
+  return {
+    draw,
+    /** What can be done with selected rows: each has a `label`, and an async `run(urls)`. */
+    actions: [],
+    select: null, // the app's way to select them
+  };
 })();
 
-Views.add("urls", {
-  label: "URLs",
-  place: 40,
-  draw: (params) => Data.loadUrls().then(() => Urls.draw(params)),
-});
+Views.add("urls", { label: "URLs", place: 40, draw: Urls.draw });
