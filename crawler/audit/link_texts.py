@@ -52,7 +52,7 @@ class LinkTexts:
         return self._finder(finding) is not None
 
     def _finder(self, finding: AuditFinding) -> _Finder | None:
-        if is_about_a_target(finding):
+        if finding.url_id and is_about_a_target(finding):
             return partial(_to_targets, {finding.url_id})
         if finding.check_id == "link-to-blocked":
             return partial(_to_targets, self._blocked[finding.subject])
