@@ -1,7 +1,8 @@
 """Telling a fault of a template or of the server once, and not once for each page that has it."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from crawler.audit.check import AuditedSite, Hit
 from crawler.audit.kinds import kinds_of
@@ -13,6 +14,7 @@ from crawler.urls.sections import sections_of
 FEWEST_IN_MARKUP = 3
 FEWEST_IN_CONTENT = 20
 _MOST_OF_A_KIND = 0.8
+_VALUES = re.compile(r"(?<==)[^&]*|(?<!%)(?<!%[0-9A-F])[0-9]+")  # escapes are letters
 
 
 def of_a_template(site: AuditedSite, ids: Sequence[int]) -> Sequence[int]:
@@ -31,6 +33,31 @@ def of_a_template(site: AuditedSite, ids: Sequence[int]) -> Sequence[int]:
 def as_one(site: AuditedSite, detail: str, ids: Sequence[int]) -> Hit:
     """One finding for these pages. Its subject says where they lie."""
     return Hit(shared_pattern(url_of(site.store, each) for each in ids), detail, ids, True)
+
+
+def fold_repeats(site: AuditedSite, hits: Iterable[Hit]) -> Iterator[Hit]:
+    """Sets of pages that share a text. Many that differ by one ending come from one template."""
+    by_endings: defaultdict[str, list[Hit]] = defaultdict(list)
+    for hit in hits:
+        if endings := added_endings([url_of(site.store, each) for each in hit.sources]):
+            by_endings[endings].append(hit)
+        else:
+            yield hit
+    for endings, alike in by_endings.items():
+        if len(alike) < FEWEST_IN_CONTENT:
+            yield from alike
+        else:
+            detail = f"Each page has the same one as its address with {endings} added"
+            yield as_one(site, detail, sorted(each for hit in alike for each in hit.sources))
+
+
+def added_endings(urls: Sequence[str]) -> str:
+    """What the others add to the shortest, such as reviews/add/; empty unless they all do."""
+    base = min(urls, key=len)
+    if not all(url.startswith(base) for url in urls):
+        return ""
+    endings = {_VALUES.sub("…", url[len(base) :]) for url in urls if url != base}
+    return ", ".join(sorted(endings))
 
 
 def shared_pattern(urls: Iterable[str]) -> str:

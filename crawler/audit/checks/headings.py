@@ -6,6 +6,7 @@ from typing import Literal
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.facts.elements import Elements
+from crawler.audit.folding import fold_repeats
 from crawler.audit.materials import in_store
 from crawler.audit.pixels import description_width, is_full_width, title_width
 from crawler.audit.tables import queries
@@ -28,8 +29,8 @@ _OUTLINE = (
 
 
 def _shared(site: AuditedSite, column: Literal["title", "description", "h1"]) -> Iterator[Hit]:
-    for text, sources in queries.sharing(site.store, column):
-        yield Hit(text, f"On {len(sources):,} pages", sources)
+    shared = queries.sharing(site.store, column)
+    return fold_repeats(site, (Hit(text, f"On {len(ids):,} pages", ids) for text, ids in shared))
 
 
 def _several(texts: tuple[str, ...]) -> str | None:

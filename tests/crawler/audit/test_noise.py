@@ -14,6 +14,7 @@ from tests.support.site import Site
 
 PRODUCTS = [f"/zbozi/boty-{n}" for n in range(22)]
 ARTICLES = [f"/clanky/rada-{n}" for n in range(40)]
+DISCUSSED = ARTICLES[:20]
 ARCHIVE = ["/archiv/", "/archiv/2019/a", "/archiv/2020/b"]
 ISLAND = ["/akce", "/akce-leto", "/akce-zima"]
 ORPHANS = ["/clanky/ztraceny", "/clanky/zapomenuty", "/clanky/skryty"]
@@ -27,7 +28,10 @@ def shop():
     routes |= {path: sound(path, ISLAND[0]) for path in ISLAND}
     routes[PRODUCTS[0]] = sound("bare", "/", h1="", text=prose(0, 5), delay=0.02)
     routes[ARTICLES[-1]] = sound("stub", "/", text=prose(1, 45))
-    routes["/"] = sound("home", *PRODUCTS, *ARTICLES)
+    # Each page of comments has its article's title; two orphans share theirs by accident.
+    routes |= {f"{p}/diskuse": sound(p, "/", text=prose(p * 2)) for p in DISCUSSED}
+    routes[ORPHANS[1]] = sound(ORPHANS[0], "/", text=prose(2))
+    routes["/"] = sound("home", *PRODUCTS, *ARTICLES, *(f"{p}/diskuse" for p in DISCUSSED))
     return routes | {"/sitemap.xml": sitemap_of(*routes)}
 
 
@@ -55,6 +59,11 @@ def test_the_exports_filters_see_the_pages_of_a_folded_finding(audited):
 
 def test_a_slow_server_is_one_finding(audited):
     assert any(pages >= set(PRODUCTS) for pages in audited[2]["slow-page"].values())
+
+
+def test_titles_that_a_template_repeats_are_one_finding(audited):
+    repeats = {*DISCUSSED, *(f"{path}/diskuse" for path in DISCUSSED)}
+    assert list(audited[2]["title-duplicate"].values()) == [repeats, set(ORPHANS[:2])]
 
 
 def test_thin_is_judged_against_pages_of_the_same_kind(audited):
