@@ -14,6 +14,7 @@ from crawler.settings.declare import Setting, settings_of
 from crawler.settings.files import read_text
 from crawler.settings.kinds import did_you_mean
 
+VARIABLE = re.compile(r"\$\{(\w+)\}")  # expanded in secrets
 _NOT_A_PATH = re.compile(r"(?i)-$|https?://")
 # A value, what an error calls it, and the folder that its paths are relative to.
 _Given = tuple[object, str, Path | None]
@@ -183,7 +184,7 @@ def _expand(raw: object, environment: Mapping[str, str]) -> object:
             raise ValueError(f"the environment variable {match[1]} is not set")
         return environment[match[1]]
 
-    return re.sub(r"\$\{(\w+)\}", lookup, raw) if isinstance(raw, str) else raw
+    return VARIABLE.sub(lookup, raw) if isinstance(raw, str) else raw
 
 
 def _relative_to(folder: Path, declared: Setting, value: Any) -> Any:

@@ -13,7 +13,7 @@ from crawler.errors import UsageError
 from crawler.net.logins import user_info
 from crawler.settings.all import BY_KEY
 from crawler.settings.files import read_bytes, read_text
-from crawler.settings.load import items_of, written_in
+from crawler.settings.load import VARIABLE, items_of, written_in
 from sitemap_writer.atomic import replacing
 
 # Hold it also from reading a value to writing what was made of it.
@@ -104,7 +104,9 @@ def _refill(array: Array, items: list[object]) -> Array:
 def _holds_secret(values: Mapping[str, object]) -> bool:
     """One that comes from the environment is not in the file."""
     return any(
-        "${" not in str(item) if BY_KEY[key].secret else key == "url" and user_info(str(item))
+        not VARIABLE.search(str(item))
+        if BY_KEY[key].secret
+        else key == "url" and user_info(str(item))
         for key, value in values.items()
         for item in items_of(value, commas=False)
     )

@@ -2,14 +2,12 @@
 
 import argparse
 import shlex
-import shutil
-import sys
-import zlib
 from pathlib import Path
 
 from crawler.errors import Exit, UsageError
 from crawler.settings.address import web_address
 from crawler.settings.example import toml_value
+from crawler.sites.crontab import crontab_line
 
 _STARTER = """\
 # Paths are relative to this file. `sitecomb crawl --help` lists every key.
@@ -77,18 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
         ) from None
     except OSError as error:
         raise UsageError(f"Cannot write {config}: {error.strerror}.") from None
-    # cron has its own short PATH, and reads % as a line break.
-    command = shlex.join([*_program(), "crawl", "--config", str(config), "--quiet"])
-    minute = zlib.crc32(url.encode()) % 60  # so that not every site starts on the hour
     print(f"Wrote {arguments.config}. Check its `out` folder, then try it:\n")
     print(f"  sitecomb crawl --config {shlex.quote(str(arguments.config))} --dry-run\n")
     print("To run it every night, add this line with `crontab -e`:\n")
-    print(f"{minute} 3 * * * " + command.replace("%", "\\%"))
+    print(crontab_line(config, url))
     return Exit.DONE
-
-
-def _program() -> list[str]:
-    installed = shutil.which("sitecomb", path=Path(sys.executable).parent) or shutil.which(
-        "sitecomb"
-    )
-    return [installed] if installed else [sys.executable, "-m", "crawler"]

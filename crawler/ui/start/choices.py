@@ -43,6 +43,8 @@ def config_changes(
     """For `update_config`. `settings` and `written` are the config's as it is now."""
     changes: dict[str, object] = {}
     errors: dict[str, str] = {}
+    if "auth" in posted and has_login_in_address(settings):
+        posted = {"url": editable_address(settings.start), **posted}  # which takes that login out
     for key, value in posted.items():
         with _blaming(errors, [key]):
             if key == "url":
@@ -59,6 +61,11 @@ def config_changes(
     if errors:
         raise FieldsError(errors)
     return changes
+
+
+def has_login_in_address(settings: Settings) -> bool:
+    start = settings.start
+    return bool(start.url and user_info(start.url[0])) and editable_address(start) is not None
 
 
 @contextmanager

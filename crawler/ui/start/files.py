@@ -53,7 +53,9 @@ def renamed_after_typo(folder: SitesFolder, name: str) -> str:
     """A site whose first address led nowhere takes its name from the corrected one."""
     config = folder.config(name)
     url, state = config.site, find_state(config.settings)
-    if not url or _name_for(url) == name or not is_apps_own(folder, config):
+    if not url or _name_for(url) in (name, name.rpartition("-")[0]):
+        return name
+    if not is_apps_own(folder, config):
         return name
     with suppress(SitecombError):
         if not (state and (running_since(state) or (not is_blank(state) and peek_crawl(state)))):

@@ -5,14 +5,13 @@ from dataclasses import replace
 from msgspec import Struct
 
 from crawler.errors import UsageError
-from crawler.net.logins import user_info
 from crawler.settings.all import Settings
-from crawler.settings.load import items_of, written_in
+from crawler.settings.load import written_in
 from crawler.sites.crontab import crontab_line
 from crawler.ui.folder import SitesFolder
 from crawler.ui.secrets import without_secrets
 from crawler.ui.start.addresses import editable_address
-from crawler.ui.start.choices import check_rendering
+from crawler.ui.start.choices import check_rendering, has_login_in_address
 from crawler.ui.start.fields import LABELS, Section, sections
 from crawler.ui.start.files import NEW_SITE, is_apps_own, set_aside_as
 from crawler.urls.readable import readable_url
@@ -54,7 +53,7 @@ def site_form(folder: SitesFolder, name: str) -> SiteForm:
         written = written_in(path)
     except UsageError:
         return form
-    if address and any(user_info(str(url)) for url in items_of(written["url"], commas=False)[:1]):
+    if has_login_in_address(settings):
         written.setdefault("auth", True)
     if "out" not in written:  # it is then the folder that the command is run in
         form.out = ""

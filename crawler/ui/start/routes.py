@@ -8,12 +8,16 @@ from aiohttp import web
 
 from crawler.settings.all import Settings
 from crawler.settings.load import written_in
+from crawler.sites.configs import SiteConfig
 from crawler.ui.config_file import EDITING, update_config
+from crawler.ui.folder import SitesFolder
 from crawler.ui.replies import FOLDER, SITE, posted, reply
 from crawler.ui.start import files
+from crawler.ui.start.addresses import site_address
 from crawler.ui.start.choices import FieldsError, Posted, config_changes
 from crawler.ui.start.form import blank_form, site_form
 from crawler.ui.watch.jobs import JOBS
+from crawler.urls.site import is_same_site
 
 routes = web.RouteTableDef()
 
@@ -55,6 +59,8 @@ async def change_settings(request: web.Request) -> web.Response:
         config = folder.config(name)
         written = written_in(config.path)
         changes = config_changes(choices, config.settings, written, os.environ)
+        if "url" in choices:
+            _refuse_second(folder, config, site_address(str(choices["url"])))
         update_config(config.path, changes)
         may_rename = "url" in choices and not (job and job.is_running)
         return {"name": files.renamed_after_typo(folder, name) if may_rename else name}
@@ -68,6 +74,12 @@ async def remove_site(request: web.Request) -> web.Response:
     if job := request.app[JOBS].latest(name):
         await job.stop()
     return await _editing(lambda: files.remove_site(folder, name))
+
+
+def _refuse_second(folder: SitesFolder, config: SiteConfig, url: str) -> None:
+    is_as_before = config.settings.start.public_url or is_same_site(url, config.site or url)
+    if not is_as_before and (other := files.existing_site(folder, url)):
+        raise FieldsError({"url": f"That site is in the list already, as {other}."})
 
 
 async def _editing(edit: Callable[[], object]) -> web.Response:

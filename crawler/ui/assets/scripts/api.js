@@ -19,7 +19,7 @@ const Api = (() => {
     });
     const isJson = response.headers.get("Content-Type")?.includes("json");
     const content = await (isJson ? response.json() : response.text());
-    if (!response.ok) throw new Error(isJson ? content.error : content);
+    if (!response.ok) throw new Error(isJson ? content.error : content, { cause: content });
     return content;
   }
 
