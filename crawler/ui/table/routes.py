@@ -1,9 +1,93 @@
-"""The routes of this part of the app."""
+"""The routes of the table of URLs. Their parameters are those of the page's address."""
+
+import asyncio
+import io
+from typing import Annotated, Any, BinaryIO, cast
+from urllib.parse import quote
 
 from aiohttp import web
+from msgspec import Meta, Struct
+
+from crawler.export.saving import write_table
+from crawler.ui.audited import audited_of
+from crawler.ui.replies import SITE, asked, reply
+from crawler.ui.table.cells import Cells
+from crawler.ui.table.explorer import Explorer
+from crawler.ui.table.reader import in_background
 
 routes = web.RouteTableDef()
 
+_KEPT_SITES = 2
+_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+_EXPLORERS = web.AppKey("explorers", dict[str, Explorer])  # of the sites opened last
+
+
+class _Screen(Struct):
+    start: Annotated[int, Meta(ge=0, le=2**32)] = 0
+    count: Annotated[int, Meta(ge=0, le=1000)] = 100
+
+
+async def _explorer(request: web.Request) -> Explorer:
+    """A page that names its table's `version` keeps those rows, even if a new crawl has begun."""
+    kept, site = request.app[_EXPLORERS], request.match_info["site"]
+    if (found := kept.get(site)) and found.cells.version == request.query.get("version"):
+        return found
+    audited = await audited_of(request)
+    found = kept.pop(site, None)
+    if found and (found.cells.audited.stamp != audited.stamp or found.cells.reader.has_failed):
+        found.abandon()
+        found = None
+    if len(kept) == _KEPT_SITES:
+        kept.pop(next(iter(kept))).abandon()
+    return kept.setdefault(site, found or Explorer(audited))
+
+
+async def cells_of(request: web.Request) -> Cells:
+    return (await _explorer(request)).cells
+
+
+@routes.get(f"{SITE}/urls")
+async def screen_of_rows(request: web.Request) -> web.Response:
+    screen, explorer = asked(request, _Screen), await _explorer(request)
+    return reply(
+        await asyncio.to_thread(explorer.screen, request.query, screen.start, screen.count)
+    )
+
+
+@routes.get(f"{SITE}/urls.{{format:csv|xlsx}}", allow_head=False)
+async def download(request: web.Request) -> web.StreamResponse:
+    ending, explorer = request.match_info["format"], await _explorer(request)
+    table = await in_background(lambda: explorer.table(request.query))
+    name = quote(f"{request.match_info['site']}-urls.{ending}", safe="")
+    disposition = f"attachment; filename*=UTF-8''{name}"
+    response = web.StreamResponse(
+        headers={"Content-Type": _TYPES[ending], "Content-Disposition": disposition}
+    )
+    await response.prepare(request)
+    file = cast(BinaryIO, _Outlet(response))
+    try:
+        await in_background(lambda: write_table(table, ending, file))
+    except Exception:
+        if request.transport:  # so that the browser takes no part for the whole
+            request.transport.abort()
+        raise
+    return response
+
+
+class _Outlet(io.RawIOBase):
+    """A response as a file that a thread writes to, as fast as the browser takes it."""
+
+    def __init__(self, response: web.StreamResponse) -> None:
+        self._response, self._loop = response, asyncio.get_running_loop()
+
+    def write(self, content: Any) -> int:
+        asyncio.run_coroutine_threadsafe(self._response.write(bytes(content)), self._loop).result()
+        return len(content)
+
 
 def install(app: web.Application) -> None:
+    app[_EXPLORERS] = {}
     app.add_routes(routes)
