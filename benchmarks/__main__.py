@@ -29,6 +29,7 @@ from benchmarks.scenarios import (
     startup,
     suggest,
     suggest_docs,
+    ui,
     writer,
 )
 from benchmarks.tools import sitecomb
@@ -50,6 +51,7 @@ SCENARIOS = USUAL | {
     "budget-by-name": budget_by_name,
     "suggest-docs": suggest_docs,
     "logs": logs,
+    "ui": ui,
     "million": million,
     "million-audit": million_audit,
 }
