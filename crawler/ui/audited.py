@@ -63,9 +63,12 @@ class _Look(NamedTuple):
 
     state: Path
     stamp: str
-    crawl: int
-    phase: str
+    crawl: CrawlNote
     is_audited: bool
+
+    @property
+    def stage(self) -> tuple[int, str]:
+        return self.crawl.number, self.crawl.phase
 
 
 def _finished_audit(store: Store) -> AuditNote | None:
@@ -82,7 +85,7 @@ def _look_at(state: Path | None) -> _Look:
             raise NotCrawledError
         is_current = stored_format(store.sql) == latest_format(STEPS)
         is_audited = is_current and _finished_audit(store) is not None
-    return _Look(state, stamp, crawl.number, crawl.phase, is_audited)
+    return _Look(state, stamp, crawl, is_audited)
 
 
 def _stamp(state: Path) -> str:
@@ -105,10 +108,7 @@ class _Copy:
             return False
         if look == self._look:
             return True
-        if look.phase == "closed" or (look.crawl, look.phase) != (
-            self._look.crawl,
-            self._look.phase,
-        ):
+        if look.crawl.phase == "closed" or look.stage != self._look.stage:
             return False
         return not renew or time.monotonic() < self._due_at
 
@@ -143,13 +143,22 @@ async def _audit_in_child(state: Path, copy: Path) -> None:
 _COPIES = web.AppKey("copies", dict[Path, _Copy])
 
 
+async def _look_for(request: web.Request) -> _Look:
+    folder, name = request.app[FOLDER], request.match_info["site"]
+    return await asyncio.to_thread(lambda: _look_at(folder.state(name)))
+
+
+async def crawl_of(request: web.Request) -> CrawlNote:
+    """At once, as it waits for no audit."""
+    return (await _look_for(request)).crawl
+
+
 async def audited_of(request: web.Request, *, renew: bool = False) -> Audited:
     """A crawl that goes on is shown as it was when the page loaded, so that the views agree.
 
     `renew` is for that load.
     """
-    folder, copies = request.app[FOLDER], request.app[_COPIES]
-    look = await asyncio.to_thread(lambda: _look_at(folder.state(request.match_info["site"])))
+    look, copies = await _look_for(request), request.app[_COPIES]
     copy = copies.pop(look.state, None)
     if look.is_audited:
         return Audited(look.state, look.stamp)

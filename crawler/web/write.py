@@ -30,7 +30,6 @@ def write_report(
     """
     check_report_folder(folder)
     audit = ensure_audit(store)
-    verdicts = queries.count_verdicts(store)
     ids = queries.first_ids(store, limits.urls)
     rows = RowNumbers(zip(ids, range(len(ids)), strict=True))
     accounts = Accounts(store)
@@ -46,11 +45,10 @@ def write_report(
             files.write(f"details-{number}", shards.content(pages))
         table.write(files)
         held = {
-            "origin": origin,
             "rows": len(ids),
             "shard_rows": SHARD_ROWS,
             "pages_without_links": shards.pages_without_links,
             "comparison": comparison,
         }
-        files.write("summary", summary(store, crawl, audit, verdicts) | held)
+        files.write("summary", summary(store, crawl, audit) | held)
     return folder / INDEX

@@ -7,31 +7,46 @@ const Main = (() => {
   const main = document.getElementById("view");
   let onScreen = null;
   let latest = null; // the drawing that counts, as the reader may move on during one
-  let isLoading = false;
+  let figuresLoaded = null; // a promise, once a view has needed them
   let trouble = null; // why there is no summary
 
   const alert = (error) => h("p.notice", { role: "alert" }, error.message);
-  const loading = (text) => h("p.loading", { role: "status" }, text);
+  const loading = () => h("p.loading", { role: "status" }, "Loading. A large site takes a while.");
 
   function drawNavigation() {
     const link = ({ name, label }) =>
       h("a", { href: `#${name}`, "aria-current": name === onScreen?.name && "page" }, label);
     const nav = document.querySelector(".masthead nav");
     const focused = nav.querySelector(":focus")?.hash;
-    Dom.fill(nav, Views.offered().filter(({ label }) => label).map(link));
+    Dom.fill(
+      nav,
+      Views.offered()
+        .filter(({ label }) => label)
+        .map(link),
+    );
     [...nav.children].find(({ hash }) => hash === focused)?.focus();
   }
 
-  /** Until the summary is there, only a view that the address names and that can do without. */
   function viewToShow() {
     const offered = Views.offered();
     const asked = location.hash && offered.find(({ name }) => name === Route.current().view);
-    return asked || (isLoading ? null : offered[0]);
+    return asked || offered.find((view) => view.isHome?.() !== false) || offered[0];
+  }
+
+  /** Completes `Data.summary`. In the app that may take an audit, so not every view waits for it. */
+  function figures() {
+    figuresLoaded ??= SummarySource.load().then(take, (error) => {
+      figuresLoaded = null;
+      throw error;
+    });
+    return figuresLoaded;
   }
 
   async function contentOf(view, params) {
     try {
-      return await view?.draw(params);
+      if (view && !view.isOffered) await figures();
+      else if (!Data.summary?.is_finished) figuresLoaded = null; // the crawl goes on meanwhile
+      return view === onScreen ? await view?.draw(params) : null;
     } catch (error) {
       return alert(error);
     }
@@ -52,9 +67,8 @@ const Main = (() => {
     Route.shown = Route.to(asked, params);
     Scroll.forget();
     drawNavigation();
-    if (!view && isLoading) return put(loading("Reading the crawl. A large one takes a while."));
 
-    const slow = setTimeout(() => latest === mine && put(loading("Loading…")), PATIENCE_MS);
+    const slow = setTimeout(() => latest === mine && put(loading()), PATIENCE_MS);
     const content = await contentOf(view, params);
     clearTimeout(slow);
     if (latest !== mine) return;
@@ -68,7 +82,8 @@ const Main = (() => {
     const { view, params } = Route.current();
     if (Route.shown !== Route.to(view, params)) await draw();
     try {
-      await Detail.show(Data.summary ? Route.current().open : undefined);
+      if (Route.current().open && Data.summary) await figures();
+      await Detail.show(Route.current().open);
     } catch (error) {
       main.prepend(alert(error));
     }
@@ -83,35 +98,32 @@ const Main = (() => {
     document.getElementById("colophon").textContent = `Made with sitecomb ${version}`;
   }
 
-  async function loadSummary() {
-    try {
-      [Data.summary, trouble] = [await SummarySource.load(), null];
-    } catch (error) {
-      [Data.summary, trouble] = [null, error];
-    }
-    if (Data.summary) entitle(Data.summary);
+  function take(summary) {
+    Data.summary = summary && { ...Data.summary, ...summary };
+    if (summary) entitle(summary);
+  }
+
+  function redraw() {
+    Route.shown = null;
+    return show();
   }
 
   /** Loads the figures anew and draws the view again, as when a crawl has ended. */
   async function refresh() {
-    await loadSummary();
-    Route.shown = null;
-    await show();
+    try {
+      take(await SummarySource.heading());
+      trouble = null;
+    } catch (error) {
+      take(null);
+      trouble = error;
+    }
+    figuresLoaded = null;
+    await redraw();
   }
 
-  /** If the summary is slow, the views that need none are there meanwhile, and are left alone. */
-  async function start() {
-    isLoading = true;
-    const slow = setTimeout(show, PATIENCE_MS);
-    await loadSummary();
-    clearTimeout(slow);
-    isLoading = false;
-    if (!onScreen || trouble) Route.shown = null;
-    drawNavigation();
-    await show();
-  }
-
-  addEventListener("hashchange", show);
-  start();
-  return { refresh };
+  Dom.fill(main);
+  setTimeout(() => latest || Dom.fill(main, loading()), PATIENCE_MS);
+  addEventListener("hashchange", () => latest && show());
+  refresh();
+  return { refresh, redraw, figures };
 })();

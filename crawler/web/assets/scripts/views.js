@@ -3,7 +3,8 @@
 /**
  * The views, by the name in the address. Each has a `label` and a `place` in the navigation, and
  * `draw(params)`, which may be async. It may have `leave()`, and `isOffered()`, which by default
- * asks whether there is a crawl to show.
+ * asks whether there is a crawl to show. One that has its own gets only the summary's heading, if
+ * any, until it awaits `Main.figures()`. `isHome()` may decline to be the view that opens first.
  */
 const Views = (() => {
   const all = new Map();

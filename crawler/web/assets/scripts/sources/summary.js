@@ -1,4 +1,4 @@
 "use strict";
 
 /** The figures of the whole crawl, from the report's files. */
-const SummarySource = { load: () => Data.load("summary") };
+const SummarySource = { heading: () => Data.load("summary"), load: () => Data.load("summary") };

@@ -24,11 +24,35 @@ const Overview = (() => {
     503: "Unavailable",
     504: "Timed out",
   };
-  const UNPUBLISHED = {
-    held_back: "held back",
-    dry_run: "a dry run",
-    failed: "failed",
-    rolled_back: "rolled back",
+  const { UNPUBLISHED, isPublished } = Coverage;
+  const REASONS = {
+    blocked: "Blocked by robots.txt",
+    redirected: "Redirects to another address",
+    client_error: "Not found, or refused (4xx)",
+    server_error: "The server failed (5xx)",
+    no_response: "No usable answer came",
+    not_a_page: "A file, not a page",
+    noindex: "Asks not to be indexed",
+    canonicalised: "Names another page as canonical",
+    duplicate: "The same as another page",
+    excluded: "Excluded by a setting or rule",
+    trap: "One of endless similar addresses",
+    soft_404: "An error page that answers 200",
+    queued: "Not crawled yet",
+  };
+  const EXCLUSIONS = {
+    pattern: "by your exclusions",
+    not_included: "outside what you included",
+    omitted: "struck off",
+    action: "for an action, such as add to cart",
+    nofollow: "behind nofollow",
+    unlinked: "that no page links to",
+    stripped: "with a stripped parameter",
+    max_depth: "past the limit on depth",
+    max_urls: "past the limit on URLs",
+    budget: "waiting for the next run",
+    url_length: "with too long an address",
+    redirect_limit: "after too many redirects",
   };
 
   const toUrls = (params) => Route.to("urls", params);
@@ -70,7 +94,7 @@ const Overview = (() => {
       figure(
         toUrls({ verdict: "listed" }),
         "good",
-        "Listed",
+        isPublished() ? "In the sitemap" : "Would be in the sitemap",
         listedCount(),
         `${percent(listedCount(), ownCount())} of the site`,
       ),
@@ -105,7 +129,7 @@ const Overview = (() => {
   function verdicts() {
     const { verdicts: counts, labels } = Data.summary;
     const item = (verdict) => ({
-      label: labels[verdict],
+      label: REASONS[verdict] ?? labels[verdict],
       count: counts[verdict] ?? 0,
       tone: Parts.verdictTone(verdict),
       href: toUrls({ verdict }),
@@ -114,8 +138,8 @@ const Overview = (() => {
       .filter((verdict) => verdict !== "listed" && verdict !== "external")
       .map(item);
     return card(
-      "Listed and left out",
-      "The site's own URLs",
+      "The sitemap, and what it leaves out",
+      "",
       Charts.stack([item("listed"), ...reasons]),
       h(
         "p.ends",
@@ -124,7 +148,7 @@ const Overview = (() => {
           "a",
           { href: toUrls({ verdict: "listed" }) },
           h("b", {}, number(listedCount())),
-          " listed",
+          isPublished() ? " in the sitemap" : " would be in the sitemap",
         ),
         h(
           "a",
@@ -135,8 +159,17 @@ const Overview = (() => {
       ),
       reasons.length
         ? Charts.bars(reasons, ownCount())
-        : h("p.empty", {}, "Every URL on the site is listed."),
+        : h("p.empty", {}, "No URL of the site is left out."),
+      exclusions(),
     );
+  }
+
+  function exclusions() {
+    const named = Object.entries(Data.summary.exclusions)
+      .filter(([rule]) => rule in EXCLUSIONS)
+      .sort(([, a], [, b]) => b - a)
+      .map(([rule, count]) => `${number(count)} ${EXCLUSIONS[rule]}`);
+    return named.length > 0 && h("p.remark.causes", {}, `Among the excluded: ${named.join("; ")}.`);
   }
 
   function statuses() {
@@ -205,10 +238,13 @@ const Overview = (() => {
       tone: run.outcome in UNPUBLISHED ? "warn" : "good",
     });
     return card(
-      "Listed URLs over time",
+      "The sitemap over time",
       h("a", { href: toUrls({ verdict: "listed" }) }, counted(runs.length, "run")),
       Charts.trend(runs.map(point)),
-      Parts.disclosure(".runs", "Each run's changes", () => Parts.paged(runs.toReversed(), line)),
+      Route.expanding(
+        Parts.disclosure(".runs", "Each run's changes", () => Parts.paged(runs.toReversed(), line)),
+        "runs",
+      ),
     );
   }
 
@@ -231,24 +267,8 @@ const Overview = (() => {
       );
     return card(
       "Changes to the sitemap",
-      "In this run",
+      isPublished() ? "In this run" : "If this run were published",
       h("div.changes", {}, Object.entries(tones).map(group)),
-    );
-  }
-
-  function outcomeNotice() {
-    const { runs, is_finished } = Data.summary;
-    if (!is_finished)
-      return Parts.notice(
-        `This crawl is unfinished, with ${counted(queuedCount(), "URL")} still queued. `,
-        "The figures show what it has found so far. Images, scripts, styles and links to other sites are checked only at its end.",
-      );
-    const unpublished = UNPUBLISHED[runs.at(-1)?.outcome];
-    return (
-      unpublished &&
-      Parts.notice(
-        `This run published no sitemap (${unpublished}). The figures show what it found.`,
-      )
     );
   }
 
@@ -263,19 +283,24 @@ const Overview = (() => {
         );
   }
 
+  /** It is also the first page of the printed report. */
+  const front = () => [
+    figures(),
+    h("div.notices", {}, Coverage.notices(), Parts.auditNotice(), Parts.limitNotice()),
+    h("div.cards.two", {}, priorities(), verdicts()),
+    h("div.cards.three", {}, statuses(), depths(), times()),
+  ];
+
   function draw() {
-    return [
-      outcomeNotice(),
-      Parts.auditNotice(),
-      Parts.limitNotice(),
-      figures(),
-      h("div.cards.two", {}, priorities(), verdicts()),
-      h("div.cards.three", {}, statuses(), depths(), times()),
-      history(),
-    ];
+    const button = h(
+      "button.print",
+      { type: "button", onclick: () => print() },
+      "Print or save as PDF",
+    );
+    return [front(), history(), button];
   }
 
-  return { draw };
+  return { front, draw };
 })();
 
 Views.add("overview", {
