@@ -30,7 +30,7 @@ class Patterns:
                 url = clean(join("https://invalid/", pattern))
                 if not url:
                     raise ValueError(f"{pattern!r} is not a valid URL")
-                self._pages[_target(url)] = pattern
+                self._pages[_target(url).replace("%2A", "*")] = pattern  # its way to spell a *
             else:
                 self._matchers.append((pattern, _compile(pattern)))
         # A plain pattern with a ? needs a query, and most URLs have none.
@@ -49,7 +49,7 @@ class Patterns:
         for pattern, matches in self._matchers if "?" in target else self._matchers_of_paths:
             if matches(target):
                 return pattern
-        return self._pages.get(target)
+        return self._pages.get(target.replace("%2A", "*"))
 
 
 def is_one_page(pattern: str) -> bool:
