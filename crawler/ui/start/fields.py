@@ -20,7 +20,7 @@ _COMMON = {
         "exclude": "Exclusions",
         "max-urls": "Most URLs",
     },
-    "Login": {"auth": "Login", "header": "Headers"},
+    "Login": {"auth": "User and password", "header": "Headers"},
     "Speed": {"concurrency": "Requests at once", "rate": "Requests a second"},
     "JavaScript": {"render": "Render all pages", "render-auto": "Render where it is needed"},
 }
@@ -133,7 +133,7 @@ def _field(declared: Setting, raw: object) -> Field:
     field.is_set, field.is_fixed = raw not in (None, []), key in ONLY_REMOVED
     items = items_of([] if raw is None else raw, commas=kind.commas)
     if declared.secret:
-        field.is_secret, field.placeholder = True, kind.metavar.strip("'").capitalize()
+        field.is_secret, field.placeholder = True, kind.metavar.strip("'")
         field.control = "login" if key == "auth" else "lines" if kind.repeats else "text"
         field.value = [] if kind.repeats else ""
     elif kind is SWITCH:
