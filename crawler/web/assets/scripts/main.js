@@ -125,5 +125,5 @@ const Main = (() => {
   setTimeout(() => latest || Dom.fill(main, loading()), PATIENCE_MS);
   addEventListener("hashchange", () => latest && show());
   refresh();
-  return { refresh, redraw, figures };
+  return { refresh, redraw, figures, forgetFigures: () => (figuresLoaded = null) };
 })();

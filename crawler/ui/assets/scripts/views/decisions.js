@@ -35,7 +35,12 @@ const Decisions = (() => {
     h(`button${selector}`, { type: "button", onclick, ...more }, label);
 
   function strikeCard() {
-    const input = h("input", { id: "strike", required: "", autocomplete: "off", spellcheck: "false" });
+    const input = h("input", {
+      id: "strike",
+      required: "",
+      autocomplete: "off",
+      spellcheck: "false",
+    });
     const outlet = h("div.outlet", { "aria-live": "polite" });
     const list = h("div");
     input.addEventListener("input", () => Dom.fill(outlet));
@@ -60,10 +65,24 @@ const Decisions = (() => {
         h(
           "div.matches",
           {},
-          h("p", {}, h("b", {}, count ? `It matches ${pages}` : "It matches no page"), " in the sitemap."),
-          h("ul", {}, examples.map((url) => h("li", {}, link(url)))),
-          count > examples.length && h("p.remark", {}, `and ${Format.number(count - examples.length)} more`),
-          h("div.actions", {}, button("", count ? `Strike off ${pages}` : "Save it anyway", strike)),
+          h(
+            "p",
+            {},
+            h("b", {}, count ? `It matches ${pages}` : "It matches no page"),
+            " in the sitemap.",
+          ),
+          h(
+            "ul",
+            {},
+            examples.map((url) => h("li", {}, link(url))),
+          ),
+          count > examples.length &&
+            h("p.remark", {}, `and ${Format.number(count - examples.length)} more`),
+          h(
+            "div.actions",
+            {},
+            button("", count ? `Strike off ${pages}` : "Save it anyway", strike),
+          ),
         ),
       );
     }
@@ -91,7 +110,11 @@ const Decisions = (() => {
       h(
         "p.remark",
         {},
-        ["A full address means that page alone. ", Parts.code("/tag/"), " means all that start so, and "],
+        [
+          "A full address means that page alone. ",
+          Parts.code("/tag/"),
+          " means all that start so, and ",
+        ],
         [Parts.code("*?sort="), " all with that parameter. Their links are still followed."],
       ),
     );
@@ -114,7 +137,8 @@ const Decisions = (() => {
     function onsubmit(event) {
       event.preventDefault();
       const add = input.value.split("\n").filter((line) => line.trim());
-      if (add.length) decide({ add }, `Added ${Format.counted(add.length, "address", "addresses")}.`);
+      if (add.length)
+        decide({ add }, `Added ${Format.counted(add.length, "address", "addresses")}.`);
     }
 
     function line({ address, verdict, reason }) {
@@ -136,7 +160,8 @@ const Decisions = (() => {
       h("div.actions", {}, h("button", {}, "Add")),
       h("p.remark", {}, "Each is checked like any other page, and its links are followed."),
     );
-    const show = ({ added }) => Dom.fill(list, added.length > 0 && Parts.paged(added.toReversed(), line));
+    const show = ({ added }) =>
+      Dom.fill(list, added.length > 0 && Parts.paged(added.toReversed(), line));
     return { element: Parts.card("Add pages", null, form, outlet, list), show };
   }
 

@@ -17,12 +17,24 @@
   let leave = () => {};
 
   const notice = (tone, ...content) => h(`div.notice${tone}`, {}, content);
-  const bullets = (lines) => h("ul.reasons", {}, lines.map((line) => h("li", {}, line)));
-  const day = (seconds) => new Date(seconds * 1000).toLocaleDateString("en-GB", { dateStyle: "medium" });
+  const bullets = (lines) =>
+    h(
+      "ul.reasons",
+      {},
+      lines.map((line) => h("li", {}, line)),
+    );
+  const day = (seconds) =>
+    new Date(seconds * 1000).toLocaleDateString("en-GB", { dateStyle: "medium" });
 
   function figures({ listed, published, changes }) {
     const figure = (name, count, remark) =>
-      h("div.figure", {}, h("span.name", {}, name), h("b", {}, Format.number(count)), h("span.remark", {}, remark));
+      h(
+        "div.figure",
+        {},
+        h("span.name", {}, name),
+        h("b", {}, Format.number(count)),
+        h("span.remark", {}, remark),
+      );
     const now = published ? `${Format.number(published)} published now` : "none published yet";
     return h(
       "div.figures",
@@ -36,27 +48,36 @@
   function changeList(preview, kind, decided) {
     const list = h("ul.lines");
     const outlet = h("div.outlet");
-    const more = button(".more", "", () => attempt(outlet, async () => (await extend())?.focus()), { hidden: "" });
+    const more = button(".more", "", () => attempt(outlet, async () => (await extend())?.focus()), {
+      hidden: "",
+    });
     const struck = new Set(decided.struck);
     let after = 0;
 
     function line({ url, lastmod, reason }) {
       const pattern = Decisions.exactly(url);
-      const [label, edit] = struck.has(pattern) ? ["Put back", "unstrike"] : ["Strike off", "strike"];
+      const [label, edit] = struck.has(pattern)
+        ? ["Put back", "unstrike"]
+        : ["Strike off", "strike"];
       const act = () => attempt(outlet, () => Decisions.save({ [edit]: [pattern] }));
       const isOffered = kind !== "removed" || struck.has(pattern);
       return Parts.line(
         Decisions.link(url),
-        reason?.includes("--omit") ? "You struck it off" : (reason ?? (lastmod && `Dated ${day(lastmod)}`)),
-        isOffered && button(".plain", label, act, { "aria-label": `${label} ${Decisions.short(url)}` }),
+        reason?.includes("--omit")
+          ? "You struck it off"
+          : (reason ?? (lastmod && `Dated ${day(lastmod)}`)),
+        isOffered &&
+          button(".plain", label, act, { "aria-label": `${label} ${Decisions.short(url)}` }),
       );
     }
 
     async function extend() {
       more.disabled = true;
-      const { rows, next } = await Api.get("review/changes", { mark: preview.mark, kind, after }).finally(
-        () => (more.disabled = false),
-      );
+      const { rows, next } = await Api.get("review/changes", {
+        mark: preview.mark,
+        kind,
+        after,
+      }).finally(() => (more.disabled = false));
       const start = list.children.length;
       after = next;
       list.append(...rows.map((row) => h("li", {}, line(row))));
@@ -97,23 +118,44 @@
   function report(result) {
     const warnings = result.warnings.length > 0 && bullets(result.warnings);
     if (!["published", "unchanged"].includes(result.outcome))
-      return notice(".bad", h("b", {}, "Nothing was published."), bullets(result.reasons), warnings);
+      return notice(
+        ".bad",
+        h("b", {}, "Nothing was published."),
+        bullets(result.reasons),
+        warnings,
+      );
     const pages = Format.counted(result.listed, "page");
     const late = result.error_after_publish;
     return notice(
       late ? ".warn" : ".good",
-      h("b", {}, result.outcome === "published" ? `Published ${pages}.` : "The files were right already."),
+      h(
+        "b",
+        {},
+        result.outcome === "published" ? `Published ${pages}.` : "The files were right already.",
+      ),
       late && h("p", {}, late),
-      result.sitemap_url && h("p", {}, "Search engines will look for it at ", Dom.outward(result.sitemap_url), "."),
-      result.robots_line && h("p", {}, "Add this line to robots.txt: ", Parts.code(result.robots_line)),
+      result.sitemap_url &&
+        h("p", {}, "Search engines will look for it at ", Dom.outward(result.sitemap_url), "."),
+      result.robots_line &&
+        h("p", {}, "Add this line to robots.txt: ", Parts.code(result.robots_line)),
       warnings,
     );
   }
 
   async function draw() {
-    const [top, middle, outlet] = [h("div.part"), h("div.part"), h("div.outlet", { role: "status" })];
+    const [top, middle, outlet] = [
+      h("div.part"),
+      h("div.part"),
+      h("div.outlet", { role: "status" }),
+    ];
     const [strikeCard, addCard] = [Decisions.strikeCard(), Decisions.addCard()];
-    const root = h("div.publish", { tabindex: -1 }, top, middle, h("div.cards.two", {}, strikeCard.element, addCard.element));
+    const root = h(
+      "div.publish",
+      { tabindex: -1 },
+      top,
+      middle,
+      h("div.cards.two", {}, strikeCard.element, addCard.element),
+    );
     const stop = new AbortController();
     let preview, decided, timer, doing, hasNews, latest;
     leave = () => (stop.abort(), clearTimeout(timer));
@@ -133,14 +175,11 @@
       [preview, decided] = loaded;
       clearTimeout(timer);
       if (preview.stage === "busy") timer = setTimeout(() => attempt(outlet, load), POLL_MS);
-      else if (wasBusy) renewSummary();
+      else if (wasBusy) Main.forgetFigures();
       showTop();
       showDecisions();
       put(middle, preview.stage === "ready" && changesCard(preview, decided));
     }
-
-    /** For the other views. This one keeps what is being typed. */
-    const renewSummary = () => SummarySource.load().then((summary) => (Data.summary = summary), () => {});
 
     function showDecisions() {
       strikeCard.show(decided, preview.struck);
@@ -153,7 +192,7 @@
       showTop();
       await attempt(outlet, work);
       doing = null;
-      renewSummary();
+      Main.forgetFigures();
       await attempt(outlet, load);
       showTop();
       if (hasNews && !stop.signal.aborted) await apply();
@@ -164,7 +203,8 @@
       if (doing || preview.stage === "busy") return;
       await run("Applying your changes. Only new addresses are fetched.", async () => {
         const result = await Api.post("review");
-        if (["failed", "unfinished"].includes(result?.outcome)) throw new Error(result.reasons.join("\n"));
+        if (["failed", "unfinished"].includes(result?.outcome))
+          throw new Error(result.reasons.join("\n"));
       });
     }
 
@@ -177,7 +217,11 @@
     }
 
     function confirm(reasons) {
-      const keep = button("", "Keep the published sitemap", () => (Dom.fill(outlet), showTop(), root.focus()));
+      const keep = button(
+        "",
+        "Keep the published sitemap",
+        () => (Dom.fill(outlet), showTop(), root.focus()),
+      );
       showTop({ isAsking: true });
       Dom.fill(
         outlet,
@@ -185,8 +229,17 @@
           ".bad",
           h("b", {}, "Held back. Nothing was published."),
           bullets(reasons),
-          h("p", {}, "This often means that the site had a fault during the crawl. Go on only if you expect it."),
-          h("div.actions", {}, keep, button("", "Publish anyway", () => publish(true))),
+          h(
+            "p",
+            {},
+            "This often means that the site had a fault during the crawl. Go on only if you expect it.",
+          ),
+          h(
+            "div.actions",
+            {},
+            keep,
+            button("", "Publish anyway", () => publish(true)),
+          ),
         ),
       );
       keep.focus();
@@ -194,23 +247,35 @@
 
     function standing() {
       const { stage, reason, listed, objections, folder } = preview;
-      const toCrawl = (label) => h("a.download", { href: "#crawl" }, label);
+      const toCrawl = h("a.download", { href: "#crawl" }, "Go to the crawl");
       if (doing) return [h("p", {}, doing)];
-      if (stage === "busy" || stage === "unfinished") return [h("p", {}, reason), toCrawl("Go to the crawl")];
-      if (stage === "stale") return [h("p", {}, reason), toCrawl("Go to the crawl")];
-      if (stage === "outdated") return [h("p", {}, reason), button(".primary", "Update the preview", apply)];
+      if (["busy", "unfinished", "stale"].includes(stage)) return [h("p", {}, reason), toCrawl];
+      if (stage === "outdated")
+        return [h("p", {}, reason), button(".primary", "Update the preview", apply)];
       const files = folder && [" The files are in ", Parts.code(folder), "."];
-      if (stage === "published") return [h("p", {}, "The published sitemap is that of this crawl.", files)];
+      if (stage === "published")
+        return [h("p", {}, "The published sitemap is that of this crawl.", files)];
       if (!listed) return [h("p", {}, "No page can be listed, so there is no sitemap to publish.")];
-      const where = folder && h("p", {}, "Publishing writes just what you see here to ", Parts.code(folder), ".");
-      const doubt = notice(".warn", h("b", {}, "The guard would hold this back."), bullets(objections));
-      return [[where, objections.length > 0 && doubt], button(".primary", "Publish", () => publish(false))];
+      const where =
+        folder &&
+        h("p", {}, "Publishing writes just what you see here to ", Parts.code(folder), ".");
+      const doubt = notice(
+        ".warn",
+        h("b", {}, "The guard would hold this back."),
+        bullets(objections),
+      );
+      return [
+        [where, objections.length > 0 && doubt],
+        button(".primary", "Publish", () => publish(false)),
+      ];
     }
 
     function showTop({ isAsking } = {}) {
       const [text, action] = isAsking ? [] : standing();
       const isCurrent = ["ready", "published"].includes(preview.stage);
-      const buttons = !doing && !isAsking && (action || preview.can_download) && [action, downloads(preview)];
+      const buttons = !doing &&
+        !isAsking &&
+        (action || preview.can_download) && [action, downloads(preview)];
       root.classList.toggle("working", Boolean(doing));
       middle.inert = Boolean(doing);
       put(
@@ -241,5 +306,11 @@
     return root;
   }
 
-  Views.add("publish", { label: "Publish", place: 70, draw, leave: () => leave() });
+  Views.add("publish", {
+    label: "Publish",
+    place: 70,
+    draw,
+    leave: () => leave(),
+    isOffered: () => Boolean(Data.summary),
+  });
 })();
