@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -35,7 +35,13 @@ class Comparison:
     """Sets a crawl against what is published. It writes `changes`, and never the history."""
 
     def __init__(
-        self, store: Store, crawl: CrawlNote, published: PublishNote, *, is_list: bool = False
+        self,
+        store: Store,
+        crawl: CrawlNote,
+        published: PublishNote,
+        *,
+        is_list: bool = False,
+        omitted: Collection[str] = (),
     ) -> None:
         self._is_list = is_list
         self._store = store
@@ -46,6 +52,8 @@ class Comparison:
         self.dropped_by_new_rules = Counter[Verdict]()
         # New rules follow other links and find other seeds, so what they add may be years old.
         has_new_reach = not guard.REACH_SETTINGS.isdisjoint(self._changed or ())
+        # Omitting more brings nothing old to light, so new pages keep their dates and their guard.
+        has_new_reach |= "omit" in (self._changed or ()) and not {*published.omitted} <= {*omitted}
         self._reach_changed = has_new_reach or self.is_upgrade or published.has_backlog
         self.knows_site = before is not None and not self._reach_changed
         self.sampling: Sampling | None = None  # under --budget, once the changes are saved

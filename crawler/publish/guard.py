@@ -17,7 +17,7 @@ _ABSURD_PERCENT, _ABSURD_URLS = 200.0, 200
 UNREACHABLE_PERCENT = 20
 
 # The settings that decide which pages a crawl can reach.
-REACH_SETTINGS = LINK_SETTINGS | {"include", "omit", "types", "max-urls", "max-depth"}
+REACH_SETTINGS = LINK_SETTINGS | {"include", "types", "max-urls", "max-depth"}
 _USERS_RULES = frozenset({Rule.PATTERN, Rule.NOT_INCLUDED, Rule.OMITTED, Rule.TYPES, Rule.STRIPPED})
 _SETTINGS_BEHIND: dict[str, Collection[str]] = {
     Rule.ACTION: {"action-link", "allow"},

@@ -53,7 +53,11 @@ class Publisher:
     def run(self, *, defers_hook: bool = False) -> None:
         summary, guard = self._summary, self._settings.guard
         comparison = Comparison(
-            self._store, self._crawl, self._published, is_list=self._settings.start.list
+            self._store,
+            self._crawl,
+            self._published,
+            is_list=self._settings.start.list,
+            omitted=self._settings.scope.omit,
         )
         template = comparison.save_changes(self._crawl.progressed_at)
         self._sum_up(template)
@@ -156,7 +160,7 @@ class Publisher:
         remember_template(store, learnt, self._crawl.started_at)
         note.hook_is_due |= bool(publication.removed and self._settings.notify.on_publish)
         note.settings, note.owned = self._crawl.settings, list(publication.owned)
-        note.rules = self._crawl.rules
+        note.rules, note.omitted = self._crawl.rules, self._settings.scope.omit
         note.files_stamp, note.is_foreign = stamp, False
         store.save(note)
 

@@ -59,6 +59,7 @@ class PublishNote(Note, kw_only=True):
 
     settings: dict[str, str] | None = None  # of the crawl behind it, if that was ours
     rules: int = 0  # likewise
+    omitted: tuple[str, ...] = ()  # its --omit
     files_stamp: str = ""  # tells whether something else has touched the files since
     owned: list[str] = []
     hook_is_due: bool = False

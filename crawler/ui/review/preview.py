@@ -78,7 +78,9 @@ def preview_of(plan: Plan, store: Store, crawl: CrawlNote) -> Preview:
     preview.has_hook = bool(settings.notify.on_publish)
     preview.hook_is_due = preview.has_hook and published.hook_is_due
     if stage == "ready" and preview.listed and not settings.guard.force:
-        comparison = Comparison(store, crawl, published, is_list=settings.start.list)
+        comparison = Comparison(
+            store, crawl, published, is_list=settings.start.list, omitted=settings.scope.omit
+        )
         comparison.recall_changes()
         guard = replace(settings.guard, dry_run=False)
         preview.objections = comparison.objections(preview.listed, guard)

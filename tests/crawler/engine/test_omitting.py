@@ -4,7 +4,7 @@ import pytest
 
 from crawler.engine.resume import changed_settings
 from crawler.store.fingerprints import setting_hash
-from tests.support.site import page
+from tests.support.site import page, star
 
 
 def test_omitted_pages_still_lead_on_and_pass_the_guard(serve, sitecomb):
@@ -28,6 +28,16 @@ def test_omitted_pages_still_lead_on_and_pass_the_guard(serve, sitecomb):
     assert summary["alerts"] == []
     assert sitecomb.listed() == before - {"/a", *lists}
     assert sitecomb.why("/c/1")["evidence"] == "struck off by --omit /c/"
+
+
+def test_a_page_that_is_put_back_is_not_dated_as_new(serve, sitecomb):
+    site = serve(star(3))
+    sitecomb.crawl(site, "--omit", "/p0")
+    site.routes = star(4)
+    sitecomb.crawl(site, "--omit", "/p0", "--omit", "/p1")
+    sitecomb.crawl(site, "--omit", "/p1")
+    assert {path for path, day in sitecomb.dates().items() if day} - {"/"} == {"/p3"}
+    assert "/p0" in sitecomb.listed()
 
 
 @pytest.mark.parametrize(("patterns", "changed"), [([], []), (["/c/"], ["omit"])])
