@@ -37,7 +37,7 @@ def write_report(
     # The stamp keeps a page that is still open from mixing two reports' rows.
     with new_report(folder, stamp=secrets.token_hex(4)) as files:
         write_findings(store, audit, rows, limits, files)
-        table, shards = UrlTable(store, audit, origin, rows), Shards(store, rows, limits)
+        table, shards = UrlTable(store, audit, origin, rows), Shards(store, audit, rows, limits)
         for number, start in enumerate(range(0, len(ids), SHARD_ROWS)):
             batch = ids[start : start + SHARD_ROWS]
             pages = list(with_accounts(accounts, queries.pages_by_ids(store, batch)))

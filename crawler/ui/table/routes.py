@@ -1,15 +1,15 @@
 """The routes of the table of URLs. Their parameters are those of the page's address."""
 
 import asyncio
-import io
-from typing import Annotated, Any, BinaryIO, cast
-from urllib.parse import quote
+from functools import partial
+from typing import Annotated
 
 from aiohttp import web
 from msgspec import Meta, Struct
 
 from crawler.export.saving import write_table
 from crawler.ui.audited import audited_of
+from crawler.ui.downloads import send_file
 from crawler.ui.replies import SITE, asked, reply
 from crawler.ui.table.cells import Cells
 from crawler.ui.table.explorer import Explorer
@@ -18,10 +18,6 @@ from crawler.ui.table.reader import in_background
 routes = web.RouteTableDef()
 
 _KEPT_SITES = 2
-_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 _EXPLORERS = web.AppKey("explorers", dict[str, Explorer])  # of the sites opened last
 
 
@@ -61,31 +57,7 @@ async def screen_of_rows(request: web.Request) -> web.Response:
 async def download(request: web.Request) -> web.StreamResponse:
     ending, explorer = request.match_info["format"], await _explorer(request)
     table = await in_background(lambda: explorer.table(request.query))
-    name = quote(f"{request.match_info['site']}-urls.{ending}", safe="")
-    disposition = f"attachment; filename*=UTF-8''{name}"
-    response = web.StreamResponse(
-        headers={"Content-Type": _TYPES[ending], "Content-Disposition": disposition}
-    )
-    await response.prepare(request)
-    file = cast(BinaryIO, _Outlet(response))
-    try:
-        await in_background(lambda: write_table(table, ending, file))
-    except Exception:
-        if request.transport:  # so that the browser takes no part for the whole
-            request.transport.abort()
-        raise
-    return response
-
-
-class _Outlet(io.RawIOBase):
-    """A response as a file that a thread writes to, as fast as the browser takes it."""
-
-    def __init__(self, response: web.StreamResponse) -> None:
-        self._response, self._loop = response, asyncio.get_running_loop()
-
-    def write(self, content: Any) -> int:
-        asyncio.run_coroutine_threadsafe(self._response.write(bytes(content)), self._loop).result()
-        return len(content)
+    return await send_file(request, "urls", ending, partial(write_table, table, ending))
 
 
 def install(app: web.Application) -> None:

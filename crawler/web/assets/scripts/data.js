@@ -50,24 +50,6 @@ const Data = (() => {
     return path.startsWith("/") ? Data.summary.origin + path : path;
   }
 
-  async function shardOf(row) {
-    const size = Data.summary.shard_rows;
-    const { pages, texts } = await load(`details-${Math.floor(row / size)}`);
-    return { page: pages[row % size], texts };
-  }
-
-  const details = async (row) => (await shardOf(row)).page;
-
-  /** A page's links to other URLs in the table. */
-  async function outlinks(row) {
-    const { page, texts } = await shardOf(row);
-    return (page.targets ?? [])
-      .map((target, n) => ({ target, text: texts[page.texts?.[n]], rel: page.rels[n] }))
-      .filter(({ target }) => target >= 0 && target !== row);
-  }
-
-  const findings = (check) => load(`findings-${Data.summary.checks.indexOf(check)}`);
-
   /** How many URLs the crawl met, with the external ones. */
   const total = () => Object.values(Data.summary.verdicts).reduce((sum, count) => sum + count, 0);
 
@@ -78,9 +60,6 @@ const Data = (() => {
     load,
     loadUrls,
     url,
-    details,
-    outlinks,
-    findings,
     total,
   };
 })();

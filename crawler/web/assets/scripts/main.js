@@ -82,7 +82,6 @@ const Main = (() => {
     const { view, params } = Route.current();
     if (Route.shown !== Route.to(view, params)) await draw();
     try {
-      if (Route.current().open && Data.summary) await figures();
       await Detail.show(Route.current().open);
     } catch (error) {
       main.prepend(alert(error));

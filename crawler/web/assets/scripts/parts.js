@@ -4,6 +4,8 @@
 const Parts = (() => {
   const { h } = Dom;
   const PAGE_SIZE = 20;
+  const LARGEST_STEP = 200;
+  const MOST_RESTORED = 2000;
 
   const SEVERITIES = {
     error: { name: "Errors", tone: "bad", advice: "Fix these first" },
@@ -35,10 +37,8 @@ const Parts = (() => {
 
   const severityTag = (severity) => tag(`severity.${SEVERITIES[severity].tone}`, severity);
 
-  function verdictTag(row) {
-    const verdict = Data.urls.verdict[row];
-    return tag(verdictTone(verdict), Data.summary.labels[verdict]);
-  }
+  const verdictTag = (verdict, label = Data.summary.labels[verdict]) =>
+    tag(verdictTone(verdict), label);
 
   function statusTone(status) {
     if (status === null) return "quiet";
@@ -49,11 +49,14 @@ const Parts = (() => {
   const card = (title, aside, ...content) =>
     h("section.card", {}, h("header", {}, h("h2", {}, title), aside && h("p", {}, aside)), content);
 
-  /** A row opens its details. What is not in the table is only named. */
-  function reference(subject) {
-    if (typeof subject !== "number") return Dom.outward(subject);
-    return h("a", { href: Route.toRow(subject) }, Format.address(Data.urls.path[subject]));
+  /** An address as people read it: without the site's own origin. */
+  function shortAddress(url) {
+    const own = `${Data.summary?.origin}/`;
+    return Format.address(url.startsWith(own) ? url.slice(own.length - 1) : url);
   }
+
+  /** A link that opens a URL's panel. */
+  const reference = (url) => h("a", { href: Route.toUrl(url) }, shortAddress(url));
 
   /** A line of a list: what it is, a remark below, and something at its end. */
   const line = (subject, remark, end) =>
@@ -69,43 +72,77 @@ const Parts = (() => {
       .filter(Boolean)
       .join(" · ");
 
-  /** A page, with the text of its links to `target`, or else its title. */
-  function source(row, target) {
-    if (typeof row !== "number") return line(reference(row));
-    const title = Data.urls.title[row];
-    if (typeof target !== "number") return line(reference(row), title);
-    const texts = Data.outlinks(row).then((links) => {
-      const distinct = new Set(links.filter((link) => link.target === target).map(anchorText));
-      return [...distinct].filter(Boolean).slice(0, 5).join(", ") || title;
-    });
-    return line(reference(row), Dom.later("span", texts));
+  /** How many items of a list were on screen: in the address if `isShared`, else for Back. */
+  function placeIn(key, isShared) {
+    if (!isShared) {
+      const counts = key ? (Route.memory().lists ??= {}) : {};
+      return { count: counts[key], keep: (count) => (counts[key] = count) };
+    }
+    const named = () => Route.current().params.shown?.split(" ") ?? [];
+    const isOwn = (each) => each.startsWith(`${key}*`);
+    const others = () => named().filter((each) => !isOwn(each));
+    return {
+      count: Number(named().find(isOwn)?.split("*")[1]),
+      keep: (count) => Route.keep({ shown: [...others(), `${key}*${count}`].join(" ") }),
+    };
   }
 
-  /** Draws a few items at a time. Of `total`, those not in `items` are in the export `table`. */
-  function paged(items, draw, total = items.length, table = "") {
+  /**
+   * Draws a few items at a time. `source` is an array, or an async function from a start and a count
+   * to `{items, total, held}`. Those past `held`, which is optional, are left to the export `table`.
+   */
+  function paged(source, draw, { key, isShared, table } = {}) {
+    const load = Array.isArray(source) ? (...screen) => slice(source, ...screen) : source;
+    const place = placeIn(key, isShared);
     const list = h("ul.lines");
-    const more = h("button.more", { type: "button", onclick: () => extend()?.focus() });
-    const rest = h(
-      "p.rest",
-      {},
-      `${Format.number(total - items.length)} more left to `,
-      exportCommand(table),
-    );
+    const more = h("button.more", { type: "button", hidden: "", onclick: showMore });
+    const rest = h("p.rest", { hidden: "" });
+    const element = h("div", {}, list, more, rest);
 
-    function extend() {
-      const start = list.children.length;
-      const count = Math.min(Math.max(PAGE_SIZE, start), 10 * PAGE_SIZE);
-      list.append(...items.slice(start, start + count).map((item) => h("li", {}, draw(item))));
-      const left = items.length - list.children.length;
-      more.textContent = `Show more (${Format.number(left)} left)`;
-      more.hidden = left === 0;
-      rest.hidden = left > 0 || total <= items.length;
-      return list.children[start]?.querySelector("a, summary");
+    async function extendTo(wanted) {
+      if (element.ariaBusy) return;
+      element.ariaBusy = "true";
+      try {
+        do await loadNext(Math.min(wanted - list.children.length, LARGEST_STEP));
+        while (!more.hidden && list.children.length < wanted);
+      } catch (error) {
+        Dom.fill(rest, h("span", { role: "alert" }, error.message));
+        rest.hidden = false;
+      }
+      element.ariaBusy = null;
     }
 
-    extend();
-    return h("div", {}, list, more, rest);
+    async function loadNext(count) {
+      const { items, total, held = total } = await load(list.children.length, count);
+      const start = list.children.length;
+      list.append(...items.map((item, n) => h("li", {}, draw(item, start + n))));
+      const left = items.length ? held - list.children.length : 0;
+      more.textContent = `Show more (${Format.number(left)} left)`;
+      more.hidden = left <= 0;
+      rest.hidden = left > 0 || total <= held;
+      if (!rest.hidden) {
+        Dom.fill(rest, `${Format.number(total - held)} more left to `, exportCommand(table));
+      }
+    }
+
+    async function showMore() {
+      const start = list.children.length;
+      await extendTo(start + Math.min(start, LARGEST_STEP));
+      if (!element.isConnected) return;
+      place.keep(list.children.length);
+      list.children[start]?.querySelector("a, summary")?.focus();
+    }
+
+    extendTo(Math.max(PAGE_SIZE, Math.min(Math.trunc(place.count) || 0, MOST_RESTORED)));
+    return element;
   }
+
+  /** A screen of `all` as `paged` takes it, where those are the first of `total`. */
+  const slice = (all, start, count, total = all.length) => ({
+    items: all.slice(start, start + count),
+    held: all.length,
+    total,
+  });
 
   const exportCommand = (table) => code(`sitecomb export ${table} -o ${table}.csv`);
 
@@ -147,6 +184,7 @@ const Parts = (() => {
   const countFindings = (checks) => checks.reduce((sum, check) => sum + check.findings, 0);
 
   return {
+    PAGE_SIZE,
     SEVERITIES,
     HEALTH,
     verdictTone,
@@ -158,11 +196,13 @@ const Parts = (() => {
     severityTag,
     verdictTag,
     card,
+    shortAddress,
     reference,
     line,
     anchorText,
-    source,
     paged,
+    slice,
+    exportCommand,
     disclosure,
     limitNotice,
     auditNotice,

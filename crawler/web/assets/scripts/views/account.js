@@ -4,17 +4,7 @@
 const Account = (() => {
   const { h } = Dom;
   const { number, counted } = Format;
-  const position = (value) => value?.toFixed(1) ?? "";
-  const COLUMNS = [
-    { key: "clicks", name: "Clicks", format: number },
-    { key: "impressions", name: "Impressions", format: number },
-    { key: "position", name: "Position", format: position },
-    { key: "index", name: "Index Status" },
-    { key: "bots", name: "Bot Visits", format: number },
-  ];
   const BOTS = { google: "Googlebot", bing: "Bingbot", yandex: "YandexBot", seznam: "SeznamBot" };
-
-  const columns = () => COLUMNS.filter(({ key }) => key in Data.urls);
 
   function visits({ visits: count, verified, last_visit: last, last_status: status }) {
     if (!count) return "No visit in the logs";
@@ -27,10 +17,13 @@ const Account = (() => {
   }
 
   /** Pairs of a name and a value. */
-  function facts(row, page) {
-    const figures = columns()
-      .filter(({ key }) => key !== "bots")
-      .map(({ key, name, format = (text) => text }) => [name, format(Data.urls[key][row])]);
+  function facts(page) {
+    const figures = [
+      ["Clicks", number(page.clicks)],
+      ["Impressions", number(page.impressions)],
+      ["Position", page.position?.toFixed(1)],
+      ["Index status", page.index],
+    ];
     const bots = Object.entries(page.bots ?? {}).map(([engine, seen]) => [
       BOTS[engine] ?? engine,
       visits(seen),
@@ -38,5 +31,5 @@ const Account = (() => {
     return [...figures, ...bots].filter(([, value]) => value);
   }
 
-  return { columns, facts };
+  return { facts };
 })();
