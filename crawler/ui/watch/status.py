@@ -12,6 +12,7 @@ from crawler.sites.status import find_state
 from crawler.store.last_run import Ending, read_last_run, running_since
 from crawler.store.notes import CrawlNote
 from crawler.ui.secrets import without_secrets
+from crawler.ui.watch.exclusions import Doubt, doubt_of
 from crawler.ui.watch.figures import Figures, FiguresReader
 from crawler.ui.watch.jobs import BUSY_ELSEWHERE, Job
 
@@ -29,6 +30,7 @@ class Status(Struct, kw_only=True):
     figures: Figures | None = None
     reasons: list[str] = []  # why it failed, or stopped by itself
     result: Summary | None = None  # of the app's latest job, until another run comes after it
+    questions: list[Doubt] = []  # of that result
 
 
 def crawl_status(config: SiteConfig, job: Job | None, reader: FiguresReader) -> Status:
@@ -57,6 +59,8 @@ def crawl_status(config: SiteConfig, job: Job | None, reader: FiguresReader) -> 
         latest = crawl.progressed_at
     if job and summary and job.ended_at >= max(latest, ending.at if ending else 0):
         status.result = summary
+        if status.stage == "finished":
+            status.questions = list(map(doubt_of, summary.questions))
         reasons = [BUSY_ELSEWHERE] if summary.exit_code is Exit.LOCKED else summary.reasons
         ending = Ending(int(job.ended_at), summary.outcome, summary.exit_code, reasons)
     if problem:

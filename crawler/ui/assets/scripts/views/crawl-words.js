@@ -13,11 +13,12 @@ const CrawlWords = (() => {
     [/(?<!setting |another |secret |lower |no )(?<=[ (])--(?=[a-z])/g, "the setting --"],
   ];
 
-  /** Text, with the settings' names and what stood in backticks as code. */
+  /** Text, with links to the settings that it names, and what stood in backticks as code. */
   function of(message) {
     const text = REWORDED.reduce((sofar, [old, better]) => sofar.replace(old, better), message);
     const parts = text.split(/`([^`]+)`|(?<=[ (])--([a-z][a-z-]*)/);
-    return parts.map((part, index) => (index % 3 ? part && Parts.code(part) : part));
+    const setting = (key) => Dom.h("a", { href: Route.to("settings", { focus: key }) }, key);
+    return parts.map((part, index) => part && [String, Parts.code, setting][index % 3](part));
   }
 
   function duration(seconds) {

@@ -7,6 +7,7 @@
   const IDLE_MS = 3000; // a scheduled run may start at any time
   const RATE_SECONDS = 10;
   let screen = null;
+  let confirmation = ""; // of the last command; it outlasts the redrawing at the end of a crawl
   let summarised; // the stop of a crawl that the other views have been told of
 
   /** URLs a second, over the last few looks; null until there are two. */
@@ -95,7 +96,7 @@
       button.ariaDisabled = "true";
       try {
         await ask(() => Api.post("crawl", command));
-        tell("good", done);
+        tell("good", (confirmation = done));
       } catch (error) {
         tell("bad", error.message);
       }
@@ -172,6 +173,7 @@
       tellOtherViews(status);
     }
 
+    tell("good", confirmation);
     return {
       content,
       start: () => ask(() => Api.get("crawl")),
@@ -202,6 +204,9 @@
       await start();
       return content;
     },
-    leave: () => screen?.close(),
+    leave() {
+      screen?.close();
+      if (Route.current().view !== "crawl") confirmation = "";
+    },
   });
 })();
