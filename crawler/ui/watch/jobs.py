@@ -15,6 +15,7 @@ from crawler.net.tls import import_aiohttp_quickly
 from crawler.publish.summary import Summary
 from crawler.settings.all import Settings
 from crawler.settings.watch import Watch
+from crawler.sites.configs import SiteConfig
 from crawler.sites.status import find_state
 from crawler.store.last_run import running_since
 from crawler.ui.folder import SitesFolder
@@ -103,17 +104,19 @@ class Jobs:
 
         `overrides` are config keys with their values, and must never come from a request.
         """
-        if (job := self.latest(name)) and job.is_running:
-            raise LockedError("This site is being crawled already.")
         config = self._folder.config(name, overrides)
-        if config.problem:
-            raise UsageError(without_secrets(config.problem, config.settings))
-        state = find_state(config.settings)
-        if state and running_since(state):
-            raise LockedError(BUSY_ELSEWHERE)
+        self.check_startable(name, config)
         settings = as_dry_run(config.settings) if dry_run else config.settings
         self._latest[name] = job = Job(Order(settings, revises, reviewed))
         return job
+
+    def check_startable(self, name: str, config: SiteConfig) -> None:
+        if (job := self.latest(name)) and job.is_running:
+            raise LockedError("This site is being crawled already.")
+        if config.problem:
+            raise UsageError(without_secrets(config.problem, config.settings))
+        if (state := find_state(config.settings)) and running_since(state):
+            raise LockedError(BUSY_ELSEWHERE)
 
     async def stop_all(self) -> None:
         await asyncio.gather(*(job.stop() for job in self._latest.values()))

@@ -56,7 +56,7 @@ async def command(request: web.Request) -> web.Response:
             await asyncio.to_thread(add_exclusions, config, order.exclude)
         if order.action != "pause":
             fresh = {"fresh": order.action == "restart"}  # the config's own would undo each pause
-            jobs.start(name, overrides=fresh, reuses_crawl=bool(order.exclude))
+            jobs.start(name, overrides=fresh, revises=bool(order.exclude))
     return await _status(request)
 
 
