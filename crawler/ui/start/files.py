@@ -9,10 +9,11 @@ from itertools import count
 from pathlib import Path
 
 from crawler.errors import LockedError, SitecombError
+from crawler.publish.history import count_published
 from crawler.settings.load import written_in
 from crawler.sites.configs import SiteConfig
 from crawler.sites.status import find_state
-from crawler.store.database import is_blank, peek_crawl, peek_store
+from crawler.store.database import is_blank, peek_store
 from crawler.store.last_run import running_since
 from crawler.store.lock import lock_state
 from crawler.store.notes import PublishNote
@@ -58,7 +59,7 @@ def renamed_after_typo(folder: SitesFolder, name: str) -> str:
     if not is_apps_own(folder, config):
         return name
     with suppress(SitecombError):
-        if not (state and (running_since(state) or (not is_blank(state) and peek_crawl(state)))):
+        if not (state and (running_since(state) or _has_pages(state))):
             choices = {k: v for k, v in written_in(config.path).items() if k in LABELS}
             new = make_site(folder, dict.fromkeys(NEW_SITE) | choices)
             remove_site(folder, name)
@@ -108,6 +109,14 @@ def set_aside_as(config: Path) -> Path:
     endings = (".removed" if n == 1 else f".removed-{n}" for n in count(1))
     paths = (config.with_name(config.name + ending) for ending in endings)
     return next(path for path in paths if not os.path.lexists(path))
+
+
+def _has_pages(state: Path) -> bool:
+    if is_blank(state):
+        return False
+    with peek_store(state) as store:
+        is_listing = store.value("SELECT EXISTS (SELECT 1 FROM v_pages WHERE verdict = 'listed')")
+        return bool(is_listing or count_published(store))
 
 
 def _remove_sitemap(out: Path, state: Path) -> None:
