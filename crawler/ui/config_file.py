@@ -28,10 +28,11 @@ def list_in(path: Path, key: str) -> list[object]:
 def update_config(path: Path, changes: Mapping[str, object]) -> None:
     """None removes a key. The caller vouches for the keys and values. It blocks."""
     with EDITING:
-        expected = {k: v for k, v in (written_in(path) | dict(changes)).items() if v is not None}
+        changes = {k: list(v) if isinstance(v, tuple) else v for k, v in changes.items()}
+        expected = {k: v for k, v in (written_in(path) | changes).items() if v is not None}
         before = read_text(path, "The config")
         text = _edited(before, changes)
-        if text is None or _values(text) != _values(tomlkit.dumps(expected)):
+        if text is None or _values(text) != expected:
             raise UsageError(f"{path} cannot be changed safely from here. Edit it by hand.")
         if text == before:
             return
@@ -69,12 +70,12 @@ def _put(document: tomlkit.TOMLDocument, name: str, value: object) -> None:
     if value is None:
         if old is not None:
             _remove(document, name, old)
-    elif not isinstance(value, list | tuple):
+    elif not isinstance(value, list):
         document[name] = value
     elif isinstance(old, Array) and "#" in old.as_string():  # slower, but keeps its comments
-        _refill(old, list(value))
+        _refill(old, value)
     else:
-        document[name] = _refill(tomlkit.array(), list(value))
+        document[name] = _refill(tomlkit.array(), value)
 
 
 def _remove(document: tomlkit.TOMLDocument, name: str, old: object) -> None:

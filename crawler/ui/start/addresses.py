@@ -57,7 +57,9 @@ def without_login(text: str) -> str:
 
 def shown_address(text: str) -> str:
     """Of an address or a path. It may lack its scheme, and its password may hold a slash."""
-    return re.sub(r"^(\w+://)?(?!\w+://)[^/]*?:(?!\d+/).*@", r"\1", without_login(text))
+    head, _, tail = (text := without_login(text)).rpartition("@")
+    login = re.match(r"(\w+://)?(?!\w+://)[^/]*?:(?!\d+/)", head)
+    return (login[1] or "") + tail if login else text
 
 
 def site_label(url: str) -> str:

@@ -23,6 +23,8 @@ from crawler.urls.site import is_same_site, site_of
 
 Posted = bool | int | float | str | list[str] | None
 
+_LONGEST = 10_000
+_CONTROL = re.compile(r"[\0-\x08\x0a-\x1f\x7f]")
 _SENT_TO_SITE = ("auth", "header", "indexnow-key")
 _GROUP_OF = {each.key: name for name, group in GROUPS.items() for each in settings_of(group)}
 
@@ -89,6 +91,8 @@ def _checked(key: str, value: Posted, old: object) -> object:
     if value is None:
         return None
     items = [str(item) for item in items_of(value, commas=declared.kind.commas)]
+    if any(len(item) > _LONGEST or _CONTROL.search(item) for item in items):
+        raise UsageError(f"A line must be plain text of at most {_LONGEST:,} characters.")
     if any(map(VARIABLE.search, items)):
         raise UsageError("A ${VARIABLE} can be used only in the config file. Type the value.")
     if not declared.secret and any(shown(key, item) != item for item in items):

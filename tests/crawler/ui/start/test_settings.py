@@ -112,6 +112,8 @@ def test_commands_programs_clusters_and_files_are_refused(app):
         ("seed", ["https://other.example/"], "on another site"),
         ("seed", ["https://me:word@wrong.example/"], "under Login"),
         ("sitemap-url", "file:///var/www", "not a web address"),
+        ("exclude", ["/a\x1b"], "plain text"),
+        pytest.param("skip-check", ["a" * 10_001], "at most 10,000", id="long"),
         ("rate", "fast", "'fast' will not do: expected a number"),
         ("render", "yes", "true or false"),
         ("format", [], "at least one"),
