@@ -48,10 +48,10 @@ class Explorer:
         }
 
     def table(self, params: Mapping[str, str]) -> Table:
-        """It waits for the last row."""
+        """Its rows wait until the whole crawl is read, so that a download can begin before."""
         search = self._search(params)
-        for reader in self._readers(search):
-            reader.wait()
+        if self.cells.columns is None:
+            self.cells.wait()
         offered: list[Column[Any]] = [*(self.cells.columns.all if self.cells.columns else ())]
         places = {column.key: place for place, column in enumerate(offered)}
         keys = dict.fromkeys(params["columns"].split(",") if params.get("columns") else places)
@@ -60,32 +60,40 @@ class Explorer:
         chosen = [places[key] for key in keys]
         has_matches = bool(params.get("text"))
         columns = [offered[place] for place in chosen] + [*_MATCH_COLUMNS] * has_matches
-        rows = self._rows(self._order(params, search), chosen, search if has_matches else None)
-        return Table("pages", columns, rows)
+        self._choice(params, search)  # a bad filter is refused now
+        return Table("pages", columns, self._rows(params, chosen, search))
 
     def _readers(self, search: TextSearch | None) -> list[Reader]:
         return [self.cells.reader, search.reader] if search else [self.cells.reader]
 
     def _rows(
-        self, order: Sequence[int], places: list[int], search: TextSearch | None
+        self, params: Mapping[str, str], places: list[int], search: TextSearch | None
     ) -> Iterator[Row]:
+        for reader in self._readers(search):
+            reader.wait()
+        order = self._order(params, search)
         for start in range(0, len(order), _BATCH_ROWS):
             for row in self.cells.rows(
                 order[start : start + _BATCH_ROWS], search.number if search else None
             ):
                 cells = [row[place] for place in places]
-                if search:
+                if params.get("text"):
                     cells += row[-2], " | ".join(map("".join, row[-1] or ()))
                 yield cells
 
     def _order(self, params: Mapping[str, str], search: TextSearch | None) -> Sequence[int]:
+        choice = self._choice(params, search)
+        return self.cells.order(choice, search and search.found) if choice else ()
+
+    def _choice(self, params: Mapping[str, str], search: TextSearch | None) -> Choice | None:
+        """None until the table has its columns."""
         if self.cells.columns is None:
-            return ()
+            return None
         choice = choose(params, self.cells.names, self.cells.columns.kinds)
-        if search:
-            is_match = f"id IN (SELECT id FROM matches WHERE search = {search.number})"
-            choice = Choice(f"{is_match} AND {choice.clauses}", choice.values)
-        return self.cells.order(choice, search and search.found)
+        if search is None:
+            return choice
+        is_match = f"id IN (SELECT id FROM matches WHERE search = {search.number})"
+        return Choice(f"{is_match} AND {choice.clauses}", choice.values)
 
     def _search(self, params: Mapping[str, str]) -> TextSearch | None:
         if not (text := (params.get("text") or params.get("lacks", "")).strip()):

@@ -13,10 +13,12 @@ from crawler.ui.audited import MovedOnError
 Result = TypeVar("Result")
 
 _BATCH_ROWS = 500
+_CACHE_KIB = 4096  # each page is read once
 
 
 def visits_in_batches(store: Store) -> Iterator[dict[int, int]]:
     """Ids by `seq`. Each batch has a view of its own, as one long view would bloat the WAL."""
+    store.sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     every_note = "SELECT group_concat(value) FROM notes"  # each step of a run alters them
     notes = store.value(every_note)
     query, last = "SELECT seq, id FROM visits WHERE seq > ? ORDER BY seq LIMIT ?", -1

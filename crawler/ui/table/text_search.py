@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import count
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -18,6 +19,7 @@ _TEXTS = """
     CROSS JOIN texts t ON t.id = r.id AND t.digest = r.digest
     WHERE seq BETWEEN ? AND ? AND answered AND r.status = 200"""
 _numbers = count()
+_in_use: "WeakValueDictionary[int, TextSearch]" = WeakValueDictionary()
 
 
 class TextSearch:
@@ -27,9 +29,13 @@ class TextSearch:
         self.reader = Reader()
         self._cells, self._query = cells, query
         self._unsaved: list[tuple[object, ...]] = []
+        _in_use[self.number] = self
         self.reader.start(self._search)
 
     def _search(self) -> None:
+        for number in range(self.number):
+            if number not in _in_use:
+                self._cells.query("DELETE FROM matches WHERE search = ?", number)
         with self._cells.audited.open() as (store, _, _):
             require_text(store)
             for url_id, matches in map_in_processes(self._query, self._texts(store)):

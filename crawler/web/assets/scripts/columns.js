@@ -25,7 +25,12 @@ const Columns = (() => {
     ["time", "seconds"],
   ]);
 
-  const excerpt = ([before, match, after]) => [before, h("mark", {}, match), after];
+  /** Little comes before the match, or a narrow cell would cut it off. */
+  const excerpt = ([before, match, after]) => [
+    before.replace(/^.{4,}?(\s.{0,16})$/su, "…$1"),
+    h("mark", {}, match),
+    after,
+  ];
   const LOOKS = {
     url: {
       heading: "URL",
@@ -92,7 +97,7 @@ const Columns = (() => {
     const heading = look.heading ?? name;
     // A heading may take two lines.
     const letters = Math.max(heading.length / 2 + 2, ...heading.split(" ").map((w) => w.length));
-    const width = isNumber ? Math.max(80, 7 * letters + 30) : wide ? 320 : 170;
+    const width = isNumber ? Math.max(80, 7 * letters + 30) : wide && kind ? 320 : 170;
     const text = (row) => ((row[key] ?? null) === null ? "" : format(row[key]));
     const cell = (row) => (isNumber ? text(row) : h("span", { title: text(row) }, text(row)));
     return { key, name: heading, isNumber, width: look.width ?? width, cell: look.cell ?? cell };

@@ -16,7 +16,9 @@ const Csv = (() => {
   /** The file is named for the site and `name`. Each row is a list of cells. */
   function download(name, headings, rows) {
     const lines = [headings, ...rows].map((cells) => `${cells.map(cell).join(",")}\r\n`);
-    const href = URL.createObjectURL(new Blob([BYTE_ORDER_MARK, lines.join("")], { type: "text/csv" }));
+    const href = URL.createObjectURL(
+      new Blob([BYTE_ORDER_MARK, lines.join("")], { type: "text/csv" }),
+    );
     Dom.h("a", { href, download: `${new URL(Data.summary.site).hostname}-${name}.csv` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }

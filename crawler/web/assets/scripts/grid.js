@@ -108,7 +108,8 @@ const Grid = (() => {
         const button = h("button", { type: "button", value: key, onclick }, name);
         const all = column === columns[0] && tick("Select all", () => selection.all());
         const element = cell(column, "columnheader", [all, button]);
-        element.ariaSort = order === key ? "ascending" : order === `-${key}` ? "descending" : "none";
+        element.ariaSort =
+          order === key ? "ascending" : order === `-${key}` ? "descending" : "none";
         return element;
       };
       Dom.fill(head, columns.map(heading));
@@ -151,7 +152,10 @@ const Grid = (() => {
     /** One request at a time, so that dragging the scroll bar asks only for where it stops. */
     async function loadMore(index) {
       isLoading = true;
-      const failure = await pages.load(index).then(() => null, (error) => error);
+      const failure = await pages.load(index).then(
+        () => null,
+        (error) => error,
+      );
       isLoading = false;
       if (failure) onError(failure);
       else draw();
@@ -165,6 +169,7 @@ const Grid = (() => {
     }
 
     function onscroll() {
+      element.classList.toggle("is-sideways", element.scrollLeft > 0);
       if (!element.isConnected || element.scrollTop === scrolledTo) return;
       scrolledTo = element.scrollTop;
       const isAtEnd = isScaled() && scrolledTo >= element.scrollHeight - element.clientHeight - 1;
@@ -240,8 +245,12 @@ const Grid = (() => {
       if (isSortedAnew) revealSorted();
     }
 
-    const revealSorted = () =>
-      head.querySelector(".is-sorted:not(.is-first)")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    function revealSorted() {
+      const sorted = head.querySelector(".is-sorted:not(.is-first)");
+      // On a phone it stands next to the first column, and both are to be seen.
+      if (sorted && getComputedStyle(sorted).order < 0) element.scrollLeft = 0;
+      else sorted?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    }
 
     // It has no size until the page takes it in.
     let width = 0;

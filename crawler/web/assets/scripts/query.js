@@ -83,7 +83,8 @@ const Query = (() => {
   };
 
   function numberIn(text) {
-    if (Number.isNaN(Number(text))) throw new Error(`“${text}” is not a number. Remove that filter.`);
+    if (Number.isNaN(Number(text)))
+      throw new Error(`“${text}” is not a number. Remove that filter.`);
     return Number(text);
   }
 

@@ -17,6 +17,7 @@ expect.set_options(timeout=30_000)  # a busy machine is no failure
 ROUTE = "/sites/shop/urls"
 ITEMS = [f"/shop/tea/{n}" for n in range(130)]
 CAJ, YOLKA = "/shop/%C4%8Daj", "/shop/%D1%91%D0%BB%D0%BA%D0%B0%20x?from=a/b"
+AWAY = "https://elsewhere.example/a"
 CUP, POT = "/shop/cups/1", "/shop/pots/1"
 ON_SCREEN = """async params => {
   const found = await TableSource.select(UrlFilters.forSource(params), {});
@@ -38,6 +39,7 @@ CHOICES = [
     ({"q": f"http://HOST{CAJ}"}, [CAJ]),
     ({"q": "https://HOST/shop/ёлка x?from=a/b"}, [YOLKA]),
     ({"q": "HOST/shop/tea/12#top"}, [ITEMS[12], *ITEMS[120:]]),
+    ({"q": f"{AWAY}#b"}, [AWAY]),
     ({"url.is": "http://HOST"}, ["/"]),
     ({"h1.has": "ЁЛК"}, [YOLKA]),
     ({"folder": "/shop/", "title.lacks": "tea", "title.not": "shop"}, [CAJ, YOLKA, CUP, POT]),
@@ -61,7 +63,7 @@ def shop(app):
         {path: page(title=f"Tea {n}", text=f"Leaf {n}") for n, path in enumerate(ITEMS)}
         | {
             "/robots.txt": Reply("User-agent: *\nDisallow: /private"),
-            "/": page("/shop/", "/old", "/gone", "/private", title="Home"),
+            "/": page("/shop/", "/old", "/gone", "/private", AWAY, title="Home"),
             "/shop/": page("/", CAJ, YOLKA, CUP, POT, *ITEMS, title="Shop"),
             "/old": redirect("/shop/"),
             CAJ: priced("Čaj zelený", "1 299 Kč", '<meta name="description" content="Sencha">'),

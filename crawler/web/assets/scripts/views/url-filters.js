@@ -4,9 +4,9 @@
 const UrlFilters = (() => {
   const { h } = Dom;
   const SEARCHES = {
-    q: ["In URLs and titles", "Search URLs and titles"],
-    text: ["In the pages' text", "Find pages that say…"],
-    lacks: ["Not in the text", "Find pages that do not say…"],
+    q: ["URL or title", "Search URLs and titles"],
+    text: ["Page text", "Find pages that say…"],
+    lacks: ["Not in text", "Find pages that do not say…"],
   };
   // The filters that only a chart or the structure sets.
   const CHIPS = {
@@ -79,7 +79,13 @@ const UrlFilters = (() => {
       else send();
     };
     const onkeydown = ({ key }) => key === "Enter" && send();
-    const input = h("input", { type: "search", name: "q", autocomplete: "off", oninput, onkeydown });
+    const input = h("input", {
+      type: "search",
+      name: "q",
+      autocomplete: "off",
+      oninput,
+      onkeydown,
+    });
     const where = h(
       "select",
       { "aria-label": "Where to search", hidden: names.length === 1 && "", onchange: send },
@@ -134,9 +140,13 @@ const UrlFilters = (() => {
   function chips(offered, params, remove) {
     const ofColumn = ({ name, key, test, value }) => {
       const column = offered.find((each) => each.key === key);
-      const how = test === "empty" ? `is ${value === "no" ? "not " : ""}empty` : Columns.TESTS[test];
+      const how =
+        test === "empty" ? `is ${value === "no" ? "not " : ""}empty` : Columns.TESTS[test];
       const what = test === "empty" ? "" : /^-?[\d.]+$/.test(value) ? value : `“${value}”`;
-      return column && button("button.chip", `${column.name} ${how} ${what}`.trim(), () => remove([name]));
+      return (
+        column &&
+        button("button.chip", `${column.name} ${how} ${what}`.trim(), () => remove([name]))
+      );
     };
     const active = Object.keys(params).filter((n) => params[n] && !["sort", "columns"].includes(n));
     const named = (name) => (name === "folder" ? [name, "own", "except"] : [name]);
@@ -157,13 +167,16 @@ const UrlFilters = (() => {
       // A column that is sorted or filtered by would stay.
       const uses = Columns.filters(params).flatMap((each) => (each.key === key ? each.name : []));
       if (Columns.sortKey(params) === key) uses.push("sort");
-      change({ columns: others.join(",") || "url", ...Object.fromEntries(uses.map((n) => [n, ""])) });
+      change({
+        columns: others.join(",") || "url",
+        ...Object.fromEntries(uses.map((n) => [n, ""])),
+      });
     }
 
     const shown = Columns.shown(offered, current());
     const choice = (column) =>
       h(
-        column.kind ? "label" : "label.remark",
+        column.kind ? "label" : "label.is-empty",
         { title: column.kind ? null : "Empty in this crawl" },
         h("input", {
           type: "checkbox",
@@ -233,6 +246,7 @@ const UrlFilters = (() => {
   function forSource(params) {
     const asked = { ...params };
     if (params.q) asked.q = params.q.trim().split(/\s+/).map(unpasted).join(" ");
+    if (/^\s*https?:/i.test(params.q) && !asked.q.startsWith("/")) asked.verdict ||= "all";
     for (const { name, key, value } of Columns.filters(params)) {
       if (key === "url" && unpasted(value).startsWith("/")) asked[name] = unpasted(value);
     }

@@ -8,7 +8,10 @@ const Urls = (() => {
 
   /** Buttons that each open one panel, in the same place. */
   function panels(contents) {
-    const element = h("div.panel", { hidden: "", onkeydown: ({ key }) => key === "Escape" && close() });
+    const element = h("div.panel", {
+      hidden: "",
+      onkeydown: ({ key }) => key === "Escape" && close(),
+    });
     const opened = () => buttons.find((button) => button.ariaExpanded === "true");
 
     function close() {
@@ -43,6 +46,7 @@ const Urls = (() => {
     let params = { ...given, sort: Columns.renamed(given.sort) };
     let found = { columns: [], total: 0 };
     let [isAsking, nextLook] = [false, 0];
+    const onScreen = {}; // what the rows and the controls were last drawn for
     let place = Math.max(0, parseInt(firstRow) - 1 || 0); // for the next rows; undefined keeps it
 
     function note() {
@@ -94,7 +98,11 @@ const Urls = (() => {
       const onclick = () =>
         found.download(format, Columns.downloaded(found.columns, params)).catch(fail);
       const label = `Download ${name}`;
-      return h("button", { type: "button", "aria-label": label, title: label, onclick }, `↓ ${name}`);
+      return h(
+        "button",
+        { type: "button", "aria-label": label, title: label, onclick },
+        `↓ ${name}`,
+      );
     });
     const count = h("p", { role: "status" }, "Loading…");
     const progress = h("span.remark.progress");
@@ -102,19 +110,27 @@ const Urls = (() => {
     const nothing = h("p.empty", { hidden: "" });
     const problem = h("div.problem", { hidden: "" });
     const tools = h("div.tools", {}, panel.buttons, downloads);
-    const sheet = h(
-      "section.card.sheet",
-      {},
-      h("header", {}, count, progress, chips, tools),
-      [panel.element, problem, grid.element, nothing, selection?.element],
-    );
+    const sheet = h("section.card.sheet", {}, h("header", {}, count, progress, chips, tools), [
+      panel.element,
+      problem,
+      grid.element,
+      nothing,
+      selection?.element,
+    ]);
 
     function fail(error) {
       Dom.fill(problem, h("p.notice", { role: "alert" }, error.message));
       problem.hidden = false;
     }
 
+    /** Drawing anew what has not changed would take the focus from it. */
+    function isNew(part, ...content) {
+      const before = onScreen[part];
+      return before !== (onScreen[part] = JSON.stringify(content));
+    }
+
     function showControls() {
+      if (!isNew("controls", params, found.columns)) return;
       toolbar.update(found.columns, params);
       Dom.fill(chips, UrlFilters.chips(found.columns, params, remove));
       for (const button of tools.children) button.disabled = !found.columns.length;
@@ -124,7 +140,8 @@ const Urls = (() => {
       // A row that is yet to be read is waited for, unless the reader scrolls meanwhile.
       const isEarly = fresh.progress !== null && place >= fresh.total && !grid.place();
       const columns = Columns.shown(fresh.columns, asked).map(Columns.drawn);
-      await grid.show(fresh, columns, asked.sort, isEarly ? 0 : place);
+      if (isNew("rows", asked, fresh.total, fresh.version, fresh.columns, isEarly))
+        await grid.show(fresh, columns, asked.sort, isEarly ? 0 : place);
       found = fresh;
       if (asked === params && !isEarly) place = undefined;
       const isWhole = fresh.progress === null;
@@ -152,6 +169,7 @@ const Urls = (() => {
         }
       } catch (error) {
         // The rows of other filters must not pass for those of these.
+        isNew("rows");
         await grid.show({ total: 0 }, [], "", 0);
         [count.textContent, progress.textContent, nothing.hidden] = ["No rows", "", true];
         fail(error);
