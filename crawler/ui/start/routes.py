@@ -71,8 +71,7 @@ async def change_settings(request: web.Request) -> web.Response:
 @routes.post(f"{SITE}/remove")
 async def remove_site(request: web.Request) -> web.Response:
     folder, name = request.app[FOLDER], request.match_info["site"]
-    if job := request.app[JOBS].latest(name):
-        await job.stop()
+    await request.app[JOBS].forget(name)
     return await _editing(lambda: files.remove_site(folder, name))
 
 

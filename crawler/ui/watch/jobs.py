@@ -118,6 +118,12 @@ class Jobs:
         if (state := find_state(config.settings)) and running_since(state):
             raise LockedError(BUSY_ELSEWHERE)
 
+    async def forget(self, name: str) -> None:
+        """Stops it too. A new site may get the name, and must not inherit the result."""
+        if job := self._latest.get(name):
+            await job.stop()
+            self._latest.pop(name, None)
+
     async def stop_all(self) -> None:
         await asyncio.gather(*(job.stop() for job in self._latest.values()))
 
