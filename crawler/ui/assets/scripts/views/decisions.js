@@ -13,13 +13,14 @@ const Decisions = (() => {
   const short = (url) => Format.address(isOwn(url) ? url.slice(Data.summary.origin.length) : url);
   const link = (url) => h("a", { href: Route.toUrl(url) }, short(url));
 
-  async function save(edit) {
+  /** Unless it `waits`, the Publish view applies it to the crawl, if that view is on screen. */
+  async function save(edit, { waits = false } = {}) {
     const [[kind, items]] = Object.entries(edit);
     const size = JSON.stringify(items).length < 500_000 ? items.length : BATCH;
     let decided;
     for (let at = 0; at < items.length; at += size)
       decided = await Api.post("decisions", { [kind]: items.slice(at, at + size) });
-    dispatchEvent(new CustomEvent("decided", { detail: decided }));
+    dispatchEvent(new CustomEvent("decided", { detail: { decided, waits } }));
   }
 
   /** Runs `work`, and says in `outlet` why it failed, if it did. */

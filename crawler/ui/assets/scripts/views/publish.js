@@ -1,166 +1,95 @@
 "use strict";
 
-/** What a publish would change, and publishing or downloading just that. */
+/** Reviewing the latest crawl, and publishing or downloading just that. */
 (() => {
   const { h } = Dom;
   const { button, attempt } = Decisions;
   const POLL_MS = 1500;
-  const KINDS = {
-    added: { name: "Added", remark: "new to the sitemap" },
-    removed: { name: "Removed", remark: "no longer in it" },
-    changed: { name: "Changed", remark: "edited since" },
-  };
   const HOOK =
-    "This site’s on-publish command is still to run, as the app runs no commands. " +
-    "The next scheduled run that passes the guard will run it, and so will sitecomb crawl.";
+    "The app runs no commands. This site’s on-publish command is left for the next scheduled " +
+    "run, or run in a terminal, that passes the guard.";
+  const DOUBT =
+    "This often means that the site had a fault during the crawl. Go on only if you expect it.";
+  const UPLOAD = "If your web server does not serve that folder, upload its files to the site.";
 
   let leave = () => {};
 
-  const notice = (tone, ...content) => h(`div.notice${tone}`, {}, content);
+  const say = (...text) => h("p", {}, text);
+  const notice = (tone, title, ...content) =>
+    h(`div.notice.${tone}`, {}, title && h("b", {}, title), content);
   const bullets = (lines) =>
+    lines.length > 0 &&
     h(
       "ul.reasons",
       {},
       lines.map((line) => h("li", {}, line)),
     );
-  const day = (seconds) =>
-    new Date(seconds * 1000).toLocaleDateString("en-GB", { dateStyle: "medium" });
-
-  function figures({ listed, published, changes }) {
-    const figure = (name, count, remark) =>
-      h(
-        "div.figure",
-        {},
-        h("span.name", {}, name),
-        h("b", {}, Format.number(count)),
-        h("span.remark", {}, remark),
-      );
-    const now = published ? `${Format.number(published)} published now` : "none published yet";
-    return h(
-      "div.figures",
-      {},
-      figure("In the sitemap", listed, now),
-      Object.entries(KINDS).map(([kind, { name, remark }]) => figure(name, changes[kind], remark)),
-    );
-  }
-
-  /** One kind of change, a page at a time. */
-  function changeList(preview, kind, decided) {
-    const list = h("ul.lines");
-    const outlet = h("div.outlet");
-    const more = button(".more", "", () => attempt(outlet, async () => (await extend())?.focus()), {
-      hidden: "",
-    });
-    const struck = new Set(decided.struck);
-    let after = 0;
-
-    function line({ url, lastmod, reason }) {
-      const pattern = Decisions.exactly(url);
-      const [label, edit] = struck.has(pattern)
-        ? ["Put back", "unstrike"]
-        : ["Strike off", "strike"];
-      const act = () => attempt(outlet, () => Decisions.save({ [edit]: [pattern] }));
-      const isOffered = kind !== "removed" || struck.has(pattern);
-      return Parts.line(
-        Decisions.link(url),
-        reason?.includes("--omit")
-          ? "You struck it off"
-          : (reason ?? (lastmod && `Dated ${day(lastmod)}`)),
-        isOffered &&
-          button(".plain", label, act, { "aria-label": `${label} ${Decisions.short(url)}` }),
-      );
-    }
-
-    async function extend() {
-      more.disabled = true;
-      const { rows, next } = await Api.get("review/changes", {
-        mark: preview.mark,
-        kind,
-        after,
-      }).finally(() => (more.disabled = false));
-      const start = list.children.length;
-      after = next;
-      list.append(...rows.map((row) => h("li", {}, line(row))));
-      const left = preview.changes[kind] - list.children.length;
-      more.textContent = `Show more (${Format.number(left)} left)`;
-      more.hidden = left <= 0;
-      return list.children[start]?.querySelector("a");
-    }
-
-    return extend().then(() => [h("div.changes", {}, list, more), outlet]);
-  }
-
-  function changesCard(preview, decided) {
-    const kinds = Object.keys(KINDS).filter((kind) => preview.changes[kind] > 0);
-    if (!kinds.length) return null;
-    const body = h("div");
-    const tabs = kinds.map((kind) =>
-      button("", `${KINDS[kind].name} ${Format.number(preview.changes[kind])}`, () => {
-        Route.keep({ kind });
-        choose(kind);
-      }),
-    );
-    function choose(kind) {
-      tabs.forEach((tab, index) => (tab.ariaPressed = String(kinds[index] === kind)));
-      Dom.fill(body, Dom.later("div", changeList(preview, kind, decided)));
-    }
-    choose([Route.current().params.kind, "removed", ...kinds].find((kind) => kinds.includes(kind)));
-    return Parts.card("What would change", null, h("div.actions.kinds", {}, tabs), body);
-  }
 
   function downloads({ mark, can_download }) {
     const link = (format, label) =>
-      h("a.download", { href: Api.address("sitemap", { mark, format }), download: "" }, label);
-    return can_download && [link("xml", "Download XML"), link("txt", "Download text")];
+      h("a.beside", { href: Api.address("sitemap", { mark, format }), download: "" }, label);
+    return can_download ? [link("xml", "Download XML"), link("txt", "Download text")] : [];
   }
 
-  /** What a run that has ended has to say. */
-  function report(result) {
-    const warnings = result.warnings.length > 0 && bullets(result.warnings);
-    if (!["published", "unchanged"].includes(result.outcome))
-      return notice(
-        ".bad",
-        h("b", {}, "Nothing was published."),
-        bullets(result.reasons),
-        warnings,
-      );
-    const pages = Format.counted(result.listed, "page");
-    const late = result.error_after_publish;
+  /** What a publish that has ended has to say. */
+  function report({ outcome, listed, reasons, warnings, error_after_publish: late, ...result }) {
+    if (outcome !== "published" && outcome !== "unchanged")
+      return notice("bad", "Nothing was published.", bullets([...reasons, ...warnings]));
     return notice(
-      late ? ".warn" : ".good",
-      h(
-        "b",
-        {},
-        result.outcome === "published" ? `Published ${pages}.` : "The files were right already.",
-      ),
-      late && h("p", {}, late),
-      result.sitemap_url &&
-        h("p", {}, "Search engines will look for it at ", Dom.outward(result.sitemap_url), "."),
-      result.robots_line &&
-        h("p", {}, "Add this line to robots.txt: ", Parts.code(result.robots_line)),
-      warnings,
+      late ? "warn" : "good",
+      outcome === "published"
+        ? `Published ${Format.counted(listed, "page")}.`
+        : "The files were right already.",
+      late && say(late),
+      result.sitemap_url && say("It belongs at ", Dom.outward(result.sitemap_url)),
+      result.robots_line && say("Add this line to robots.txt: ", Parts.code(result.robots_line)),
+      bullets(warnings),
     );
+  }
+
+  /** Where things stand, in words. */
+  function standing({
+    stage,
+    reason,
+    listed,
+    published,
+    objections,
+    folder,
+    has_hook,
+    hook_is_due,
+  }) {
+    const hook =
+      (hook_is_due || (has_hook && stage === "ready")) &&
+      h(hook_is_due ? "p.notice.warn" : "p.remark", {}, HOOK);
+    if (stage === "published") {
+      const files = folder && [" It is in ", Parts.code(folder), ". ", !has_hook && UPLOAD];
+      return [say("The published sitemap is that of this crawl.", files), hook];
+    }
+    if (stage !== "ready") return [say(reason), hook];
+    if (!listed) return say("No page can be listed, so there is no sitemap to publish.");
+    const where = folder && ["Publishing writes just this sitemap to ", Parts.code(folder), ". "];
+    return [
+      say(where, published > 0 && !objections.length && "The guard has no objection."),
+      objections.length > 0 &&
+        notice("warn", "The guard would hold this back.", bullets(objections)),
+      hook,
+    ];
   }
 
   async function draw() {
-    const [top, middle, outlet] = [
-      h("div.part"),
-      h("div.part"),
-      h("div.outlet", { role: "status" }),
-    ];
+    const [figures, changes, controls] = [h("div.part"), h("div.part"), h("div.standing")];
+    const [outlet, crawled] = [h("div.outlet", { role: "status" }), h("span")];
     const [strikeCard, addCard] = [Decisions.strikeCard(), Decisions.addCard()];
-    const root = h(
-      "div.publish",
-      { tabindex: -1 },
-      top,
-      middle,
-      h("div.cards.two", {}, strikeCard.element, addCard.element),
-    );
+    const card = Parts.card("Publish", crawled, outlet, controls);
+    const decide = h("div.cards.two", {}, strikeCard.element, addCard.element);
+    const root = h("div.publish", { tabindex: -1 }, figures, card, changes, decide);
     const stop = new AbortController();
-    let preview, decided, timer, doing, hasNews, latest;
+    let preview, decided, timer, latest;
+    let doing = null; // in words
+    let hasNews = false; // a decision came meanwhile
     leave = () => (stop.abort(), clearTimeout(timer));
 
-    /** A control that is drawn anew must not drop the keyboard's place to the top of the page. */
+    /** A control that goes must not drop the keyboard's place to the top of the page. */
     function put(part, ...content) {
       const hadFocus = part.contains(document.activeElement);
       Dom.fill(part, content);
@@ -172,13 +101,23 @@
       const loaded = await Promise.all([Api.get("review"), Api.get("decisions")]);
       if (mine !== latest || stop.signal.aborted) return;
       const wasBusy = preview?.stage === "busy";
+      if (wasBusy && loaded[0].stage === "busy") return poll();
+      if (wasBusy) Main.forgetFigures();
       [preview, decided] = loaded;
-      clearTimeout(timer);
-      if (preview.stage === "busy") timer = setTimeout(() => attempt(outlet, load), POLL_MS);
-      else if (wasBusy) Main.forgetFigures();
-      showTop();
+      if (preview.stage === "busy") poll();
+      const isCurrent = preview.stage === "ready" || preview.stage === "published";
+      crawled.textContent = preview.crawled_at
+        ? `Crawled ${Format.moment(preview.crawled_at)}`
+        : "";
+      put(figures, isCurrent && PublishChanges.figures(preview));
+      put(changes, preview.stage === "ready" && PublishChanges.card(preview, decided));
+      showControls();
       showDecisions();
-      put(middle, preview.stage === "ready" && changesCard(preview, decided));
+    }
+
+    function poll() {
+      clearTimeout(timer);
+      timer = setTimeout(() => attempt(outlet, load), POLL_MS);
     }
 
     function showDecisions() {
@@ -186,15 +125,31 @@
       addCard.show(decided);
     }
 
+    function nextStep() {
+      if (preview.stage === "outdated") return button(".primary", "Update the preview", apply);
+      if (preview.stage === "published") return null;
+      if (preview.stage !== "ready") return h("a.beside", { href: "#crawl" }, "Go to the crawl");
+      const { mark, listed } = preview;
+      return listed > 0 && button(".primary", "Publish", () => publish(mark, false));
+    }
+
+    function showControls() {
+      const actions = [nextStep(), ...downloads(preview)].filter(Boolean);
+      if (doing) put(controls, say(doing));
+      else put(controls, standing(preview), actions.length > 0 && h("div.actions", {}, actions));
+      figures.classList.toggle("past", Boolean(doing) || preview.stage === "outdated");
+      changes.inert = Boolean(doing);
+    }
+
     async function run(label, work) {
       doing = label;
-      Dom.fill(outlet);
-      showTop();
+      put(outlet);
+      showControls();
       await attempt(outlet, work);
-      doing = null;
       Main.forgetFigures();
       await attempt(outlet, load);
-      showTop();
+      doing = null;
+      showControls();
       if (hasNews && !stop.signal.aborted) await apply();
     }
 
@@ -208,109 +163,43 @@
       });
     }
 
-    async function publish(force) {
-      const { mark } = preview;
+    async function publish(mark, force) {
       let result;
       await run("Publishing…", async () => (result = await Api.post("publish", { mark, force })));
-      if (result?.outcome === "held_back") confirm(result.reasons);
-      else if (result) Dom.fill(outlet, report(result));
+      if (result?.outcome === "held_back") askToForce(mark, result.reasons);
+      else if (result) put(outlet, report(result));
     }
 
-    function confirm(reasons) {
-      const keep = button(
-        "",
-        "Keep the published sitemap",
-        () => (Dom.fill(outlet), showTop(), root.focus()),
+    function askToForce(mark, reasons) {
+      const keep = button("", "Keep the published sitemap", showControls);
+      const force = button("", "Publish anyway", () => publish(mark, true));
+      const choice = h("div.actions", {}, keep, force);
+      const question = notice(
+        "bad",
+        "Held back. Nothing was published.",
+        bullets(reasons),
+        say(DOUBT),
+        choice,
       );
-      showTop({ isAsking: true });
-      Dom.fill(
-        outlet,
-        notice(
-          ".bad",
-          h("b", {}, "Held back. Nothing was published."),
-          bullets(reasons),
-          h(
-            "p",
-            {},
-            "This often means that the site had a fault during the crawl. Go on only if you expect it.",
-          ),
-          h(
-            "div.actions",
-            {},
-            keep,
-            button("", "Publish anyway", () => publish(true)),
-          ),
-        ),
-      );
+      question.role = "alert";
+      put(controls, question);
       keep.focus();
     }
 
-    function standing() {
-      const { stage, reason, listed, objections, folder } = preview;
-      const toCrawl = h("a.download", { href: "#crawl" }, "Go to the crawl");
-      if (doing) return [h("p", {}, doing)];
-      if (["busy", "unfinished", "stale"].includes(stage)) return [h("p", {}, reason), toCrawl];
-      if (stage === "outdated")
-        return [h("p", {}, reason), button(".primary", "Update the preview", apply)];
-      const files = folder && [" The files are in ", Parts.code(folder), "."];
-      if (stage === "published")
-        return [h("p", {}, "The published sitemap is that of this crawl.", files)];
-      if (!listed) return [h("p", {}, "No page can be listed, so there is no sitemap to publish.")];
-      const where =
-        folder &&
-        h("p", {}, "Publishing writes just what you see here to ", Parts.code(folder), ".");
-      const doubt = notice(
-        ".warn",
-        h("b", {}, "The guard would hold this back."),
-        bullets(objections),
-      );
-      return [
-        [where, objections.length > 0 && doubt],
-        button(".primary", "Publish", () => publish(false)),
-      ];
-    }
-
-    function showTop({ isAsking } = {}) {
-      const [text, action] = isAsking ? [] : standing();
-      const isCurrent = ["ready", "published"].includes(preview.stage);
-      const buttons = !doing &&
-        !isAsking &&
-        (action || preview.can_download) && [action, downloads(preview)];
-      root.classList.toggle("working", Boolean(doing));
-      middle.inert = Boolean(doing);
-      put(
-        top,
-        isCurrent && figures(preview),
-        Parts.card(
-          "Publish",
-          preview.crawled_at > 0 && `Crawled ${Format.moment(preview.crawled_at)}`,
-          h(
-            "div.standing",
-            {},
-            outlet,
-            text,
-            preview.hook_is_due && notice(".warn", HOOK),
-            buttons && h("div.actions", {}, buttons),
-          ),
-        ),
-      );
+    function onDecided({ detail }) {
+      decided = detail.decided;
+      showDecisions();
+      if (!detail.waits) return apply();
+      const reason = "Your latest changes are saved, and not yet applied to this preview.";
+      preview = { ...preview, stage: "outdated", reason, can_download: false };
+      showControls();
     }
 
     await load();
-    const onDecided = ({ detail }) => {
-      decided = detail;
-      showDecisions();
-      apply();
-    };
     addEventListener("decided", onDecided, { signal: stop.signal });
     return root;
   }
 
-  Views.add("publish", {
-    label: "Publish",
-    place: 70,
-    draw,
-    leave: () => leave(),
-    isOffered: () => Boolean(Data.summary),
-  });
+  const isOffered = () => Boolean(Data.summary);
+  Views.add("publish", { label: "Publish", place: 70, draw, leave: () => leave(), isOffered });
 })();
