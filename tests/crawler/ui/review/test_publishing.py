@@ -4,10 +4,15 @@ import io
 import sqlite3
 import tomllib
 import zipfile
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 
+from crawler.api.run import run_crawl
+from crawler.engine.progress import Progress
+from crawler.errors import UsageError
+from crawler.publish.summary import Summary
+from crawler.settings.load import load_settings
 from crawler.store.lock import lock_state
 from tests.support.command import read_sitemap
 from tests.support.site import Site, page, star
@@ -170,3 +175,9 @@ def test_a_small_sitemap_downloads_as_one_file(shop):
     assert xml.body == (shop.out / "sitemap.xml").read_bytes()
     assert text.headers["Content-Disposition"] == 'attachment; filename="sitemap.txt"'
     assert text.body.decode().split() == [shop.site.origin + path for path in shop.dates()]
+
+
+def test_the_run_itself_refuses_another_crawl_than_the_reviewed(shop):
+    settings = load_settings({}, shop.config, {})
+    with pytest.raises(UsageError, match="since you reviewed"):
+        run_crawl(settings, Summary(), Progress(), nullcontext(), reviewed="0-")

@@ -177,7 +177,7 @@ const Decisions = (() => {
   });
 
   const isStruck = async ({ url }) => (await Api.get("decisions")).struck.includes(exactly(url));
-  Detail.actions?.push(
+  Detail.actions.push(
     {
       label: "Strike off",
       isOffered: async (page) => page.verdict === "listed" && !(await isStruck(page)),
