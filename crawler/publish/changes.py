@@ -135,10 +135,12 @@ def note_gone(store: Store, now: int) -> None:
 
 
 def next_of_kind(store: Store, kind: ChangeKind, after: int, limit: int) -> dict[int, Change]:
-    """By id, in the order in which they were first met."""
+    """By their place in an order that puts the removals which the user asked for last."""
+    is_asked_for = f"(cause IS '{Cause.SETTINGS}')"
+    place = f"id + ({is_asked_for} << 40)" if kind is ChangeKind.REMOVED else "id"
     rows = store.sql.execute(
-        """SELECT id, url, lastmod, verdict, reason FROM changes CROSS JOIN urls USING (id)
-           WHERE changes.id > ? AND kind = ? ORDER BY changes.id LIMIT ?""",
+        f"""SELECT {place} AS place, (SELECT url FROM urls WHERE urls.id = changes.id), lastmod,
+                   verdict, reason FROM changes WHERE place > ? AND kind = ? ORDER BY 1 LIMIT ?""",
         (after, kind, limit),
     )
     return {i: Change(kind, url, day, v and Verdict(v), why) for i, url, day, v, why in rows}
