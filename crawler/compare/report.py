@@ -1,17 +1,18 @@
-"""A comparison as the report's page shows it."""
+"""A comparison as the report and the app show it."""
 
 from itertools import islice
 
 from crawler.compare.against import Comparison
-from crawler.timeline.causes import field_noun
+from crawler.model import VERDICT_LABELS, Verdict
+from crawler.timeline.causes import ChangeGroup, field_noun
 from crawler.timeline.fields import Field, FieldChange, robots_txt_changes
 
-_NAMED = 1_000  # pages for each cause
+NAMED = 1_000  # pages for each cause
 
 
 def report_content(compared: Comparison) -> dict[str, object]:
     pages, added = compared.pages, compared.listings.only_ours()
-    first_added = [{"url": each.url, "reason": each.reason} for each in islice(added, _NAMED)]
+    first_added = [{"url": each.url, "reason": each.reason} for each in islice(added, NAMED)]
     return {
         "other_site": compared.other_site,
         "compared": pages.compared,
@@ -23,22 +24,23 @@ def report_content(compared: Comparison) -> dict[str, object]:
                 "count": group.count,
                 "pages": [{"url": each.url, "reason": each.reason} for each in group.examples],
             }
-            for group in pages.loss_groups(_NAMED)
+            for group in pages.loss_groups(NAMED)
         ],
-        "changes": [
-            {
-                "headline": group.headline,
-                "count": group.count,
-                "pages": list(map(_change, group.examples)),
-            }
-            for group in pages.change_groups(_NAMED)
-        ],
+        "changes": list(map(group_content, pages.change_groups(NAMED))),
         "added": {"count": len(first_added) + sum(1 for _ in added), "pages": first_added},
     }
+
+
+def group_content(group: ChangeGroup) -> dict[str, object]:
+    pages = list(map(_change, group.examples))
+    return {"headline": group.headline, "count": group.count, "pages": pages}
 
 
 def _change(change: FieldChange) -> dict[str, object]:
     if change.field == Field.ROBOTS_TXT:
         lines = robots_txt_changes(str(change.old or ""), str(change.new or ""))
         return {"url": change.url, "lines": lines}
+    if change.field == Field.VERDICT:
+        old, new = (VERDICT_LABELS[Verdict(str(each))] for each in (change.old, change.new))
+        change = change._replace(old=old, new=new)
     return change._asdict()

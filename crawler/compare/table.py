@@ -26,7 +26,7 @@ def _column(heading: str, key: str, *, wide: bool = False) -> Column[_Line]:
     return Column(heading, key, attrgetter(key), wide)
 
 
-_COLUMNS = (
+COLUMNS = (
     _column("Address", "url", wide=True),
     _column("Change", "change"),
     _column("Cause", "cause", wide=True),
@@ -39,7 +39,7 @@ _COLUMNS = (
 
 
 def comparison_table(compared: Comparison) -> Table:
-    return Table("comparison", _COLUMNS, rows_of(_COLUMNS, _lines(compared)))
+    return Table("comparison", COLUMNS, rows_of(COLUMNS, _lines(compared)))
 
 
 def _lines(compared: Comparison) -> Iterator[_Line]:

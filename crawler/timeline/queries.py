@@ -1,11 +1,15 @@
 """Reading the timeline."""
 
+import re
+import time
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from crawler.advice import describe
-from crawler.model import ChangeKind, Ruling, Verdict
-from crawler.publish.changes import Change
+from crawler.errors import UsageError
+from crawler.model import DAY, ChangeKind, Ruling, Verdict
+from crawler.publish.changes import Change, of_kind
 from crawler.publish.summary import Outcome
 from crawler.store.database import Store
 from crawler.timeline.fields import FieldChange, Value
@@ -32,6 +36,19 @@ def events(store: Store, url: str | None = None) -> Iterator[Event]:
     return map(Event._make, rows)
 
 
+def parse_since(given: str, label: str) -> int:
+    """A date, a time in UTC, or days back. An error calls it `label`."""
+    if days := re.fullmatch(r"(\d{1,4})d", given):
+        return int(time.time()) - int(days[1]) * DAY
+    try:
+        moment = datetime.fromisoformat(given)
+    except ValueError:
+        raise UsageError(
+            f"{label}: {given!r} is no date. Write it as 2026-01-31, 2026-01-31T08:00 or 7d."
+        ) from None
+    return max(0, int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()))
+
+
 def field_changes(store: Store, since: int | None = None) -> Iterator[FieldChange]:
     """By URL: each field's value then and now, where they differ.
 
@@ -54,8 +71,13 @@ def field_changes(store: Store, since: int | None = None) -> Iterator[FieldChang
     return map(FieldChange._make, rows)
 
 
-def sitemap_changes(store: Store, kind: ChangeKind, since: int) -> Iterator[Change]:
-    """What has been published since a time, by URL. What the first run found was there before."""
+def sitemap_changes(store: Store, kind: ChangeKind, since: int | None) -> Iterator[Change]:
+    """By URL: those of the latest finished crawl, or what has been published since a time."""
+    return of_kind(store, kind) if since is None else _published_since(store, kind, since)
+
+
+def _published_since(store: Store, kind: ChangeKind, since: int) -> Iterator[Change]:
+    """What the first run found was there before."""
     since = max(since, store.value("SELECT min(first_seen) + 1 FROM history") or 0)
     is_new = """(first_seen >= ?1 OR coalesce((SELECT old FROM timeline t WHERE t.id = h.id
                 AND field = 'verdict' AND at >= ?1 ORDER BY crawl), 'listed') != 'listed')"""

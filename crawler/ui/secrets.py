@@ -2,23 +2,59 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import quote, unquote
 
 from crawler.settings.all import GROUPS, Settings
 from crawler.settings.declare import settings_of
 
 _HIDDEN = "•••"
-_SHORTEST = 4  # a shorter value would match ordinary words
+_SHORTEST, _SHORTEST_PART = 4, 8  # a shorter one would match ordinary words
 _LOGIN = re.compile(r"""(?<=://)[^\s/]+(?=@)|(?<=['"])[^\s/:'"]+:[^\s/]+(?=@)""")
+# As it was typed, a password may hold anything. A port, then a path with @, is none.
+_TYPED_LOGIN = re.compile(r"(?:\w+://)?+([^/:]*:(?!\d+/).*)@")
+_REFUSED_HOOK = re.compile(r"(?<=on-publish: ).*(?= will not do: )")
+
+
+class Secrets:
+    def __init__(self, *settings: Settings) -> None:
+        found = {secret for each in settings for secret in _secrets(each)}
+        found |= {spell(each) for each in found for spell in (_escaped, unquote)}
+        self._longest_first = sorted(found, key=len, reverse=True)
+
+    def hide(self, text: str) -> str:
+        for secret in self._longest_first:
+            text = text.replace(secret, _HIDDEN)
+        return _LOGIN.sub(_HIDDEN, text) if "@" in text else text
+
+    def hide_in(self, content: object) -> object:
+        """In each text of what is to become JSON."""
+        if isinstance(content, dict):
+            return {key: self.hide_in(value) for key, value in content.items()}
+        if isinstance(content, list | tuple):
+            return list(map(self.hide_in, content))
+        return self.hide(content) if isinstance(content, str) else content
 
 
 def without_secrets(text: str, settings: Settings) -> str:
-    for secret in sorted(_secrets(settings), key=len, reverse=True):
-        if len(secret) >= _SHORTEST:
-            text = text.replace(secret, _HIDDEN)
-    return _LOGIN.sub(_HIDDEN, text)
+    return _REFUSED_HOOK.sub("the value", Secrets(settings).hide(text))
+
+
+def _escaped(text: str) -> str:
+    return quote(text, safe="", errors="replace")
 
 
 def _secrets(settings: Settings) -> Iterator[str]:
+    """A site may repeat a password or a header's value alone, as in a redirect."""
+    start = settings.start
+    addresses = *start.url, *start.seed, *start.seeds, start.public_url or ""
+    logins = [found[1] for each in addresses if (found := _TYPED_LOGIN.match(each))]
+    yield from (each for each in (*logins, *_values(settings)) if len(each) >= _SHORTEST)
+    for pair in (*logins, *settings.network.header, settings.network.auth or ""):
+        if len(part := pair.partition(":")[2].strip()) >= _SHORTEST_PART:
+            yield part
+
+
+def _values(settings: Settings) -> Iterator[str]:
     for name, group in GROUPS.items():
         for declared in (each for each in settings_of(group) if each.secret):
             value = getattr(getattr(settings, name), declared.attribute) or ()

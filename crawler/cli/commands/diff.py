@@ -5,12 +5,9 @@ With --against, compare that crawl with another one, an export, a sitemap or any
 """
 
 import argparse
-import re
 import sys
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +17,7 @@ from crawler.cli.flags import add_json, add_settings
 from crawler.cli.stored import add_state_flags, stored_crawl
 from crawler.cli.terminal import is_terminal, note, plain, print_json_lists, styled
 from crawler.errors import Exit, UsageError
-from crawler.model import CHANGES, DAY, VERDICT_LABELS, ChangeKind, Verdict
+from crawler.model import CHANGES, VERDICT_LABELS, ChangeKind, Verdict
 from crawler.publish import changes as stored_changes
 from crawler.publish import upkeep
 from crawler.publish.changes import Change
@@ -30,7 +27,7 @@ from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
 from crawler.text import timestamp
 from crawler.timeline.causes import EXAMPLES, group_by_cause
-from crawler.timeline.queries import field_changes, sitemap_changes
+from crawler.timeline.queries import field_changes, parse_since, sitemap_changes
 from crawler.urls.sections import Spread
 
 _WAS_PUBLISHED = (Outcome.PUBLISHED, Outcome.UNCHANGED)
@@ -90,22 +87,10 @@ def run(arguments: argparse.Namespace) -> int:
             raise UsageError(
                 f"--{flag} needs --against. For a night's changes, see `sitecomb export`."
             )
-    since = None if arguments.since is None else _moment(arguments.since)
+    since = None if arguments.since is None else parse_since(arguments.since, "--since")
     with stored_crawl(arguments) as (store, crawl):
         _show_changes(store, crawl, since, arguments)
     return Exit.DONE
-
-
-def _moment(given: str) -> int:
-    if days := re.fullmatch(r"(\d{1,4})d", given):
-        return int(time.time()) - int(days[1]) * DAY
-    try:
-        moment = datetime.fromisoformat(given)
-    except ValueError:
-        raise UsageError(
-            f"--since: {given!r} is no date. Write it as 2026-01-31, 2026-01-31T08:00 or 7d."
-        ) from None
-    return max(0, int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()))
 
 
 def _show_changes(
@@ -116,11 +101,7 @@ def _show_changes(
         raise UsageError("No crawl has finished yet. Run `sitecomb crawl` to its end first.")
     finished, outcome = timestamp(last_run[0]), last_run[1]
 
-    def of_kind(kind: ChangeKind) -> Iterator[Change]:
-        if since is None:
-            return stored_changes.of_kind(store, kind)
-        return sitemap_changes(store, kind, since)
-
+    of_kind = partial(sitemap_changes, store, since=since)
     fields = field_changes(store, since)
     if arguments.json:
         about = {"site": crawl.site, "finished": finished, "outcome": outcome}

@@ -8,7 +8,6 @@ const Comparison = (() => {
 
   function shown(field, value) {
     if (value === null) return h("i", {}, "none");
-    if (field === "verdict") return Data.summary.labels[value];
     if (field === "status") return Format.status(value);
     return typeof value === "number" ? number(value) : value;
   }
