@@ -190,6 +190,7 @@ const SettingsForm = (() => {
       common: sections(true),
       further: h("details.further", {}, h("summary", {}, "More settings"), sections(false)),
       trouble,
+      has: (key) => rows.has(key),
       changes,
       reveal,
       submit,

@@ -53,7 +53,8 @@ def test_a_site_is_started_corrected_and_removed(app, browser, serve):
         tab.wait_for_url(f"{app.origin}/?site={wrong_name}#crawl")
         assert stage_at_end(wrong_name) == "failed"
 
-        tab.get_by_role("navigation").get_by_role("link", name="Settings").click()
+        tab.evaluate("location.hash = '#settings?focus=user-agent'")
+        expect(tab.get_by_label("User agent")).to_be_focused()
         tab.get_by_label("Address", exact=True).fill(site.url)
         tab.get_by_placeholder("User", exact=True).fill("me")
         tab.get_by_placeholder("Password", exact=True).fill("hush")

@@ -143,6 +143,9 @@
       "div.site-settings",
       {},
       description.problem && h("p.notice.bad", { role: "alert" }, description.problem),
+      focus &&
+        !fields?.has(focus) &&
+        Parts.notice(Parts.code(focus), " can be set only in the config itself."),
       form,
       h("aside", {}, files(description), removal()),
     );

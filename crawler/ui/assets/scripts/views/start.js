@@ -11,7 +11,7 @@ const Start = (() => {
     location.assign(Api.pageOf(name, "#crawl"));
   }
 
-  function addressForm(description, hasFocus) {
+  function addressForm(description) {
     const fields = SettingsForm.make(description, {
       label: "Address of the site",
       value: "",
@@ -19,7 +19,7 @@ const Start = (() => {
     });
     const input = fields.address.querySelector("input");
     Object.assign(input, { inputMode: "url", enterKeyHint: "go" });
-    if (hasFocus) requestAnimationFrame(() => input.focus());
+    requestAnimationFrame(() => input.focus({ preventScroll: true }));
     input.after(h("button.primary", { type: "submit" }, "Crawl"));
     const known = h("p.notice", { role: "status", hidden: "" });
 
@@ -66,11 +66,7 @@ const Start = (() => {
     return element;
   }
 
-  const form = () =>
-    Dom.later(
-      "div",
-      Api.get("/settings").then((description) => addressForm(description, false)),
-    );
+  const form = () => Dom.later("div", Api.get("/settings").then(addressForm));
 
   async function welcome() {
     const step = (title, text) => h("li", {}, h("b", {}, title), h("p.remark", {}, text));
@@ -83,7 +79,7 @@ const Start = (() => {
         {},
         "sitecomb finds its pages, checks them, and makes a sitemap of those that search engines can index.",
       ),
-      addressForm(await Api.get("/settings"), true),
+      addressForm(await Api.get("/settings")),
       h(
         "ol.ahead",
         {},
@@ -138,6 +134,5 @@ const Start = (() => {
     return dialog.returnValue === "removed";
   }
 
-  Views.add("start", { place: 2, draw: welcome, isOffered: () => Api.site === null });
   return { form, welcome, remove };
 })();
