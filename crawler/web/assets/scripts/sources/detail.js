@@ -36,7 +36,7 @@ const DetailSource = (() => {
   async function linksBetween(row, target) {
     const { facts, texts } = await shardOf(row);
     const found = [];
-    for (let n = -1; (n = facts.targets?.indexOf(target, n + 1) ?? -1) >= 0; ) {
+    for (let n = -1; (n = facts.targets?.indexOf(target, n + 1) ?? -1) >= 0;) {
       found.push({ text: texts[facts.texts?.[n]], rel: facts.rels[n] });
     }
     return found;
@@ -98,7 +98,10 @@ const DetailSource = (() => {
   async function pointers(url, start, count) {
     const { pointers: all = [], pointer_count: total = 0 } = await factsOf(await rowOf(url));
     const screen = Parts.slice(all, start, count, total);
-    return { ...screen, items: screen.items.map(([row, verdict]) => ({ url: urlOf(row), verdict })) };
+    return {
+      ...screen,
+      items: screen.items.map(([row, verdict]) => ({ url: urlOf(row), verdict })),
+    };
   }
 
   // The last four are for the report's other sources.

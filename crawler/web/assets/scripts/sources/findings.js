@@ -74,7 +74,10 @@ const FindingsSource = (() => {
 
   async function ofPage(url) {
     const row = await rowOf(url);
-    const first = async (check) => ({ check, ...(await screenOf(check, row, 0, FIRST_OF_A_CHECK)) });
+    const first = async (check) => ({
+      check,
+      ...(await screenOf(check, row, 0, FIRST_OF_A_CHECK)),
+    });
     return Promise.all(Data.urls.checks[row].map((number) => first(Data.summary.checks[number])));
   }
 
@@ -101,7 +104,8 @@ const FindingsSource = (() => {
       }
     }
     const lacksPages = !page && found.some(({ count, sources }) => count > sources.length);
-    const lacksTexts = Data.summary.pages_without_links > 0 && found.some(({ texts }) => texts === "outlinks");
+    const lacksTexts =
+      Data.summary.pages_without_links > 0 && found.some(({ texts }) => texts === "outlinks");
     const isWhole = !(isCut || lacksPages || lacksTexts);
     Csv.download(isWhole ? check.id : `${check.id}-incomplete`, Object.keys(COLUMNS), rows);
     return isWhole;

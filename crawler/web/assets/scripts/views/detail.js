@@ -58,7 +58,11 @@ const Detail = (() => {
 
   function unmet(page) {
     const text = page.is_cut_off
-      ? ["This URL is not among those that the report holds. ", Parts.code("sitecomb why URL"), " explains any."]
+      ? [
+          "This URL is not among those that the report holds. ",
+          Parts.code("sitecomb why URL"),
+          " explains any.",
+        ]
       : `No crawled page links to this URL${page.is_finished === false ? " so far" : ""}.`;
     return h("div.verdict.quiet", {}, h("p", {}, text));
   }
@@ -135,12 +139,14 @@ const Detail = (() => {
     };
     const checks = await FindingsSource.ofPage(url);
     const key = `findings ${url}`;
-    return checks.length > 0 && section("To fix on this page", null, Parts.paged(checks, item, { key }));
+    return (
+      checks.length > 0 && section("To fix on this page", null, Parts.paged(checks, item, { key }))
+    );
   }
 
   function preview(page) {
     const isShown = page.verdict === "listed" && page.type?.includes("html");
-    return isShown && section("Search result", "a likely look", Preview.draw(page));
+    return isShown && section("Search result", "an estimate", Preview.draw(page));
   }
 
   function clickPath({ path, path_seed: seed }) {
@@ -215,7 +221,8 @@ const Detail = (() => {
       listed("pointers", page.url, pointer, "pages"),
     ]);
     return [
-      pointers.total > 0 && section("What points here", counted(pointers.total, "URL"), pointers.list),
+      pointers.total > 0 &&
+        section("What points here", counted(pointers.total, "URL"), pointers.list),
       (links.total > 0 || pointers.total === 0) &&
         section("Inlinks", `from ${counted(links.total, "page")}`, links.list),
     ];
@@ -243,7 +250,8 @@ const Detail = (() => {
       verdict(page),
       actionBar(page),
       measures(page),
-      found ?? h("p.remark", {}, "Its findings and inlinks come when the crawl has ended or is paused."),
+      found ??
+        h("p.remark", {}, "Its findings and inlinks come when the crawl has ended or is paused."),
       preview(page),
       account(page),
       clickPath(page),

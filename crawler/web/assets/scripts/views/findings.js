@@ -44,7 +44,10 @@ const Findings = (() => {
       Dom.fill(outcome, "Preparing the file…");
       try {
         const isWhole = await FindingsSource.download(check, page, format);
-        const cut = ["The report's limits cut this file short. For all of it, run ", Parts.code(command)];
+        const cut = [
+          "The report's limits cut this file short. For all of it, run ",
+          Parts.code(command),
+        ];
         Dom.fill(outcome, !isWhole && cut);
       } catch (error) {
         Dom.fill(outcome, error.message);
@@ -75,8 +78,10 @@ const Findings = (() => {
         "p.ends",
         {},
         Parts.code(check.id),
-        !page && check.pages > 0 && h("a", { href: toTable }, "Show the pages to edit in the table"),
-        downloads(check, page, outcome),
+        !page &&
+          check.pages > 0 &&
+          h("a", { href: toTable }, "Show the pages to edit in the table"),
+        h("span.downloads", {}, downloads(check, page, outcome)),
       ),
       outcome,
       Parts.paged(load, item, { key, isShared: true, table: "findings" }),
@@ -108,7 +113,12 @@ const Findings = (() => {
 
   function passed() {
     const titles = Data.summary.passed;
-    const list = () => h("ul.passed", {}, titles.map((title) => h("li", {}, title)));
+    const list = () =>
+      h(
+        "ul.passed",
+        {},
+        titles.map((title) => h("li", {}, title)),
+      );
     const summary = h("span.label", {}, `${counted(titles.length, "check")} found nothing`);
     return (
       titles.length > 0 &&
@@ -119,7 +129,9 @@ const Findings = (() => {
   /** Each reason once, the most common first. */
   function unchecked() {
     const checks = Data.summary.unchecked;
-    const reasons = [...Map.groupBy(checks, ([, why]) => why)].sort((a, b) => b[1].length - a[1].length);
+    const reasons = [...Map.groupBy(checks, ([, why]) => why)].sort(
+      (a, b) => b[1].length - a[1].length,
+    );
     const reason = ([why, alike]) =>
       h("li", {}, Parts.line(alike.map(([title]) => title).join(" · "), `Not checked: ${why}`));
     const list = () => h("ul.lines.explanation", {}, reasons.map(reason));
@@ -127,7 +139,11 @@ const Findings = (() => {
     const summary = h("span.label", {}, label);
     return (
       checks.length > 0 &&
-      Parts.card([Parts.dot("quiet"), "Not checked"], "", expanding("unchecked", ".check", summary, list))
+      Parts.card(
+        [Parts.dot("quiet"), "Not checked"],
+        "",
+        expanding("unchecked", ".check", summary, list),
+      )
     );
   }
 
@@ -146,12 +162,17 @@ const Findings = (() => {
     const isNarrowed = all.includes(severity);
     const groups = (by) => (isNarrowed ? [severity] : all).map((each) => group(each, by));
     const cards = h("div.cards", {}, groups(order));
-    const option = ([value, { name }]) => h("option", { value, selected: value === order && "" }, name);
+    const option = ([value, { name }]) =>
+      h("option", { value, selected: value === order && "" }, name);
     function reorder({ target }) {
       Route.keep({ order: target.value });
       Dom.fill(cards, groups(target.value));
     }
-    const select = h("select", { name: "order", onchange: reorder }, Object.entries(ORDERS).map(option));
+    const select = h(
+      "select",
+      { name: "order", onchange: reorder },
+      Object.entries(ORDERS).map(option),
+    );
     const ordering = Data.summary.checks.length > 1 && h("label", {}, "Order ", select);
     return [
       !isNarrowed && Parts.auditNotice(),
@@ -162,7 +183,8 @@ const Findings = (() => {
   }
 
   function keepScroll() {
-    if (!Route.current().open) Route.keep({ at: Math.round(scrollY) || null });
+    const { view, open } = Route.current();
+    if (view === "findings" && !open) Route.keep({ at: Math.round(scrollY) || null });
   }
 
   function draw(params) {

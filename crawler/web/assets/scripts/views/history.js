@@ -13,10 +13,20 @@ const PageHistory = (() => {
   };
 
   const change = (old, now) =>
-    h("span", {}, old !== "" && h("del", {}, old), old !== "" && now !== "" && " → ", now !== "" && h("ins", {}, now));
+    h(
+      "span",
+      {},
+      old !== "" && h("del", {}, old),
+      old !== "" && now !== "" && " → ",
+      now !== "" && h("ins", {}, now),
+    );
 
   function lastmod({ lastmod: at, dated_by: source, edit = [] }) {
-    if (!at) return Parts.line("No date in the sitemap", "The page gives no credible date, and no edit has been seen");
+    if (!at)
+      return Parts.line(
+        "No date in the sitemap",
+        "The page gives no credible date, and no edit has been seen",
+      );
     return Parts.line(`Last modified on ${Format.moment(at)}`, [
       DATED_BY[source] ?? "Kept from the sitemap that was published before",
       edit.map((pair) => h("div", {}, change(...pair))),
@@ -26,7 +36,11 @@ const PageHistory = (() => {
   function event([at, field, ...values]) {
     const shown = (value) => value ?? "none";
     const name = field[0].toUpperCase() + field.slice(1).replaceAll("_", " ");
-    return Parts.line(name, change(...values.map(shown)), h("span.remark.when", {}, Format.moment(at)));
+    return Parts.line(
+      name,
+      change(...values.map(shown)),
+      h("span.remark.when", {}, Format.moment(at)),
+    );
   }
 
   /** Null if nothing is known. The dates of a crawl are settled at its end. */
@@ -37,8 +51,18 @@ const PageHistory = (() => {
     const earlier = events - timeline.length;
     if (!lines.length) return null;
     return [
-      h("ul.lines", {}, lines.map((line) => h("li", {}, line))),
-      earlier > 0 && h("p.rest", {}, `${Format.number(earlier)} earlier left to `, Parts.exportCommand("timeline")),
+      h(
+        "ul.lines",
+        {},
+        lines.map((line) => h("li", {}, line)),
+      ),
+      earlier > 0 &&
+        h(
+          "p.rest",
+          {},
+          `${Format.number(earlier)} earlier left to `,
+          Parts.exportCommand("timeline"),
+        ),
     ];
   }
 
