@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import quote, unquote
 
+from crawler.export.table import Table
 from crawler.settings.all import GROUPS, Settings
 from crawler.settings.declare import settings_of
 
@@ -33,6 +35,10 @@ class Secrets:
         if isinstance(content, list | tuple):
             return list(map(self.hide_in, content))
         return self.hide(content) if isinstance(content, str) else content
+
+    def hide_in_table(self, table: Table) -> Table:
+        rows = ([self.hide(c) if isinstance(c, str) else c for c in row] for row in table.rows)
+        return replace(table, rows=rows)
 
 
 def without_secrets(text: str, settings: Settings) -> str:

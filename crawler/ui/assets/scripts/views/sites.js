@@ -74,7 +74,7 @@
     return [
       error && item("bad", "Error", error),
       site.is_overdue &&
-        item("warn", "Overdue", `The sitemap was last looked after ${ago(last.at)}. Is its nightly job running?`),
+        item("warn", "Overdue", `It was last run for publishing ${ago(last.at)}. Is its nightly job set up?`),
       !site.is_running && [reasons(later, "Why"), reasons(last, later ? "Run before" : "Why")],
       alerts.slice(0, SHOWN_ALERTS).map((text) => item("bad", "Alert", toChanges(text))),
       more > 0 && item("bad", "Alert", toChanges(`and ${number(more)} more`)),
@@ -134,7 +134,7 @@
       "details.from-terminal",
       {},
       h("summary", {}, "Already crawl a site from a terminal?"),
-      h("p", {}, "Give it a config here, with the same address and output folder. Its history comes with it:"),
+      h("p", {}, "Give it a config here, with the same address and the folder that its sitemap went to. Its history comes with it:"),
       h("p", {}, Parts.code(`sitecomb init https://example.com --out FOLDER --config ${config}`)),
       h(
         "p",
