@@ -13,6 +13,7 @@ from crawler.model import CHANGES, ChangeKind, Rule, Verdict
 from crawler.net.lists import STANDARD_INPUT
 from crawler.publish import changes, history
 from crawler.publish.comparison import Comparison
+from crawler.publish.summary import Outcome
 from crawler.sites.configs import SiteConfig
 from crawler.store.crawls import OMITTED_BY
 from crawler.store.database import Store
@@ -70,8 +71,10 @@ def preview_of(plan: Plan, store: Store, crawl: CrawlNote) -> Preview:
         "SELECT listed, outcome FROM runs WHERE crawl = ?", (crawl.number,)
     ).fetchone() or (0, None)
     preview.published, preview.struck = history.count_published(store), _count_struck(store)
-    # Those of a published crawl are in the past.
-    counts = {} if outcome in ("published", "unchanged") else changes.count_changes(store)
+    is_live = outcome in (Outcome.PUBLISHED, Outcome.UNCHANGED)  # its changes are in the past
+    counts = {} if is_live else changes.count_changes(store)
+    if stage == "ready" and outcome == Outcome.ROLLED_BACK:
+        preview.reason = "The sitemap of this crawl was published, and then rolled back."
     preview.changes = {kind: counts.get(kind, 0) for kind in CHANGES}
     preview.can_download = obeys_config(plan, crawl) and preview.listed > 0
     preview.folder = str(settings.output.out) if settings.output.out.is_absolute() else None

@@ -16,7 +16,7 @@
 
   const say = (...text) => h("p", {}, text);
   const notice = (tone, title, ...content) =>
-    h(`div.notice.${tone}`, {}, title && h("b", {}, title), content);
+    h(`div.notice.${tone}`, {}, h("b", {}, title), content);
   const bullets = (lines) =>
     lines.length > 0 &&
     h(
@@ -70,6 +70,7 @@
     const where = folder && ["Publishing writes just this sitemap to ", Parts.code(folder), ". "];
     return [
       say(where, published > 0 && !objections.length && "The guard has no objection."),
+      reason && notice("warn", reason),
       objections.length > 0 &&
         notice("warn", "The guard would hold this back.", bullets(objections)),
       hook,
