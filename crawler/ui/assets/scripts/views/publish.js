@@ -5,6 +5,8 @@
   const { h } = Dom;
   const { button, attempt } = Decisions;
   const POLL_MS = 1500;
+  const LARGE = 100_000; // pages
+  const PATIENCE = "The download starts once the files are written, which may take a minute.";
   const HOOK =
     "The app runs no commands. This site’s on-publish command is left for the next scheduled " +
     "run, or run in a terminal, that passes the guard.";
@@ -25,9 +27,14 @@
       lines.map((line) => h("li", {}, line)),
     );
 
-  function downloads({ mark, can_download }) {
+  function downloads({ mark, listed, can_download }, outlet) {
+    const onclick = () => listed > LARGE && Dom.fill(outlet, say(PATIENCE));
     const link = (format, label) =>
-      h("a.beside", { href: Api.address("sitemap", { mark, format }), download: "" }, label);
+      h(
+        "a.beside",
+        { href: Api.address("sitemap", { mark, format }), download: "", onclick },
+        label,
+      );
     return can_download ? [link("xml", "Download XML"), link("txt", "Download text")] : [];
   }
 
@@ -135,7 +142,7 @@
     }
 
     function showControls() {
-      const actions = [nextStep(), ...downloads(preview)].filter(Boolean);
+      const actions = [nextStep(), ...downloads(preview, outlet)].filter(Boolean);
       if (doing) put(controls, say(doing));
       else put(controls, standing(preview), actions.length > 0 && h("div.actions", {}, actions));
       figures.classList.toggle("past", Boolean(doing) || preview.stage === "outdated");
