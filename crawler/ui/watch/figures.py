@@ -14,6 +14,7 @@ from crawler.ui.watch.tally import Tally
 
 _LATEST = 12  # rows
 _LONG_QUEUE = 50
+_SUSPECT_QUEUE = 1000  # in a shorter one, real pages too may all be found on each other
 _SAMPLE_SECONDS = 4
 
 
@@ -102,7 +103,8 @@ class FiguresReader:
 
 
 def _families(sampler: QueueSampler, queued: int) -> list[Family]:
-    suspects = [Family(each.pattern, each.queued, True) for each in sampler.families(queued)]
+    crowding = sampler.families(queued) if queued >= _SUSPECT_QUEUE else ()
+    suspects = [Family(each.pattern, each.queued, True) for each in crowding]
     named = {each.pattern for each in suspects}
     others = [Family(*each, False) for each in sampler.largest(queued) if each[0] not in named]
     return suspects + others

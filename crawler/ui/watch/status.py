@@ -1,14 +1,18 @@
 """Where a site's crawl stands, whoever runs it."""
 
 import time
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from crawler.errors import Exit, SitecombError
+from crawler.model import Verdict
+from crawler.publish.remarks import explain_empty
 from crawler.publish.summary import Outcome, Summary
 from crawler.sites.configs import SiteConfig
 from crawler.sites.status import find_state
+from crawler.store.database import peek_store
 from crawler.store.last_run import Ending, read_last_run, running_since
 from crawler.store.notes import CrawlNote
 from crawler.ui.secrets import without_secrets
@@ -28,15 +32,14 @@ class Status(Struct, kw_only=True):
     has_hook: bool = False  # the config has an `on-publish`, which the app does not run
     now: float
     figures: Figures | None = None
-    reasons: list[str] = []  # why it failed, or stopped by itself
+    reasons: list[str] = []  # why it failed, stopped by itself, or is not to be published
     result: Summary | None = None  # of the app's latest job, until another run comes after it
     questions: list[Doubt] = []  # of that result
 
 
 def crawl_status(config: SiteConfig, job: Job | None, reader: FiguresReader) -> Status:
-    # In this order, so that the figures of a run that has ended are its last.
-    summary = job and job.summary
-    is_ours = job is not None and summary is None
+    # Asked first, so that the figures of a run that has ended are its last.
+    is_ours = job is not None and job.is_running
     state = find_state(config.settings)
     since = int(job.started_at) if job and is_ours else state and running_since(state)
     status = Status(now=time.time(), has_hook=bool(config.settings.notify.on_publish))
@@ -53,25 +56,42 @@ def crawl_status(config: SiteConfig, job: Job | None, reader: FiguresReader) -> 
         if status.stage == "starting" and crawl and crawl.phase == "closed":
             status.figures = None  # those of the crawl before
         return status
-    ending, latest = read_last_run(state).ending if state else None, 0
-    if crawl:
-        status.stage = "finished" if crawl.phase == "closed" else "paused"
-        latest = crawl.progressed_at
+    _add_ending(status, job, read_last_run(state).ending if state else None)
+    if problem:
+        status.stage, status.reasons = "failed", [problem]
+    elif state and status.figures and status.stage == "finished" and _is_empty(status.figures):
+        status.stage, status.reasons = "failed", [_why_empty(state, status.figures.site, config)]
+    status.reasons = [without_secrets(each, config.settings) for each in status.reasons]
+    return status
+
+
+def _add_ending(status: Status, job: Job | None, ending: Ending | None) -> None:
+    """The latest word counts: that of the crawl, of the app's job, or of another run."""
+    summary, latest = job and job.summary, 0
+    if figures := status.figures:
+        status.stage = "finished" if figures.is_finished else "paused"
+        latest = figures.progressed_at
     if job and summary and job.ended_at >= max(latest, ending.at if ending else 0):
         status.result = summary
         if status.stage == "finished":
             status.questions = list(map(doubt_of, summary.questions))
         reasons = [BUSY_ELSEWHERE] if summary.exit_code is Exit.LOCKED else summary.reasons
         ending = Ending(int(job.ended_at), summary.outcome, summary.exit_code, reasons)
-    if problem:
-        status.stage, status.reasons = "failed", [problem]
-    elif ending and ending.at >= latest and ending.exit_code not in _STOPPED:
+    if ending and ending.at >= latest and ending.exit_code not in _STOPPED:
         if ending.outcome == Outcome.FAILED:
             status.stage = "failed"
-        if ending.outcome in (Outcome.FAILED, Outcome.UNFINISHED):
+        if ending.outcome in (Outcome.FAILED, Outcome.UNFINISHED, Outcome.HELD_BACK):
             status.reasons = ending.reasons
-    status.reasons = [without_secrets(each, config.settings) for each in status.reasons]
-    return status
+
+
+def _is_empty(figures: Figures) -> bool:
+    return all(each.verdict is not Verdict.LISTED for each in figures.counts)
+
+
+def _why_empty(state: Path, site: str, config: SiteConfig) -> str:
+    """A dry run's own words are gone once the app has been stopped."""
+    with peek_store(state) as store:
+        return explain_empty(store, site, is_list=config.settings.start.list)
 
 
 def _running_stage(crawl: CrawlNote | None, since: int) -> Stage:

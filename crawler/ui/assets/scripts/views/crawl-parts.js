@@ -12,7 +12,7 @@ const CrawlParts = (() => {
     finishing: ["info", "Finishing"],
     paused: ["warn", "Paused"],
     finished: ["good", "Crawl finished"],
-    failed: ["bad", "The crawl failed"],
+    failed: ["bad", "The last run failed"],
   };
 
   const countOf = ({ counts }, ...verdicts) =>
@@ -22,7 +22,7 @@ const CrawlParts = (() => {
   function explanation({ stage, is_elsewhere, is_publishing, figures, result }) {
     if (is_elsewhere)
       return "A scheduled job or a terminal is running this crawl. You can watch it here, but only that can stop it.";
-    if (is_publishing) return "The sitemap is being published.";
+    if (is_publishing) return "The new sitemap is being written.";
     const isLive = ["published", "unchanged"].includes(result?.outcome);
     const ended = figures && `It ended on ${Format.moment(figures.progressed_at)}.`;
     return {
@@ -33,15 +33,21 @@ const CrawlParts = (() => {
       finishing: "Every page has been read. Now come the checks of the whole site.",
       paused:
         "What was found is saved. Within three days, you or a scheduled run can go on from here; a scheduled run then publishes, as always.",
-      finished: result && !isLive ? `${ended} Nothing has been published.` : ended,
+      finished: result && !isLive ? `${ended} It published nothing.` : ended,
       failed: "The published sitemap, if there is one, is as it was.",
     }[stage];
   }
 
   function heading(status) {
-    const [tone, title] = STAGES[status.stage];
+    const [tone, title] = status.is_publishing ? ["info", "Publishing"] : STAGES[status.stage];
     const dot = h(`span.dot.${tone}`, { "data-is-live": status.is_running && "" });
     return [h("h2", {}, dot, title), h("p", {}, explanation(status))];
+  }
+
+  function reasons({ stage, reasons: texts }) {
+    const lead = stage === "finished" && "The guard keeps the published sitemap as it is. ";
+    const tone = stage === "failed" ? "bad" : "warn";
+    return h(`p.notice.${tone}`, {}, lead, CrawlWords.of(texts.join("\n")));
   }
 
   function figures({ figures: found, is_running, now }, rate) {
@@ -56,13 +62,18 @@ const CrawlParts = (() => {
     const { fetched, queued, started_at, progressed_at } = found;
     const left = rate > 0 && queued > 0 && CrawlWords.duration(queued / rate);
     const speed = rate === null ? "…" : number(+rate.toFixed(rate < 10 ? 1 : 0));
-    const since = `${CrawlWords.duration((is_running ? now : progressed_at) - started_at)}`;
+    const since = CrawlWords.duration((is_running ? now : progressed_at) - started_at);
     return h(
       "div.figures",
       {},
       figure(null, "Fetched", number(fetched), "URLs"),
       figure(null, "Waiting", number(queued), left ? `at least ${left} more` : "in the queue"),
-      figure("good", "In the sitemap", number(countOf(found, "listed")), queued ? "so far" : "URLs"),
+      figure(
+        "good",
+        "In the sitemap",
+        number(countOf(found, "listed")),
+        queued ? "so far" : "URLs",
+      ),
       figure("bad", "Broken", number(countOf(found, ...BROKEN)), "errors and missing pages"),
       is_running
         ? figure(null, "Speed", speed, `URLs a second · for ${since}`)
@@ -80,15 +91,13 @@ const CrawlParts = (() => {
     return Parts.card("What became of the URLs", null, Charts.bars(counts.map(item)));
   }
 
-  function latest({ latest: rows, counts, site }) {
-    const origin = /^https?:\/\/[^/]+/.exec(site)?.[0] ?? "";
+  function latest({ latest: rows, counts }) {
     const row = ({ url, status, verdict, title }) => {
-      const path = Format.address(url.startsWith(`${origin}/`) ? url.slice(origin.length) : url);
       const label = labelOf(counts.find((each) => each.verdict === verdict) ?? { verdict });
       return h(
         "tr",
         {},
-        h("td", { title: path }, path),
+        h("td", {}, Parts.reference(url)),
         h("td.remark", {}, title),
         h("td.number", {}, Format.status(status)),
         h("td", {}, Parts.tag(Parts.verdictTone(verdict), label)),
@@ -101,7 +110,15 @@ const CrawlParts = (() => {
       h(
         "table.arrivals",
         {},
-        h("thead", {}, h("tr", {}, headings.map((name) => h("th", { scope: "col" }, name)))),
+        h(
+          "thead",
+          {},
+          h(
+            "tr",
+            {},
+            headings.map((name) => h("th", { scope: "col" }, name)),
+          ),
+        ),
         h("tbody", {}, rows.map(row)),
       ),
     );
@@ -110,9 +127,17 @@ const CrawlParts = (() => {
   /** `leaveOut(patterns)` makes a button, and is null where the crawl is not the app's to change. */
   function families(found, leaveOut) {
     const item = ({ pattern, queued, is_suspect }) => {
-      const name = [Parts.code(Format.address(pattern)), " ", is_suspect && Parts.tag("warn", "May never end")];
+      const name = [
+        Parts.code(Format.address(pattern)),
+        " ",
+        is_suspect && Parts.tag("warn", "May never end"),
+      ];
       const why = is_suspect ? ", which lead to more of their kind" : "";
-      return h("li", {}, Parts.line(name, `About ${counted(queued, "URL")}${why}`, leaveOut?.([pattern])));
+      return h(
+        "li",
+        {},
+        Parts.line(name, `About ${counted(queued, "URL")}${why}`, leaveOut?.([pattern])),
+      );
     };
     const content = found.length
       ? h("ul.lines", {}, found.map(item))
@@ -135,5 +160,5 @@ const CrawlParts = (() => {
     return Parts.card("Good to know", null, h("ul.lines", {}, texts.map(item)));
   }
 
-  return { heading, figures, verdicts, latest, families, questions, warnings };
+  return { heading, reasons, figures, verdicts, latest, families, questions, warnings };
 })();

@@ -6,11 +6,11 @@ const CrawlWords = (() => {
     [/ The same command resumes\./g, ""],
     [/; the same command resumes\./g, ", then resume."],
     [/Without --dry-run, the guard would hold this back\./g, "Publishing will be held back."],
-    [/(^|[.:] )--([a-z])/g, "$1The setting --$2"],
+    [/(^|[.:] )--([a-z])/gm, "$1The setting --$2"],
     [/\bpass (a file|the real file) with --/g, "name $1 in --"],
     [/\b([Pp])ass --/g, (_, initial) => `${initial === "P" ? "Use" : "use"} --`],
     [/(--[a-z-]+) [A-Z:]{4,}/g, "$1"],
-    [/(?<!setting |another |secret |lower |no )(?<=[ (])--(?=[a-z])/g, "the setting --"],
+    [/(?<!setting |another |secret |lower |no |a )(?<=[ (])--(?=[a-z])/g, "the setting --"],
   ];
 
   /** Text, with links to the settings that it names, and what stood in backticks as code. */

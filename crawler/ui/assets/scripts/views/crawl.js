@@ -6,9 +6,8 @@
   const LIVE_MS = 1000;
   const IDLE_MS = 3000; // a scheduled run may start at any time
   const RATE_SECONDS = 10;
-  let screen = null;
-  let confirmation = ""; // of the last command; it outlasts the redrawing at the end of a crawl
-  let summarised; // the stop of a crawl that the other views have been told of
+  let panel = null; // it outlasts a redrawing of the page, and so do its focus and its message
+  let summarised; // the point of the crawl that the other views have been told of
 
   /** URLs a second, over the last few looks; null until there are two. */
   function rateMeter() {
@@ -35,13 +34,13 @@
       element.hidden = !content;
       if (!focused) return;
       const controls = [...element.querySelectorAll("button, a[href]")];
-      const same = controls.find((each) => each.ariaLabel === focused.ariaLabel);
+      const same = controls.find((each) => each.ariaLabel === focused.ariaLabel); // or the first
       (same ?? document.getElementById("view")).focus({ preventScroll: true });
     }
     return { element, put };
   }
 
-  function open() {
+  function makePanel() {
     const slots = {
       heading: slot("div.stage", { role: "status" }),
       actions: slot("div.actions"),
@@ -96,7 +95,7 @@
       button.ariaDisabled = "true";
       try {
         await ask(() => Api.post("crawl", command));
-        tell("good", (confirmation = done));
+        tell("good", done);
       } catch (error) {
         tell("bad", error.message);
       }
@@ -111,7 +110,7 @@
 
     function leaveOut(patterns) {
       const names = patterns.map(Format.address);
-      const done = `Left out from now on: \`${names.join("`, `")}\`. You can take that back in Settings.`;
+      const done = `Left out from now on: \`${names.join("`, `")}\`. To take that back, change --exclude.`;
       const label = { "aria-label": `Leave out ${names.join(", ")}` };
       return button("button", "Leave out", { exclude: patterns }, label, done);
     }
@@ -150,33 +149,37 @@
       const ended = stage === "finished" && [figures.progressed_at, result?.outcome];
       slots.heading.put([who, ended], () => CrawlParts.heading(status));
       slots.actions.put([who, offered], () => actions(status, offered));
-      slots.reasons.put(reasons.length && [stage, reasons], () =>
-        reasons.map((text) => h(`p.notice.${stage === "failed" ? "bad" : "warn"}`, {}, CrawlWords.of(text))),
-      );
+      slots.reasons.put(reasons.length && [stage, reasons], () => CrawlParts.reasons(status));
       progress.hidden = !is_running && !isOpen;
       if (isOpen) progress.value = figures.fetched / Math.max(1, figures.fetched + figures.queued);
       else progress.removeAttribute("value");
       slots.figures.put(figures && [figures, is_running && status.now], () =>
         CrawlParts.figures(status, rate),
       );
-      slots.questions.put(questions.length && questions, () => CrawlParts.questions(questions, change));
+      slots.questions.put(questions.length && questions, () =>
+        CrawlParts.questions(questions, change),
+      );
       slots.verdicts.put(figures?.counts.length && [figures.counts, figures.is_finished], () =>
         CrawlParts.verdicts(figures),
       );
-      // Under the pointer the list holds still, or a click could leave out the wrong family.
+      // A list holds still for the reader, or a click could leave out the wrong family.
       if (isBusy || !isOpen || !at.families.querySelector("button:hover"))
         slots.families.put(isOpen && [figures.families, !change], () =>
           CrawlParts.families(figures.families, change),
         );
-      slots.latest.put(isOpen && figures.latest.length && figures.latest, () => CrawlParts.latest(figures));
-      slots.warnings.put(result?.warnings.length && result.warnings, () => CrawlParts.warnings(result.warnings));
+      if (!isOpen || !at.latest.querySelector("a:hover, a:focus-visible"))
+        slots.latest.put(isOpen && figures.latest.length && figures.latest, () =>
+          CrawlParts.latest(figures),
+        );
+      slots.warnings.put(result?.warnings.length && result.warnings, () =>
+        CrawlParts.warnings(result.warnings),
+      );
       tellOtherViews(status);
     }
 
-    tell("good", confirmation);
     return {
       content,
-      start: () => ask(() => Api.get("crawl")),
+      start: () => (status ? show(status) : ask(() => Api.get("crawl"))),
       close() {
         turn += 1;
         clearTimeout(timer);
@@ -184,12 +187,13 @@
     };
   }
 
-  /** Their figures are loaded anew each time that a crawl has come to a stop. */
+  /** They are offered once there is a crawl, and load their figures anew at each of its stops. */
   function tellOtherViews({ is_running, figures }) {
-    const stop = is_running || !figures ? null : `${figures.crawl} ${figures.progressed_at}`;
-    const isBehind = Data.summary?.is_finished === false && figures?.is_finished;
-    const isNews = stop && (summarised === undefined ? isBehind : stop !== summarised);
-    summarised = stop;
+    if (!figures) return;
+    const point = [figures.crawl, is_running || figures.progressed_at, figures.is_finished].join();
+    const isBehind = Data.summary?.is_finished !== figures.is_finished;
+    const isNews = summarised ? point !== summarised && (isBehind || !is_running) : isBehind;
+    summarised = point;
     if (isNews) Main.refresh();
   }
 
@@ -200,13 +204,17 @@
     isHome: () => !Data.summary?.is_finished,
     async draw() {
       if (!Data.summary) document.getElementById("site").textContent = Api.site;
-      const { start, content } = (screen = open());
+      const { start, content } = (panel ??= makePanel());
       await start();
+      const main = document.getElementById("view");
+      for (const each of main.querySelectorAll("a, button"))
+        each.autofocus = each === document.activeElement;
       return content;
     },
     leave() {
-      screen?.close();
-      if (Route.current().view !== "crawl") confirmation = "";
+      if (Route.current().view === "crawl") return;
+      panel?.close();
+      panel = null;
     },
   });
 })();
