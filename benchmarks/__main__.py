@@ -30,6 +30,7 @@ from benchmarks.scenarios import (
     suggest,
     suggest_docs,
     ui,
+    watch,
     writer,
 )
 from benchmarks.tools import sitecomb
@@ -52,6 +53,7 @@ SCENARIOS = USUAL | {
     "suggest-docs": suggest_docs,
     "logs": logs,
     "ui": ui,
+    "watch": watch,
     "million": million,
     "million-audit": million_audit,
 }

@@ -97,7 +97,7 @@ def make_site(folder: Path, urls: int) -> int:
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[tuple[Get, psutil.Process]]:
+def serving(folder: Path, part: str = "urls") -> Iterator[tuple[Get, psutil.Process]]:
     command = sitecomb.command("ui", str(folder), "--no-browser")
     with subprocess.Popen(
         command, env=environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
@@ -107,7 +107,7 @@ def serving(folder: Path) -> Iterator[tuple[Get, psutil.Process]]:
                 raise RunError("sitecomb ui did not start")
             opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
             opener.open(address).close()
-            route = address.partition("?")[0] + "api/sites/shop/urls"
+            route = address.partition("?")[0] + f"api/sites/shop/{part}"
 
             def get(**params: object) -> Any:
                 with opener.open(f"{route}?{urlencode(params)}") as answer:
