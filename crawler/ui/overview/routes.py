@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 
 routes = web.RouteTableDef()
 
+_SMALL_CACHE = "PRAGMA cache_size = -8192"  # a scan gains nothing from more, and sorts take as much
+
 
 class _Known(Generic[Result]):
     """What `read` gave for the latest few crawls. Requests that come meanwhile share the work."""
@@ -29,8 +31,9 @@ class _Known(Generic[Result]):
 
     async def of(self, audited: Audited) -> Result:
         def run() -> Result:
-            with audited.open() as opened:
-                return self._read(*opened)
+            with audited.open() as (store, crawl, audit):
+                store.sql.execute(_SMALL_CACHE)
+                return self._read(store, crawl, audit)
 
         task = self._tasks.pop(audited.stamp, None) or asyncio.create_task(asyncio.to_thread(run))
         self._tasks = dict([*self._tasks.items(), (audited.stamp, task)][-self._most :])

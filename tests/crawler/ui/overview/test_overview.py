@@ -50,9 +50,7 @@ def test_the_overview_the_structure_and_the_way_back(tab):
 
     tab.set_viewport_size({"width": 360, "height": 600})
     go(tab, "Structure")
-    expect(tab.locator(".entry .label")).to_have_text(
-        ["tea/", "cups/", re.compile(".+"), re.compile(".+"), re.compile(".+"), re.compile(".+")]
-    )
+    expect(tab.locator(".entry .count")).to_have_text(["45", "2", "1", "1", "1", "1"])
     tab.get_by_label("Order").select_option("trouble")
     expect(tab.locator(".entry").first.get_by_text("2 broken")).to_be_visible()
     assert tab.evaluate("document.documentElement.scrollWidth") <= 360
