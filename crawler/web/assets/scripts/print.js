@@ -4,11 +4,7 @@
 (() => {
   const { h } = Dom;
   const { number, counted } = Format;
-
-  function short(url) {
-    const { origin } = Data.summary;
-    return Format.address(url.startsWith(`${origin}/`) ? url.slice(origin.length) : url);
-  }
+  const short = Parts.shortAddress;
 
   function example({ subject, detail, source, count }) {
     const others = count > 1 ? ` and ${counted(count - 1, "other page")}` : "";

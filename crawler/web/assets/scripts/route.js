@@ -147,7 +147,6 @@ const Route = (() => {
     current,
     to,
     toUrl,
-    toRow: (row) => withPanel(Data.urls.path[row]),
     go,
     replace,
     note,

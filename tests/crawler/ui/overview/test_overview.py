@@ -48,6 +48,9 @@ def test_the_overview_the_structure_and_the_way_back(tab):
         ["a dry run", "cut short by --max-depth, with 1 URL", "1 link to another site was not"]
     )
 
+    tab.locator(".notice").get_by_role("link", name="1 URL").click()
+    expect(tab.locator("[role=gridcell] .subject")).to_have_text(["/deep"])
+
     tab.set_viewport_size({"width": 360, "height": 600})
     go(tab, "Structure")
     expect(tab.locator(".entry .count")).to_have_text(["45", "2", "1", "1", "1", "1"])
@@ -67,7 +70,7 @@ def test_the_overview_the_structure_and_the_way_back(tab):
     entry.click()
     expect(tab.get_by_role("dialog")).to_be_visible()
     tab.keyboard.press("Escape")
-    expect(tab).to_have_url(re.compile(r"#structure\?folder=/tea/&order=trouble$"))
+    expect(tab).to_have_url(re.compile(r"#structure\?folder=/tea/&order=trouble&shown=[^&]+$"))
     top = tab.evaluate("scrollY")
     assert top > 1000
     tab.evaluate("location.hash = '#overview'")

@@ -11,13 +11,21 @@ const Coverage = (() => {
     rolled_back: "rolled back",
   };
   const were = (count, one) => `${counted(count, one)} ${count === 1 ? "was" : "were"}`;
-  const urls = (count, verdict) =>
-    Dom.h("a", { href: Route.to("urls", { verdict }) }, counted(count, "URL"));
+
+  /** In the app it leads to the setting. */
+  function setting(flag) {
+    const href = Route.to("settings", { focus: flag.slice(2) });
+    const hasSettings = Views.offered().some(({ name }) => name === "settings");
+    return hasSettings ? Dom.h("a", { href }, code(flag)) : code(flag);
+  }
+
+  const urls = (count, flag) =>
+    Dom.h("a", { href: Route.to("urls", { "evidence.has": flag }) }, counted(count, "URL"));
   const cut = (flag) => (count) => [
     "The crawl was cut short by ",
-    code(flag),
+    setting(flag),
     ", with ",
-    urls(count, "excluded"),
+    urls(count, flag),
     " found but not fetched. The sitemap and the findings cover only part of the site.",
   ];
   // By the rule that gave URLs their verdict.
@@ -26,7 +34,7 @@ const Coverage = (() => {
     max_depth: cut("--max-depth"),
     budget: (count) => [
       `${were(count, "URL")} not fetched, to keep within `,
-      code("--budget"),
+      setting("--budget"),
       ".",
     ],
     challenge: (count) => [
@@ -59,7 +67,7 @@ const Coverage = (() => {
       `${number(count)} ${links} not tested${ofAll}, and may be broken. `,
       checks_external
         ? "The usual causes are their robots.txt, a private address, or time running out."
-        : [code("--check-external"), " tests them."],
+        : [setting("--check-external"), " tests them."],
     );
   }
 

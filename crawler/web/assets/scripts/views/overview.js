@@ -26,7 +26,7 @@ const Overview = (() => {
   };
   const { UNPUBLISHED, isPublished } = Coverage;
   const REASONS = {
-    blocked: "Blocked by robots.txt",
+    blocked_by_robots: "Blocked by robots.txt",
     redirected: "Redirects to another address",
     client_error: "Not found, or refused (4xx)",
     server_error: "The server failed (5xx)",
@@ -242,21 +242,18 @@ const Overview = (() => {
       h("a", { href: toUrls({ verdict: "listed" }) }, counted(runs.length, "run")),
       Charts.trend(runs.map(point)),
       Route.expanding(
-        Parts.disclosure(".runs", "Each run's changes", () => Parts.paged(runs.toReversed(), line)),
+        Parts.disclosure(".runs", "Each run's changes", () =>
+          Parts.paged(runs.toReversed(), line, { key: "runs" }),
+        ),
         "runs",
       ),
     );
   }
 
   function changes() {
-    const { runs, changes: named, origin } = Data.summary;
+    const { runs, changes: named } = Data.summary;
     const tones = { added: "good", removed: "bad", changed: "info" };
-    const example = ({ url, reason }) =>
-      h(
-        "li",
-        { title: reason },
-        Format.address(url.startsWith(`${origin}/`) ? url.slice(origin.length) : url),
-      );
+    const example = ({ url, reason }) => h("li", { title: reason }, Parts.shortAddress(url));
     const group = ([kind, tone]) =>
       h(
         "a.change",

@@ -89,8 +89,11 @@
   function treemap(all) {
     const tiles = all.filter((tile) => tile.count).sort(bySize);
     const [width, height] = phone.matches ? [100, 125] : [300, 100];
+    // Small tiles are enlarged a little, as a sliver has no room for its label.
+    const total = tiles.reduce((sum, tile) => sum + tile.count, 0);
+    const least = (total * (phone.matches ? 0.14 : 0.07)) / Math.max(1, tiles.length - 1);
     const boxes = Treemap.layout(
-      tiles.map((tile) => tile.count),
+      tiles.map((tile) => Math.max(least, tile.count)),
       width,
       height,
     );
@@ -145,8 +148,9 @@
     const choice = ([value, [label]]) =>
       h("option", { value, selected: value === order && "" }, label);
     const lines = h("div");
+    const place = { key: "entries", isShared: true };
     const fill = (chosen) =>
-      Dom.fill(lines, Parts.paged(sorted(entries, chosen).slice(0, MOST_ENTRIES), item));
+      Dom.fill(lines, Parts.paged(sorted(entries, chosen).slice(0, MOST_ENTRIES), item, place));
     const onchange = ({ target }) => {
       Route.keep({ order: target.value });
       fill(target.value);
