@@ -89,7 +89,8 @@ def test_the_theme_lasts_and_the_print_has_every_finding(browser, report):
         tab.get_by_label("Dark theme").click()
         tab.add_init_script(
             """new MutationObserver(() => {
-                 if (document.body) window.firstTheme ??= document.documentElement.dataset.theme ?? "";
+                 const { body, documentElement: root } = document;
+                 if (body) window.firstTheme ??= root.dataset.theme ?? "";
                }).observe(document, { childList: true, subtree: true })"""
         )
         tab.reload()
