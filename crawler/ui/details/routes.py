@@ -23,6 +23,7 @@ from crawler.ui.replies import FOLDER, SITE, asked, reading, reply
 
 routes = web.RouteTableDef()
 
+_CACHE_KIB = 4096  # a request reads each page of the file once
 _LISTS = {"inlinks": pages.inlinks, "outlinks": pages.outlinks, "pointers": pages.pointers}
 
 
@@ -58,6 +59,10 @@ class _OfFinding(_Screen):
     finding: Annotated[int, Meta(ge=0, le=2**62)]
 
 
+def _spare_memory(store: Store) -> None:
+    store.sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+
+
 async def _is_running(request: web.Request) -> bool:
     def look() -> bool:
         state = request.app[FOLDER].state(request.match_info["site"])
@@ -84,6 +89,7 @@ async def links_of_url(request: web.Request) -> web.Response:
     wanted, listed = asked(request, _OfUrl), _LISTS[request.match_info["list"]]
 
     def read(store: Store, crawl: CrawlNote, _audit: AuditNote | None = None) -> object:
+        _spare_memory(store)
         return listed(store, wanted.id_in(store, crawl), wanted.shown)
 
     is_live = listed is pages.outlinks and await _is_running(request)
@@ -95,6 +101,7 @@ async def findings_of_url(request: web.Request) -> web.Response:
     wanted = asked(request, _OfUrl)
 
     def read(store: Store, crawl: CrawlNote, audit: AuditNote) -> object:
+        _spare_memory(store)
         return findings.of_page(store, audit, wanted.id_in(store, crawl))
 
     return reply(await reading_audited(request, read))
@@ -105,6 +112,7 @@ async def findings_of_check(request: web.Request) -> web.Response:
     wanted = asked(request, _OfCheck)
 
     def read(store: Store, crawl: CrawlNote, audit: AuditNote) -> object:
+        _spare_memory(store)
         page_id = wanted.page_id(store, crawl)
         return findings.of_check(store, audit, wanted.check, page_id, wanted.shown)
 
@@ -130,6 +138,7 @@ async def download(request: web.Request) -> web.StreamResponse:
         # By way of a file, so that a download that is paused keeps no view of the state open.
         with tempfile.TemporaryFile(prefix="sitecomb-") as file:
             with audited.open() as (store, crawl, _):
+                _spare_memory(store)
                 table = findings.table(store, wanted.check, wanted.page_id(store, crawl))
                 write_table(table, ending, file)
             file.seek(0)

@@ -174,6 +174,9 @@ def test_a_report_past_its_limits_says_so(browser, shop, tmp_path):
         expect(tab.locator("main .outcome")).to_contain_text("limits cut this file short")
         go(tab, "findings?open=/item/23")  # which is not among the three
         expect(section(tab, "To fix").get_by_role("listitem").first).to_contain_text("/gone/0")
+        go(tab, "findings?check=description-missing")
+        expect(tab.locator(".check[open]")).to_contain_text("27 pages to edit")
+        assert len({row["Source"] for row in downloaded(tab)}) == 27
 
 
 def test_the_server_pages_its_lists_and_names_what_is_wrong(app, shop):

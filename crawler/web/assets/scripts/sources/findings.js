@@ -32,6 +32,13 @@ const FindingsSource = (() => {
     return (atob(marks.slice(at, at + 4)).charCodeAt((row % 24) >> 3) >> (row & 7)) & 1;
   }
 
+  /** The marks name all its pages, but not the texts of their links. */
+  function pagesOf(finding) {
+    if (!finding.marks || finding.texts) return finding.sources;
+    const rows = () => Data.urls.path.map((_, row) => row).filter((row) => names(finding, row));
+    return (finding.pages ??= [...new Set([...finding.sources, ...rows()])]);
+  }
+
   /** If `isCut`, the report's limits may have hidden some. */
   async function chosen(check, row) {
     const all = await allOf(check);
@@ -82,7 +89,7 @@ const FindingsSource = (() => {
   }
 
   async function sources({ stored: finding }, start, count) {
-    const screen = Parts.slice(finding.sources, start, count, finding.count);
+    const screen = Parts.slice(pagesOf(finding), start, count, finding.count);
     const item = async (source) => ({
       url: urlOf(source),
       title: titleOf(source),
@@ -98,12 +105,12 @@ const FindingsSource = (() => {
     const readers = Object.values(COLUMNS);
     const rows = [];
     for (const finding of found) {
-      for (const source of page ? [row] : finding.count ? finding.sources : [null]) {
+      for (const source of page ? [row] : finding.count ? pagesOf(finding) : [null]) {
         const edit = { check, finding, source, text: await textOn(finding, source) };
         rows.push(readers.map((read) => read(edit)));
       }
     }
-    const lacksPages = !page && found.some(({ count, sources }) => count > sources.length);
+    const lacksPages = !page && found.some((each) => each.count > pagesOf(each).length);
     const lacksTexts =
       Data.summary.pages_without_links > 0 && found.some(({ texts }) => texts === "outlinks");
     const isWhole = !(isCut || lacksPages || lacksTexts);

@@ -35,7 +35,7 @@ const Detail = (() => {
     imported: "Only imported files name it; no crawled page links to it",
   };
   const dialog = document.getElementById("detail");
-  /** Each has a `label` or `label(page)`, `run(page)` that gives a message, and maybe `isOffered(page)`. */
+  /** Other parts add to these: see `ActionBar`. */
   const actions = [];
   let opened = null;
 
@@ -65,44 +65,6 @@ const Detail = (() => {
         ]
       : `No crawled page links to this URL${page.is_finished === false ? " so far" : ""}.`;
     return h("div.verdict.quiet", {}, h("p", {}, text));
-  }
-
-  function actionBar(page) {
-    const buttons = h("div.actions");
-    const outcome = h("p.outcome", { "aria-live": "polite" });
-    const bar = h("div", { hidden: "" }, buttons, outcome);
-
-    async function offer() {
-      const answers = await Promise.all(actions.map((action) => action.isOffered?.(page) ?? true));
-      const offered = actions.filter((_, n) => answers[n]);
-      const button = (action) => {
-        const label = typeof action.label === "function" ? action.label(page) : action.label;
-        return h("button", { type: "button", onclick: () => telling(() => run(action)) }, label);
-      };
-      Dom.fill(buttons, offered.map(button));
-      bar.hidden &&= offered.length === 0;
-    }
-
-    async function run(action) {
-      Dom.fill(outcome, await action.run(page));
-      await offer();
-      buttons.firstChild?.focus();
-    }
-
-    async function telling(work) {
-      if (bar.ariaBusy) return;
-      bar.ariaBusy = "true";
-      try {
-        await work();
-      } catch (error) {
-        Dom.fill(outcome, h("span", { role: "alert" }, error.message));
-        bar.hidden = false;
-      }
-      bar.ariaBusy = null;
-    }
-
-    telling(offer);
-    return bar;
   }
 
   function measures(page) {
@@ -248,7 +210,7 @@ const Detail = (() => {
     const [found, linked] = page.is_live ? [] : [later(findings(page)), later(inlinks(page))];
     return [
       verdict(page),
-      actionBar(page),
+      ActionBar.draw(actions, page),
       measures(page),
       found ??
         h("p.remark", {}, "Its findings and inlinks come when the crawl has ended or is paused."),
