@@ -79,7 +79,7 @@ def _finished_audit(store: Store) -> AuditNote | None:
 def _look_at(state: Path | None) -> _Look:
     if state is None or is_blank(state):
         raise NotCrawledError
-    stamp = _stamp(state)  # first, so that it is never newer than what is read under it
+    stamp = stamp_of(state)  # first, so that it is never newer than what is read under it
     with peek_store(state) as store:
         if (crawl := store.load(CrawlNote)) is None:
             raise NotCrawledError
@@ -88,7 +88,7 @@ def _look_at(state: Path | None) -> _Look:
     return _Look(state, stamp, crawl, is_audited)
 
 
-def _stamp(state: Path) -> str:
+def stamp_of(state: Path) -> str:
     """Each commit touches the file or its log. A reader only makes an empty log."""
     marks = []
     for path in (state, Path(f"{state.resolve()}-wal")):

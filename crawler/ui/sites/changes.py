@@ -10,7 +10,7 @@ from crawler.api.tracking import open_alerts
 from crawler.compare.report import NAMED, group_content
 from crawler.export.table import Column, Table, rows_of
 from crawler.model import CHANGES, VERDICT_LABELS, ChangeKind, Verdict
-from crawler.publish.changes import Change
+from crawler.publish.changes import Change, count_changes, of_kind
 from crawler.publish.summary import Alert
 from crawler.publish.upkeep import last_run
 from crawler.store.database import Store
@@ -20,6 +20,7 @@ from crawler.timeline.queries import field_changes, sitemap_changes
 from crawler.ui.sites.listing import PUBLISHING
 from crawler.urls.sections import Spread
 
+_MOST_PLACED = 50_000  # to say where more lie, as in a first crawl, would take seconds
 _DEEDS = {
     ChangeKind.ADDED: "added",
     ChangeKind.REMOVED: "removed",
@@ -39,11 +40,7 @@ def changes_content(store: Store, since: int | None) -> dict[str, object] | None
             store.value("SELECT 1 FROM runs WHERE outcome IN (?, ?, ?)", *PUBLISHING)
         ),
         "alerts": [_alert(store, each) for each in open_alerts(store)],
-        "sitemap": [
-            group
-            for kind in CHANGES
-            for group in _groups(kind, sitemap_changes(store, kind, since))
-        ],
+        "sitemap": list(_sitemap_groups(store, since)),
         "fields": list(map(group_content, group_by_cause(field_changes(store, since), NAMED))),
     }
 
@@ -57,6 +54,17 @@ def _subjects(store: Store, alert: Alert, limit: int = -1) -> Iterable[tuple[str
     if alert.section is None:  # of robots.txt or the certificate
         return [(url, "") for url in alert.urls]
     return subjects(store, Topic(alert.kind, alert.section), limit)
+
+
+def _sitemap_groups(store: Store, since: int | None) -> Iterator[dict[str, object]]:
+    counts = count_changes(store) if since is None else {}
+    for kind in CHANGES:
+        if kind is not ChangeKind.REMOVED and (count := counts.get(kind, 0)) > _MOST_PLACED:
+            pages = [{"url": change.url} for change in of_kind(store, kind, NAMED)]
+            headline = f"{count:,} pages {_DEEDS[kind]}"
+            yield {"kind": kind, "headline": headline, "count": count, "pages": pages}
+        else:
+            yield from _groups(kind, sitemap_changes(store, kind, since))
 
 
 def _groups(kind: ChangeKind, changes: Iterable[Change]) -> Iterator[dict[str, object]]:

@@ -1,6 +1,7 @@
 """The first screen's line for each site. Like `sitecomb status`, it takes no lock."""
 
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -9,16 +10,19 @@ from msgspec import Struct
 
 from crawler.errors import SitecombError
 from crawler.publish.summary import Outcome
-from crawler.sites.configs import SiteConfig, clashes
-from crawler.sites.status import status_of
+from crawler.sites.configs import SiteConfig, clashes, read_config
+from crawler.sites.status import find_state, status_of
 from crawler.store.database import peek_store
-from crawler.store.last_run import running_since
+from crawler.store.last_run import read_last_run, running_since
 from crawler.store.notes import CrawlNote
+from crawler.ui.audited import stamp_of
+from crawler.ui.folder import SitesFolder
 from crawler.ui.secrets import without_secrets
-from crawler.ui.watch.jobs import Job
+from crawler.ui.watch.jobs import Job, Jobs
 
 PUBLISHING = (Outcome.PUBLISHED, Outcome.UNCHANGED, Outcome.ROLLED_BACK)
 _TREND_RUNS = 30
+_FRESH_SECONDS = 300  # a site also becomes overdue by itself
 
 
 class Run(Struct):
@@ -42,12 +46,35 @@ class Entry(Struct, kw_only=True):
     error: str | None = None
 
 
-def entries(configs: Mapping[str, SiteConfig], jobs: Mapping[str, Job], now: float) -> list[Entry]:
-    shared = clashes(list(configs.values()))
-    return [
-        _entry(name, config, shared.get(config.path), jobs.get(name), now)
-        for name, config in configs.items()
-    ]
+class Listing:
+    """The page asks every few seconds, so a site is read anew only when its line may differ."""
+
+    def __init__(self, folder: SitesFolder) -> None:
+        self._folder = folder
+        self._known: dict[str, tuple[object, Entry]] = {}
+
+    def entries(self, jobs: Jobs, now: float) -> list[Entry]:
+        """It blocks."""
+        paths = self._folder.configs()
+        configs = {name: read_config(path, {}, os.environ) for name, path in paths.items()}
+        shared, known = clashes(list(configs.values())), {}
+        for name, config in configs.items():
+            clash, job = shared.get(config.path), jobs.latest(name)
+            ended = job and (job.started_at, job.ended_at)
+            key = config, clash, ended, _traces(config), now // _FRESH_SECONDS
+            old = self._known.get(name)
+            entry = old[1] if old and old[0] == key else _entry(name, config, clash, job, now)
+            known[name] = key, entry
+        self._known = known
+        return [entry for _, entry in known.values()]
+
+
+def _traces(config: SiteConfig) -> object:
+    """What any run changes."""
+    with suppress(OSError):  # reading it says what is wrong
+        if state := find_state(config.settings):
+            return stamp_of(state), read_last_run(state), running_since(state)
+    return None
 
 
 def _entry(name: str, config: SiteConfig, clash: str | None, job: Job | None, now: float) -> Entry:

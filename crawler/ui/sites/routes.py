@@ -1,7 +1,6 @@
 """The routes of the list of sites, of what changed, and of comparisons."""
 
 import asyncio
-import os
 import time
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -10,7 +9,6 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from crawler.export.saving import write_table
-from crawler.sites.configs import read_config
 from crawler.sites.status import find_state
 from crawler.store.database import is_blank, open_untouched
 from crawler.timeline.queries import parse_since
@@ -20,11 +18,12 @@ from crawler.ui.replies import FOLDER, SITE, asked, config_of, posted, reply
 from crawler.ui.secrets import Secrets
 from crawler.ui.sites.changes import changes_content, changes_table
 from crawler.ui.sites.comparisons import Comparisons, order_for
-from crawler.ui.sites.listing import entries
+from crawler.ui.sites.listing import Listing
 from crawler.ui.watch.jobs import JOBS
 
 routes = web.RouteTableDef()
 
+_LISTING = web.AppKey("listing", Listing)
 _COMPARISONS = web.AppKey("comparisons", Comparisons)
 _FILE = ".{format:csv|xlsx}"
 
@@ -40,15 +39,8 @@ class _Kept(Struct):
 
 @routes.get("/api/sites")
 async def all_sites(request: web.Request) -> web.Response:
-    folder, jobs = request.app[FOLDER], request.app[JOBS]
-
-    def read() -> object:
-        paths = folder.configs()
-        configs = {name: read_config(path, {}, os.environ) for name, path in paths.items()}
-        latest = {name: job for name in paths if (job := jobs.latest(name))}
-        return {"folder": str(folder.path), "sites": entries(configs, latest, time.time())}
-
-    return reply(await asyncio.to_thread(read))
+    sites = await asyncio.to_thread(request.app[_LISTING].entries, request.app[JOBS], time.time())
+    return reply({"folder": str(request.app[FOLDER].path), "sites": sites})
 
 
 def _asked_changes(request: web.Request) -> tuple[Path, int | None, Secrets]:
@@ -98,5 +90,5 @@ async def download_comparison(request: web.Request) -> web.StreamResponse:
 
 
 def install(app: web.Application) -> None:
-    app[_COMPARISONS] = Comparisons()
+    app[_LISTING], app[_COMPARISONS] = Listing(app[FOLDER]), Comparisons()
     app.add_routes(routes)

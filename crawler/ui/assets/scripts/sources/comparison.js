@@ -4,8 +4,10 @@
 const ComparisonSource = (() => {
   const { h } = Dom;
 
+  const tidied = (rule) => rule.trim().replace(/\s+=\s+/, "=");
+
   async function load({ against, map = "" }, signal) {
-    const rules = map.split("\n").map((line) => line.trim()).filter(Boolean);
+    const rules = map.split("\n").map(tidied).filter(Boolean);
     while (!signal.aborted) {
       const answer = await Api.post("comparison", { against, map: rules });
       if (answer.content) return answer;
@@ -15,7 +17,7 @@ const ComparisonSource = (() => {
 
   async function show(cards, params, signal) {
     const { sites } = await Api.get("/sites");
-    const downloads = h("span.downloads");
+    const downloads = h("span.saves");
     const form = ComparisonForm.draw(sites, params, downloads);
     if (!params.against) return form;
     const loaded = load(params, signal).then(({ id, content }) => {

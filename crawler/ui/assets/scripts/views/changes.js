@@ -39,7 +39,7 @@
     };
     return Parts.card(
       [Parts.dot(alerts.length ? "bad" : "good"), "Open alerts"],
-      alerts.length ? "Wrong now, and once was not" : "None",
+      alerts.length ? "What has newly gone wrong" : "None",
       alerts.map(group),
     );
   }
@@ -71,7 +71,7 @@
     }
     if (!found) return Parts.notice("No crawl of this site has finished yet.");
     const span = since ? `Since ${moment(found.since)}` : `The run of ${moment(found.finished_at)}`;
-    const downloads = h("span.downloads", {}, Downloads.buttons("changes", { since }));
+    const downloads = h("span.saves", {}, Downloads.buttons("changes", { since }));
     const unpublished = Parts.notice(
       "This site is not published yet. Alerts and changes on its pages are followed from its first publish.",
     );

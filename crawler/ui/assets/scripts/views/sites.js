@@ -74,7 +74,7 @@
     return [
       error && item("bad", "Error", error),
       site.is_overdue &&
-        item("warn", "Overdue", `It was last run for publishing ${ago(last.at)}. Is its nightly job set up?`),
+        item("warn", "Overdue", `Its last full run was ${ago(last.at)}. Is its nightly job set up?`),
       !site.is_running && [reasons(later, "Why"), reasons(last, later ? "Run before" : "Why")],
       alerts.slice(0, SHOWN_ALERTS).map((text) => item("bad", "Alert", toChanges(text))),
       more > 0 && item("bad", "Alert", toChanges(`and ${number(more)} more`)),
@@ -179,7 +179,6 @@
   }
 
   Views.add("sites", {
-    label: "Sites",
     place: 1,
     isOffered: () => Api.site === null,
     draw,
