@@ -57,7 +57,7 @@ class Listing:
         """It blocks."""
         paths = self._folder.configs()
         configs = {name: read_config(path, {}, os.environ) for name, path in paths.items()}
-        shared, known = clashes(list(configs.values())), {}
+        shared, known = clashes(list(configs.values())), dict[str, tuple[object, Entry]]()
         for name, config in configs.items():
             clash, job = shared.get(config.path), jobs.latest(name)
             ended = job and (job.started_at, job.ended_at)
