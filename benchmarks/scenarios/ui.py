@@ -60,9 +60,9 @@ def run(options: Options) -> None:
             sampler.start()
             first, whole = read_table(get, server, urls)
             screens = {name: timed(server, get, **params) for name, params in ASKED.items()}
-            last = timed(server, get, **ASKED["sorted by URL"], start=urls - 100)
+            last = timed(server, get, **ASKED["sorted by description"], start=urls - 100)
             sampler.finished.set()
-    steps = {"the first rows": first, "reading all, once": whole, **screens, "its last rows": last}
+    steps = {"the first rows": first, "reading all, once": whole, **screens, "the last rows by description": last}
     print_table(
         [f"at {urls:,} URLs", "wall", "CPU"],
         [[name, f"{wall:.2f} s", f"{cpu:.2f} s"] for name, (wall, cpu) in steps.items()],

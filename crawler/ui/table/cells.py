@@ -5,13 +5,14 @@ they run once, in the background, and queries meanwhile see the rows so far. `ke
 compared, and `rows` what is shown.
 """
 
+import math
 import secrets
 import sqlite3
 import threading
 import weakref
 from array import array
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -29,6 +30,7 @@ from crawler.web.marks import Marks
 from crawler.web.queries import pages_by_ids
 
 _KEPT_ORDERS = 4
+_FIRST_ROWS = 1000
 _SETUP = """
     PRAGMA page_size = 32768; PRAGMA journal_mode = OFF; PRAGMA cache_size = -16384;
     PRAGMA secure_delete = OFF; PRAGMA threads = 2;
@@ -36,6 +38,11 @@ _SETUP = """
     CREATE TABLE matches (search, id, total, excerpts, PRIMARY KEY (search, id)) WITHOUT ROWID;
 """
 _decode_row = msgspec.msgpack.Decoder(list[Cell]).decode
+
+
+class Order(NamedTuple):
+    total: int
+    seqs: Sequence[int]  # of all the chosen rows, or of the first
 
 
 class Cells:
@@ -52,7 +59,7 @@ class Cells:
         self._sql.executescript(_SETUP)
         weakref.finalize(self, self._sql.close).atexit = False
         self._lock = threading.RLock()
-        self._orders: dict[object, array[int]] = {}
+        self._orders: dict[object, Order] = {}
         self.reader.start(self._read)
 
     def wait(self) -> None:
@@ -77,16 +84,28 @@ class Cells:
                 " another folder in TMPDIR."
             ) from None
 
-    def order(self, choice: Choice, progress: object = None) -> "array[int]":
-        """The `seq` of each chosen row. `progress` differs whenever the same choice may."""
+    def order(self, choice: Choice, progress: object = None, needed: float = math.inf) -> Order:
+        """As far as `needed`, at least. `progress` differs whenever the same choice may."""
         with self._lock:
             key = choice, self.count, progress
-            if (found := self._orders.pop(key, None)) is None:
-                chosen = f"SELECT seq FROM keys WHERE {choice.clauses}"
-                ((text,),) = self.query(f"SELECT group_concat(seq) FROM ({chosen})", *choice.values)
-                found = array("I", msgspec.json.decode(f"[{text or ''}]"))
+            found = self._orders.pop(key, None)
+            if found is None or len(found.seqs) < min(needed, found.total):
+                found = self._sorted(choice, needed)
             self._orders = dict([*self._orders.items(), (key, found)][-_KEPT_ORDERS:])
             return found
+
+    def _sorted(self, choice: Choice, needed: float) -> Order:
+        """Finding the first few and counting the rest is quicker than sorting all."""
+        limit = f"LIMIT {_FIRST_ROWS}" if needed <= _FIRST_ROWS else ""
+        chosen = f"FROM keys WHERE {choice.condition}"
+        ((text,),) = self.query(
+            f"SELECT group_concat(seq) FROM (SELECT seq {chosen} ORDER BY {choice.order} {limit})",
+            *(*choice.values, *choice.order_values),
+        )
+        seqs = array("I", msgspec.json.decode(f"[{text or ''}]"))
+        if not limit or len(seqs) < _FIRST_ROWS:
+            return Order(len(seqs), seqs)
+        return Order(self.query(f"SELECT count(*) {chosen}", *choice.values)[0][0], seqs)
 
     def rows(self, seqs: Sequence[int], search: int | None) -> list[list[Any]]:
         """Each has a cell for each column, then the number and excerpts of its matches."""

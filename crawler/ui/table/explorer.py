@@ -1,14 +1,15 @@
 """A site's table as the page asks for it: a screen of rows, or all of them for a download."""
 
+import math
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from crawler.errors import UsageError
 from crawler.export.table import Column, Row, Table
 from crawler.search.results import make_query
 from crawler.ui.audited import Audited
-from crawler.ui.table.cells import Cells
+from crawler.ui.table.cells import Cells, Order
 from crawler.ui.table.filters import Choice, choose
 from crawler.ui.table.reader import Reader
 from crawler.ui.table.text_search import TextSearch
@@ -38,10 +39,10 @@ class Explorer:
         cells, search = self.cells, self._search(params)
         patience = 0 if start or cells.count > _MANY_ROWS else _PATIENCE
         shares = [reader.share for reader in self._readers(search) if not reader.wait(patience)]
-        order = self._order(params, search)
+        total, order = self._order(params, search, start + count)
         return {
             "columns": cells.columns.described() if cells.columns else [],
-            "total": len(order),
+            "total": total,
             "rows": cells.rows(order[start : start + count], search.number if search else None),
             "progress": min(shares, default=None),
             "version": cells.version,
@@ -71,7 +72,7 @@ class Explorer:
     ) -> Iterator[Row]:
         for reader in self._readers(search):
             reader.wait()
-        order = self._order(params, search)
+        order = self._order(params, search, math.inf).seqs
         for start in range(0, len(order), _BATCH_ROWS):
             for row in self.cells.rows(
                 order[start : start + _BATCH_ROWS], search.number if search else None
@@ -81,9 +82,9 @@ class Explorer:
                     cells += row[-2], " | ".join(map("".join, row[-1] or ()))
                 yield cells
 
-    def _order(self, params: Mapping[str, str], search: TextSearch | None) -> Sequence[int]:
+    def _order(self, params: Mapping[str, str], search: TextSearch | None, needed: float) -> Order:
         choice = self._choice(params, search)
-        return self.cells.order(choice, search and search.found) if choice else ()
+        return self.cells.order(choice, search and search.found, needed) if choice else Order(0, ())
 
     def _choice(self, params: Mapping[str, str], search: TextSearch | None) -> Choice | None:
         """None until the table has its columns."""
@@ -93,7 +94,7 @@ class Explorer:
         if search is None:
             return choice
         is_match = f"id IN (SELECT id FROM matches WHERE search = {search.number})"
-        return Choice(f"{is_match} AND {choice.clauses}", choice.values)
+        return choice._replace(condition=f"{is_match} AND {choice.condition}")
 
     def _search(self, params: Mapping[str, str]) -> TextSearch | None:
         if not (text := (params.get("text") or params.get("lacks", "")).strip()):

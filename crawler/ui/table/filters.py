@@ -33,8 +33,10 @@ _Test = tuple[str, tuple[object, ...]]
 class Choice(NamedTuple):
     """Which rows, in which order."""
 
-    clauses: str
+    condition: str
     values: tuple[object, ...]
+    order: str
+    order_values: tuple[object, ...]
 
 
 def fold(text: str) -> str:
@@ -59,9 +61,9 @@ def choose(params: Mapping[str, str], names: Mapping[str, str], kinds: Mapping[s
     tests = [*_named_tests(params), *_column_tests(params, names, kinds)]
     if len(tests) > _MOST_TESTS:
         raise UsageError(f"There are over {_MOST_TESTS} words and filters. Use fewer.")
-    order, first = _order(params, names)
-    values = (*(value for _, given in tests for value in given), *first)
-    return Choice(f"{' AND '.join(f'({sql})' for sql, _ in tests)} ORDER BY {order}", values)
+    condition = " AND ".join(f"({sql})" for sql, _ in tests)
+    values = tuple(value for _, given in tests for value in given)
+    return Choice(condition, values, *_order(params, names))
 
 
 def _named_tests(params: Mapping[str, str]) -> Iterator[_Test]:
