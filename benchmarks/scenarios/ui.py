@@ -62,7 +62,12 @@ def run(options: Options) -> None:
             screens = {name: timed(server, get, **params) for name, params in ASKED.items()}
             last = timed(server, get, **ASKED["sorted by description"], start=urls - 100)
             sampler.finished.set()
-    steps = {"the first rows": first, "reading all, once": whole, **screens, "the last rows by description": last}
+    steps = {
+        "the first rows": first,
+        "reading all, once": whole,
+        **screens,
+        "the last rows by description": last,
+    }
     print_table(
         [f"at {urls:,} URLs", "wall", "CPU"],
         [[name, f"{wall:.2f} s", f"{cpu:.2f} s"] for name, (wall, cpu) in steps.items()],
