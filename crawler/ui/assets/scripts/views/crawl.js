@@ -206,9 +206,8 @@
       if (!Data.summary) document.getElementById("site").textContent = Api.site;
       const { start, content } = (panel ??= makePanel());
       await start();
-      const main = document.getElementById("view");
-      for (const each of main.querySelectorAll("a, button"))
-        each.autofocus = each === document.activeElement;
+      const focused = document.querySelector("#view :focus");
+      setTimeout(() => focused?.focus({ preventScroll: true })); // once it is back on the page
       return content;
     },
     leave() {
