@@ -47,7 +47,7 @@ def time_steps(page: Page, index: Path, pages: int) -> dict[str, float]:
     return {
         OPENING: until("Item 1 of", lambda: page.goto(f"{index.as_uri()}#urls")),
         SCROLLING: statistics.quantiles(page.evaluate(SCROLL), n=20)[-1],
-        "sorting by URL": until("/page/10.html", lambda: page.select_option("[name=sort]", "path")),
+        "sorting by URL": until("/page/10.html", lambda: page.select_option("[name=sort]", "url")),
         "the first search": until(last, lambda: page.fill("[name=q]", last)),
         "opening a row": until("Click path", lambda: page.press("[role=grid]", "Enter")),
         "the structure": until("Healthy", lambda: page.goto(f"{index.as_uri()}#structure")),
