@@ -13,7 +13,7 @@ from crawler.publish.summary import Outcome
 from crawler.sites.configs import SiteConfig, clashes, read_config
 from crawler.sites.status import find_state, status_of
 from crawler.store.database import peek_store
-from crawler.store.last_run import read_last_run, running_since
+from crawler.store.last_run import INTERRUPTED, read_last_run, running_since
 from crawler.store.notes import CrawlNote
 from crawler.ui.audited import stamp_of
 from crawler.ui.folder import SitesFolder
@@ -96,7 +96,10 @@ def _entry(name: str, config: SiteConfig, clash: str | None, job: Job | None, no
         with suppress(SitecombError):  # the next look says what is wrong
             crawls += _read_runs(Path(status.state), status.listed, entry)
     latest = max(crawls, key=lambda each: each.at, default=None)
-    if latest and (not entry.last_run or latest.at > entry.last_run.at):
+    if latest and latest.outcome == Outcome.UNFINISHED and status.outcome == INTERRUPTED:
+        latest = None  # it is that run's, and a killed run is dated by its start
+    last = entry.last_run
+    if latest and (not last or latest.at > last.at or (latest.at == last.at and latest.reasons)):
         entry.later_crawl = latest
     entry.is_running |= bool(job and job.is_running)
     entry.is_overdue = status.overdue and entry.listed is not None and not entry.is_running

@@ -1,3 +1,4 @@
+import time
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -21,7 +22,7 @@ def _routes(blog="/blog/", **changed):
 
 @pytest.fixture(scope="package")
 def sites(tmp_path_factory):
-    """ "shop" is published twice, and loses its blog; "staging" and "before" have had a dry run."""
+    """The shop is published twice, and loses its blog. Two others have had only a dry run."""
     folder = tmp_path_factory.mktemp("sites")
     with (
         closing(App(folder)) as app,
@@ -42,5 +43,6 @@ def sites(tmp_path_factory):
         crawl("staging", staging, dry_run=True)
         shop.routes = _routes(p1=page(title=MARKUP.replace("<", "&lt;")), p9=page(title="New"))
         shop.routes |= {f"/blog/{n}": redirect(f"/in/{PASSWORD}", 302) for n in range(6)}
+        time.sleep(1)  # what is published in the second of the first run is no change
         crawl("shop", shop, force=True)
         yield SimpleNamespace(app=app, shop=shop, staging=staging)

@@ -1,12 +1,14 @@
 import csv
 import io
 import json
+import time
 import zipfile
 
 import pytest
 
 from crawler.store.last_run import Ending, note_end, noting_dry_run
 from tests.crawler.ui.sites.conftest import MARKUP, PASSWORD
+from tests.support.site import Reply
 
 
 def listed(app):
@@ -37,14 +39,23 @@ def test_each_site_has_its_run_size_trend_and_alerts(sites):
     assert not any(site["is_overdue"] or site["is_running"] for site in (shop, staging, new))
 
 
-def test_a_site_crawled_from_a_terminal_comes_in_with_a_config(app, serve):
-    site = serve({"/": "<title>Home</title>"})
+def test_a_site_crawled_from_a_terminal_comes_in_with_a_config(sites, serve):
+    app, site = sites.app, serve({"/": "<title>Home</title>"})
     app.sitecomb("crawl", site.url)
     app.sitecomb("init", site.url, "--out", app.folder, "--config", "old.toml")
     assert listed(app)["old"]["listed"] == 1
     with (app.folder / "old.toml").open("a") as config:
         config.write("overdue-days = 0\n")
     assert listed(app)["old"]["is_overdue"]
+
+
+def test_a_crawl_that_the_app_could_not_make_says_why(sites, serve):
+    app, config = sites.app, sites.app.add_site("locked", serve({"/": Reply(status=401)}))
+    app.post("/sites/locked/crawl")
+    while (site := listed(app)["locked"])["is_running"]:
+        time.sleep(0.1)
+    config.unlink()
+    assert "HTTP 401" in site["later_crawl"]["reasons"][0]
 
 
 def test_no_secret_reaches_the_page(sites):
@@ -115,7 +126,7 @@ def test_a_comparison_is_refused_with_the_cause(sites, against, status, words):
     assert words in sites.app.post("/sites/staging/comparison", status, against=against)["error"]
 
 
-def test_a_slow_expression_is_stopped_while_the_app_answers(sites):
+def test_a_slow_expression_is_stopped(sites):
     app, wanted = sites.app, json.dumps({"against": "before", "map": ["re:(a+)+$=/x"]})
     headers = {"Content_Type": "application/json"}
     while (

@@ -63,19 +63,27 @@
     return h("div.size", {}, h("b", {}, number(count)), " ", h("span.remark", {}, words));
   }
 
+  /** Its links to settings lead to that site's. */
+  function reworded(message, name) {
+    const words = h("span", {}, CrawlWords.of(message));
+    for (const link of words.querySelectorAll("a")) link.href = Api.pageOf(name, link.hash);
+    return words;
+  }
+
   /** A dry run mends nothing, so the trouble of the run before it is still told. */
   function troubles(site) {
     const { name, error, alerts, last_run: last, later_crawl: later } = site;
     const item = (tone, label, text) => h("li", {}, Parts.tag(tone, label), h("span", {}, text));
     const toChanges = (text) => h("a", { href: Api.pageOf(name, "#changes") }, text);
     const reasons = (run, label) =>
-      run?.reasons.length > 0 && item(wordsOf(run)[0], label, run.reasons.join(" "));
+      run?.reasons.length > 0 && item(wordsOf(run)[0], label, reworded(run.reasons.join(" "), name));
+    const isOther = later?.outcome !== last?.outcome || !later?.reasons.length;
     const more = alerts.length - SHOWN_ALERTS;
     return [
       error && item("bad", "Error", error),
       site.is_overdue &&
         item("warn", "Overdue", `Its last full run was ${ago(last.at)}. Is its nightly job set up?`),
-      !site.is_running && [reasons(later, "Why"), reasons(last, later ? "Run before" : "Why")],
+      !site.is_running && [reasons(later, "Why"), isOther && reasons(last, later ? "Run before" : "Why")],
       alerts.slice(0, SHOWN_ALERTS).map((text) => item("bad", "Alert", toChanges(text))),
       more > 0 && item("bad", "Alert", toChanges(`and ${number(more)} more`)),
     ];
@@ -122,7 +130,9 @@
   }
 
   function tally(sites) {
-    const isTroubled = (site) => troubles(site).flat().some(Boolean);
+    const hasEndedBadly = ({ later_crawl, last_run }) =>
+      ["warn", "bad"].includes(wordsOf(later_crawl ?? last_run ?? {})[0]);
+    const isTroubled = (site) => hasEndedBadly(site) || troubles(site).flat().some(Boolean);
     const troubled = sites.filter(isTroubled).length;
     const needs = `${number(troubled)} ${troubled === 1 ? "needs" : "need"} a look`;
     return [counted(sites.length, "site"), troubled && needs].filter(Boolean).join(" · ");
