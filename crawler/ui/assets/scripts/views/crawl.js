@@ -34,7 +34,7 @@
       element.hidden = !content;
       if (!focused) return;
       const controls = [...element.querySelectorAll("button, a[href]")];
-      const same = controls.find((each) => each.ariaLabel === focused.ariaLabel); // or the first
+      const same = controls.findLast((each) => each.ariaLabel === focused.ariaLabel);
       (same ?? document.getElementById("view")).focus({ preventScroll: true });
     }
     return { element, put };
@@ -121,17 +121,18 @@
       if (is_elsewhere || is_publishing || stage === "finishing") return null;
       if (is_running) return button("button", "Pause", { action: "pause" });
       const again = figures && !figures.is_finished ? "Resume" : "Try again";
+      // The last stands where Pause did, so a late or second click on that must do no harm.
       return {
         new: [button("button.primary", "Start the crawl", {})],
         paused: [
-          button("button.primary", "Resume", {}),
           button("button", "Start over", { action: "restart" }),
+          button("button.primary", "Resume", {}),
         ],
-        failed: [button("button.primary", again, {}), link("a.button", "settings", "Settings")],
+        failed: [link("a.button", "settings", "Settings"), button("button.primary", again, {})],
         finished: [
-          link("a.button.primary", "overview", "See the results"),
-          link("a.button", "publish", "Review and publish"),
           button("button", "Crawl again", {}),
+          link("a.button", "publish", "Review and publish"),
+          link("a.button.primary", "overview", "See the results"),
         ],
       }[stage];
     }
