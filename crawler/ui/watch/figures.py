@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from crawler.engine.crowding import QueueSampler
 from crawler.model import VERDICT_LABELS, Verdict
@@ -58,7 +59,7 @@ class FiguresReader:
         self._stage: object = None
         self._tally = Tally()
         self._families: list[Family] = []
-        self._sampled_at = 0.0
+        self._sampled_at, self._queued_then = 0.0, 0
 
     def read(self, state: Path, *, is_running: bool) -> tuple[CrawlNote, Figures] | None:
         if not state.stat().st_size or is_blank(state):
@@ -87,7 +88,7 @@ class FiguresReader:
             self._families = []
         elif not self._sampled_at or time.monotonic() > self._sampled_at + _SAMPLE_SECONDS:
             self._families = _families(QueueSampler(store, crawl.site, tally.queue_start), queued)
-            self._sampled_at = time.monotonic()
+            self._sampled_at, self._queued_then = time.monotonic(), queued
         return Figures(
             crawl.number,
             crawl.site,
@@ -98,7 +99,10 @@ class FiguresReader:
             queued=queued,
             counts=[Count(each, VERDICT_LABELS[each], n) for each, n in verdicts.most_common()],
             latest=_latest(store, *tally.front),
-            families=self._families,
+            families=[
+                replace(each, queued=each.queued * queued // self._queued_then)
+                for each in self._families
+            ],
         )
 
 

@@ -23,6 +23,7 @@ def test_a_crawl_is_corrected_watched_paused_and_narrowed(app, browser, gated):
         press(tab, "Pause")
         press(tab, "Resume")
         tab.get_by_role("heading", name="Crawling").wait_for()
+        tab.once("dialog", lambda dialog: dialog.accept())
         press(tab, "Leave out /shop*?colour=")
         press(tab, "Leave out /login$")
         tab.get_by_text("Left out from now on: /login$").wait_for()

@@ -124,7 +124,7 @@ const CrawlParts = (() => {
     );
   }
 
-  /** `leaveOut(patterns)` makes a button, and is null where the crawl is not the app's to change. */
+  /** `leaveOut` makes a button, and is null where the crawl is not the app's to change. */
   function families(found, leaveOut) {
     const item = ({ pattern, queued, is_suspect }) => {
       const name = [
@@ -132,11 +132,13 @@ const CrawlParts = (() => {
         " ",
         is_suspect && Parts.tag("warn", "May never end"),
       ];
+      // Unlike the questions of a finished crawl, a family in the queue may be the whole catalogue.
+      const question = `Leave every URL that matches ${Format.address(pattern)} out of the sitemap, also in scheduled runs? Pages that only they lead to are lost too.`;
       const why = is_suspect ? ", which lead to more of their kind" : "";
       return h(
         "li",
         {},
-        Parts.line(name, `About ${counted(queued, "URL")}${why}`, leaveOut?.([pattern])),
+        Parts.line(name, `About ${counted(queued, "URL")}${why}`, leaveOut?.([pattern], question)),
       );
     };
     const content = found.length

@@ -103,16 +103,17 @@
       button.ariaDisabled = null;
     }
 
-    function button(selector, label, command, attributes = {}, done = "") {
-      const onclick = (event) => send(event.currentTarget, command, done);
-      return h(selector, { type: "button", onclick, ...attributes }, label);
+    function button(selector, label, command, { name, question, done } = {}) {
+      const onclick = ({ currentTarget }) =>
+        (!question || confirm(question)) && send(currentTarget, command, done);
+      return h(selector, { type: "button", onclick, "aria-label": name }, label);
     }
 
-    function leaveOut(patterns) {
+    function leaveOut(patterns, question) {
       const names = patterns.map(Format.address);
       const done = `Left out from now on: \`${names.join("`, `")}\`. To take that back, change --exclude.`;
-      const label = { "aria-label": `Leave out ${names.join(", ")}` };
-      return button("button", "Leave out", { exclude: patterns }, label, done);
+      const name = `Leave out ${names.join(", ")}`;
+      return button("button", "Leave out", { exclude: patterns }, { name, question, done });
     }
 
     function actions({ stage, is_running, is_elsewhere, is_publishing, figures }, offered) {
