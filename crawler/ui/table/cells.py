@@ -6,6 +6,7 @@ compared, and `rows` what is shown.
 """
 
 import math
+import re
 import secrets
 import sqlite3
 import threading
@@ -37,6 +38,7 @@ _SETUP = """
     CREATE TABLE rows (seq INTEGER PRIMARY KEY, id INTEGER, cells BLOB);
     CREATE TABLE matches (search, id, total, excerpts, PRIMARY KEY (search, id)) WITHOUT ROWID;
 """
+_PIECE = re.compile(r"\d.{0,100000}\d*")  # a million numbers at once would take 40 MB
 _decode_row = msgspec.msgpack.Decoder(list[Cell]).decode
 
 
@@ -102,7 +104,9 @@ class Cells:
             f"SELECT group_concat(seq) FROM (SELECT seq {chosen} ORDER BY {choice.order} {limit})",
             *(*choice.values, *choice.order_values),
         )
-        seqs = array("I", msgspec.json.decode(f"[{text or ''}]"))
+        seqs = array("I")
+        for piece in _PIECE.finditer(text or ""):
+            seqs.extend(msgspec.json.decode(f"[{piece[0]}]"))
         if not limit or len(seqs) < _FIRST_ROWS:
             return Order(len(seqs), seqs)
         return Order(self.query(f"SELECT count(*) {chosen}", *choice.values)[0][0], seqs)
