@@ -43,7 +43,7 @@ _COPIED = {
         "title": "title || ' in colour ' || (n * 7919 % 10007)",
         "details": "replace(details, 'prices and', 'colour ' || (n * 7919 % 10007) || ', prices,')",
     },
-    "audit_inlinks": {"sources": "x''", "unique_inlinks": "(id + shift) * 7919 % 1009"},
+    "audit_inlinks": {"sources": "x'01000000'", "unique_inlinks": "(id + shift) * 7919 % 1009"},
     "audit_scores": {},
 }
 
