@@ -15,7 +15,9 @@ from crawler.audit.facts.columns import SLOW_ADVICE, TOO_SLOW, has_expression
 from crawler.audit.options import check_options, failing_checks
 from crawler.audit.probing.prober import probe_all
 from crawler.audit.tables.note import AuditNote
+from crawler.audit.tables.pages import url_of
 from crawler.engine.plan import Plan
+from crawler.engine.workers.crashes import ADVICE
 from crawler.errors import Exit
 from crawler.model import Severity
 from crawler.publish.summary import AuditResult, CheckResult, NotChecked, Summary
@@ -56,7 +58,10 @@ class Auditor:
         _warn_of_slow_expressions(store, settings.extract)
         audit = _result(note)
         summary.audit = audit = self._baseline.narrow(audit, site) if self._baseline else audit
-        if audit.failed_on and summary.exit_code is Exit.DONE:
+        _warn_of_idle_gates(note)
+        # A check that did not run has not passed.
+        is_incomplete = _report_crashes(store) and failing_checks(settings.fail_on, CHECKS)
+        if (audit.failed_on or is_incomplete) and summary.exit_code is Exit.DONE:
             summary.exit_code = Exit.FINDINGS
         if settings.report:
             from crawler.web.write import write_report
@@ -73,6 +78,24 @@ def _warn_of_slow_expressions(store: Store, columns: tuple[str, ...]) -> None:
             " columns say %s: %s. %s",
             *(TOO_SLOW, f"{pages:,}", SLOW_ADVICE),
         )
+
+
+def _warn_of_idle_gates(note: AuditNote) -> None:
+    for name in filter(note.unchecked.__contains__, note.settings.fail_on):
+        log.warning("--fail-on: %s was not checked: %s.", name, note.unchecked[name])
+
+
+def _report_crashes(store: Store) -> bool:
+    query = """SELECT count(*), min(id), json_extract(details, '$.crash') FROM audit_pages
+               WHERE instr(details, '"crash":"') AND json_extract(details, '$.crash') NOT NULL"""
+    count, first, crash = store.sql.execute(query).fetchone()
+    if count:
+        log.error(
+            "sitecomb itself failed to audit %s %s (%s). The sitemap is not affected. %s",
+            "1 page," if count == 1 else f"{count:,} pages, such as",
+            *(url_of(store, first), crash, ADVICE),
+        )
+    return bool(count)
 
 
 def _result(note: AuditNote) -> AuditResult:

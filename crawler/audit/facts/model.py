@@ -57,6 +57,7 @@ class Details(Struct, omit_defaults=True, gc=False):
     has_form: bool = False
     insecure_forms: dict[str, str] = {}  # the origin that they send to, and the fault
     faults: dict[str, str] = {}  # what each `@group.markup` check found, by its id
+    crash: str = ""  # sitecomb's own fault, which kept it from reading the rest
 
 
 class Anchors(Struct, frozen=True, array_like=True, gc=False):

@@ -106,10 +106,16 @@ def _report(run: Run, summary: Summary, changes: list[Change]) -> None:
         append_to_log(run.log_file, "ERROR", message)
         note(message, "held back", "yellow")
     elif summary.exit_code is Exit.FINDINGS:
-        checks = ", ".join(summary.audit.failed_on) if summary.audit else ""
-        message = f"--fail-on: {f'the audit found {checks}' if checks else 'an alert is open'}."
+        message = f"--fail-on: {_failed_on(summary)}."
         append_to_log(run.log_file, "ERROR", message)
         complain(message)
+
+
+def _failed_on(summary: Summary) -> str:
+    if summary.audit and summary.audit.failed_on:
+        return f"the audit found {', '.join(summary.audit.failed_on)}"
+    is_open = any(alert.state != "over" for alert in summary.alerts)
+    return "an alert is open" if is_open else "the audit could not check everything"
 
 
 def _print_news(summary: Summary) -> None:
