@@ -70,6 +70,7 @@ class Check:
     needs: str = ""  # the flag without which it has nothing to go by
     tests: Material | None = None  # by default, the listed HTML pages
     is_optional: bool = False  # a matter of taste, which runs only if asked for
+    gist: str = ""  # what a template does wrong, where each page's finding has its own detail
     on_page: PageTest | None = None
     on_site: SiteTest | None = None
 
@@ -80,6 +81,7 @@ class _Described(TypedDict):
     needs: NotRequired[str]
     tests: NotRequired[Material]
     is_optional: NotRequired[bool]
+    gist: NotRequired[str]
 
 
 def is_content(page: Page) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from crawler.audit.check import AUDIT, CHECK_EXTERNAL, AuditedSite, Check
 from crawler.settings.audit import ALL_CHECKS, Audit
 
+NEEDS_NEW_CRAWL = "it needs a crawl by this release"
 # What these look for may be on the pages that are still queued.
 _NEED_WHOLE_CRAWL = frozenset(
     {"sitemap-orphan", "sitemap-stray", "nofollow-only", "linked-from-non-indexable"}
@@ -27,7 +28,7 @@ def obstacle(check: Check, site: AuditedSite, gathered_for: Collection[str]) -> 
     if not is_given.get(check.needs, True):
         return f"it needs {check.needs}"
     if check.needs and check.id not in gathered_for:
-        return "it needs a crawl by this release"
+        return NEEDS_NEW_CRAWL
     if site.crawl.phase != "closed" and check.id in _NEED_WHOLE_CRAWL:
         return "it needs a finished crawl"
     return None

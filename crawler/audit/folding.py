@@ -13,12 +13,16 @@ from crawler.urls.sections import sections_of
 # Nobody types the same faulty markup again and again, but an editor may leave many fields empty.
 FEWEST_IN_MARKUP = 3
 FEWEST_IN_CONTENT = 20
+AS_ON = ", as on "  # between what a folded finding says of all its pages, and an example
 _MOST_OF_A_KIND = 0.8
 _VALUES = re.compile(r"(?<==)[^&]*|(?<!%)(?<!%[0-9A-F])[0-9]+")  # escapes are letters
 
 
-def of_a_template(site: AuditedSite, ids: Sequence[int]) -> Sequence[int]:
-    """Of some pages with one fault, those whose kind nearly all have it; none if they are few."""
+def of_a_template(site: AuditedSite, ids: Sequence[int], *, strays: bool = False) -> Sequence[int]:
+    """Of some pages with one fault, those whose kind nearly all have it; none if they are few.
+
+    With `strays`, also those of no kind, as are all pages that are not listed.
+    """
     if len(ids) < FEWEST_IN_CONTENT:
         return ()
     kinds = kinds_of(site)
@@ -26,6 +30,8 @@ def of_a_template(site: AuditedSite, ids: Sequence[int]) -> Sequence[int]:
         return ids
     counts = Counter(map(kinds.by_id.__getitem__, ids))
     struck = {k for k, count in counts.items() if k and count >= _MOST_OF_A_KIND * kinds.sizes[k]}
+    if strays:
+        struck.add(0)
     alike = [each for each in ids if kinds.by_id[each] in struck]
     return alike if len(alike) >= FEWEST_IN_CONTENT else ()
 

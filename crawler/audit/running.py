@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from crawler.audit import folding
 from crawler.audit.catalogue import MARKUP_TESTS
-from crawler.audit.check import AuditedSite, Check, Hit, is_content
+from crawler.audit.check import NOTE, AuditedSite, Check, Hit, is_content
+from crawler.audit.checks.parameters import own_pages
 from crawler.audit.tables import writer
-from crawler.audit.tables.pages import pages
+from crawler.audit.tables.pages import pages, url_of
 from crawler.model import Verdict
 from crawler.store.database import Store, pack
 
@@ -15,9 +16,12 @@ def run_checks(site: AuditedSite, checks: Sequence[Check]) -> None:
     store, copies = site.store, _copies(site.store)
     by_page = [check for check in checks if check.on_page]
     _save(store, _page_hits(site, by_page), copies)
-    for check in by_page:
-        _save(store, ((check, hit) for hit in _fold(site, check)), copies)
     _save(store, ((c, hit) for c in checks if c.on_site for hit in c.on_site(site)), copies)
+    for check in checks:
+        if check.on_page or check.gist:
+            _save(store, ((check, hit) for hit in _fold(site, check)), copies)
+        if check.on_page and check.severity is NOTE:
+            _spare_facets(site, check)
 
 
 def _page_hits(site: AuditedSite, checks: Sequence[Check]) -> Iterator[tuple[Check, Hit]]:
@@ -30,26 +34,49 @@ def _page_hits(site: AuditedSite, checks: Sequence[Check]) -> Iterator[tuple[Che
                     yield check, Hit(page.id, detail, (page.id,))
 
 
+def _spare_facets(site: AuditedSite, check: Check) -> None:
+    query = "SELECT url_id FROM audit_findings WHERE check_id = ? AND url_id NOT NULL"
+    ids = [each for (each,) in site.store.sql.execute(query, (check.id,))]
+    if len(own := own_pages(site, check.id, ids)) < len(ids):
+        _delete(site.store, check, set(ids).difference(own))
+
+
+def _delete(store: Store, check: Check, url_ids: Iterable[int]) -> None:
+    store.sql.execute(
+        """DELETE FROM audit_findings
+           WHERE check_id = ? AND url_id IN (SELECT value FROM json_each(?))""",
+        (check.id, str(list(url_ids))),
+    )
+
+
 def _fold(site: AuditedSite, check: Check) -> list[Hit]:
     """Takes out the stored findings that say the same of many pages, and returns one for each."""
-    is_markup, sql = check.id in MARKUP_TESTS, site.store.sql
-    alike = sql.execute(
+    hits = list(_by_gist(site, check) if check.gist else _by_detail(site, check))
+    if hits:
+        _delete(site.store, check, (each for hit in hits for each in hit.sources))
+    return hits
+
+
+def _by_detail(site: AuditedSite, check: Check) -> Iterator[Hit]:
+    is_markup = check.id in MARKUP_TESTS
+    alike = site.store.sql.execute(
         """SELECT detail, group_concat(url_id) FROM audit_findings WHERE check_id = ?
            GROUP BY detail HAVING count(*) >= ?""",
         (check.id, folding.FEWEST_IN_MARKUP if is_markup else folding.FEWEST_IN_CONTENT),
     )
-    hits = []
     for detail, listed in alike:
         ids: Sequence[int] = sorted(map(int, listed.split(",")))
         if ids := ids if is_markup else folding.of_a_template(site, ids):
-            hits.append(folding.as_one(site, detail, ids))
-    if hits:
-        sql.execute(
-            """DELETE FROM audit_findings
-               WHERE check_id = ? AND url_id IN (SELECT value FROM json_each(?))""",
-            (check.id, str([each for hit in hits for each in hit.sources])),
-        )
-    return hits
+            yield folding.as_one(site, detail, ids)
+
+
+def _by_gist(site: AuditedSite, check: Check) -> Iterator[Hit]:
+    store, own = site.store, "FROM audit_findings WHERE check_id = ?"
+    found = sorted(each for (each,) in store.sql.execute(f"SELECT url_id {own}", (check.id,)))
+    if ids := folding.of_a_template(site, found, strays=True):
+        detail = store.value(f"SELECT detail {own} AND url_id = ?", check.id, ids[0])
+        example = f"{url_of(store, ids[0])}: {detail}"
+        yield folding.as_one(site, check.gist + folding.AS_ON + example, ids)
 
 
 def _save(store: Store, hits: Iterable[tuple[Check, Hit]], copies: Mapping[int, int]) -> None:

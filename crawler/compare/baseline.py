@@ -12,6 +12,8 @@ from xxhash import xxh3_64_intdigest
 from crawler.audit.analysis import make_audit
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.check import AUDIT, AuditedSite
+from crawler.audit.choice import NEEDS_NEW_CRAWL
+from crawler.audit.folding import AS_ON
 from crawler.audit.options import failing_checks
 from crawler.audit.tables.findings import AuditFinding, findings
 from crawler.audit.tables.pages import pages, url_of
@@ -41,16 +43,23 @@ class Baseline:
         checks = failing_checks(settings.audit.fail_on, CHECKS)
         with open_finished(path, "--baseline") as (store, crawl):
             continue_on_copy(store)
-            make_audit(AuditedSite(store, crawl, settings.audit, settings.scope.engine))
+            note = make_audit(AuditedSite(store, crawl, settings.audit, settings.scope.engine))
+            self._too_new = {
+                check
+                for check in checks
+                if CHECKS[check].needs == AUDIT and note.unchecked.get(check) == NEEDS_NEW_CRAWL
+            }
             self._site = site_of_crawl(crawl)
             addresses = Addresses(site, self._site)
             self._known: set[int] = set()
+            self._folded: set[int] = set()
             self._templates: set[tuple[str, str]] = set()
             for check in checks:
                 for finding in findings(store, check):
-                    self._known.update(_keys(store, finding, addresses))
+                    self._known.update(keys := list(_keys(store, finding, addresses)))
                     if finding.is_folded:
-                        self._templates.add((check, addresses.in_text(finding.detail)))
+                        self._folded.update(keys)
+                        self._templates.add(_template(finding, addresses))
             listed = pages(store, [Verdict.LISTED]) if self._templates else ()
             self._pages = {_key("", page.url, addresses) for page in listed}
         if not crawl.is_audited and any(CHECKS[check].needs == AUDIT for check in checks):
@@ -64,7 +73,13 @@ class Baseline:
         """The same result, failing only on the checks that have found something new."""
         addresses = Addresses(site_of_crawl(site.crawl), self._site)
         known, new, named = 0, Counter[str](), []
-        for check in audit.failed_on:
+        if unjudged := [check for check in audit.failed_on if check in self._too_new]:
+            log.warning(
+                "--baseline: an earlier release crawled it, so it cannot tell what is new for %s."
+                " Their findings do not count until you crawl the baseline again.",
+                ", ".join(unjudged),
+            )
+        for check in (check for check in audit.failed_on if check not in self._too_new):
             for finding in findings(site.store, check):
                 if self._knows(site.store, finding, addresses):
                     known += 1
@@ -78,14 +93,25 @@ class Baseline:
 
     def _knows(self, store: Store, finding: AuditFinding, addresses: Addresses) -> bool:
         """A template's old fault is no news on a new page, but it is on one that was sound."""
+        urls = (url_of(store, each) for each in finding.source_ids)
         if not finding.is_folded:
-            return not self._known.isdisjoint(_keys(store, finding, addresses))
-        is_old = (finding.check_id, addresses.in_text(finding.detail)) in self._templates
+            # It may be what is left of a template's fault.
+            return not self._known.isdisjoint(_keys(store, finding, addresses)) or (
+                bool(finding.source_ids)
+                and all(_key(finding.check_id, url, addresses) in self._folded for url in urls)
+            )
+        is_old = _template(finding, addresses) in self._templates
         return all(
             _key(finding.check_id, url, addresses) in self._known
             or (is_old and _key("", url, addresses) not in self._pages)
-            for url in (url_of(store, each) for each in finding.source_ids)
+            for url in urls
         )
+
+
+def _template(finding: AuditFinding, addresses: Addresses) -> tuple[str, str]:
+    """Without its example, which may be another page each time."""
+    gist = addresses.in_text(finding.detail.partition(AS_ON)[0])
+    return finding.check_id, _without_digits("", gist)
 
 
 def _keys(store: Store, finding: AuditFinding, addresses: Addresses) -> Iterator[int]:

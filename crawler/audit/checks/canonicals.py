@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import chain, groupby, islice
 
+from crawler.audit import folding
 from crawler.audit.check import (
     AUDIT,
     BROKEN,
@@ -27,7 +29,7 @@ from crawler.page.markup import Attributes, head_links, is_canonical, relations
 from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
 from crawler.urls.families import family_of
-from crawler.urls.identity import identity, join
+from crawler.urls.identity import identity, join, split_origin
 from crawler.urls.twins import twin_key
 
 group = CheckGroup("Canonicals")
@@ -124,9 +126,17 @@ def canonical_chain(site: AuditedSite) -> Iterator[Hit]:
     tests=_CANONICALS,
 )
 def canonical_off_site(site: AuditedSite) -> Iterator[Hit]:
-    for url, sources in queries.groups(site.store, Topic.CANONICAL):
-        if not url.startswith(identity(site.crawl.site)):
-            yield Hit(url, f"Not under {site.crawl.site}", sources)
+    own, detail = identity(site.crawl.site), f"Not under {site.crawl.site}"
+    named = queries.groups(site.store, Topic.CANONICAL)
+    elsewhere = (Hit(url, detail, sources) for url, sources in named if not url.startswith(own))
+    for origin, hits in groupby(elsewhere, lambda hit: split_origin(str(hit.subject))[0]):
+        first = list(islice(hits, folding.FEWEST_IN_CONTENT))
+        if len(first) < folding.FEWEST_IN_CONTENT:
+            yield from first
+        else:
+            ids = sorted({each for hit in chain(first, hits) for each in hit.sources})
+            example = f"{url_of(site.store, first[0].sources[0])}: {first[0].subject}"
+            yield folding.as_one(site, f"Each page names {origin}{folding.AS_ON}{example}", ids)
 
 
 @group.site(
@@ -136,6 +146,7 @@ def canonical_off_site(site: AuditedSite) -> Iterator[Hit]:
     why="Engines ignore all of a page's canonicals if they name different URLs.",
     fix="Keep one. A theme, a plug-in and a Link header may each be adding their own.",
     tests=_CANONICALS,
+    gist="Each page names several",
 )
 def canonical_multiple(site: AuditedSite) -> Iterator[Hit]:
     for page in queries.with_detail(site.store, "canonicals", 2):
@@ -165,6 +176,7 @@ def stray_canonicals(page: ParsedPage, elements: Elements) -> tuple[str, ...]:
     fix="Move it into the head, above any element such as div or img, which ends the head early.",
     needs=AUDIT,
     tests=_WRITTEN,
+    gist="Each page has one in the body",
 )
 def canonical_outside_head(site: AuditedSite) -> Iterator[Hit]:
     limits = site.settings

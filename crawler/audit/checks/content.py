@@ -8,6 +8,7 @@ from operator import itemgetter
 from statistics import median_low
 
 from crawler.audit.check import AUDIT, NOTE, WARNING, AuditedSite, CheckGroup, Hit
+from crawler.audit.checks.parameters import own_pages
 from crawler.audit.kinds import FEWEST_OF_A_KIND, kinds_of
 from crawler.audit.similar import near_duplicates
 from crawler.audit.tables import queries
@@ -34,6 +35,8 @@ def thin_page(site: AuditedSite) -> Iterator[Hit]:
         lengths[kind_of[page_id]].append(words)
     usual = {k: median_low(own) for k, own in lengths.items() if len(own) >= FEWEST_OF_A_KIND}
     for page_id, words in site.store.sql.execute(query, (site.settings.min_words,)):
+        if not own_pages(site, "thin-page", [page_id]):
+            continue
         typical, detail = usual.get(kind_of[page_id]), f"{words} word{'s' * (words != 1)}"
         if typical is None or not words:
             yield Hit(page_id, detail, [page_id])
@@ -49,8 +52,9 @@ def thin_page(site: AuditedSite) -> Iterator[Hit]:
     fix="Choose one address. Redirect the others to it, or name it as their canonical.",
 )
 def duplicate_page(site: AuditedSite) -> Iterator[Hit]:
-    for _, sources in queries.sharing(site.store, "text_hash"):
-        yield Hit(sources[0], f"{len(sources):,} pages have the same content", sources)
+    for _, sharing in queries.sharing(site.store, "text_hash"):
+        if len(sources := own_pages(site, "duplicate-page", sharing)) > 1:
+            yield Hit(sources[0], f"{len(sources):,} pages have the same content", sources)
     copies = site.store.sql.execute(
         """SELECT target, id, url FROM visits CROSS JOIN urls USING (id)
            WHERE verdict = ? AND rule = ? ORDER BY target, id""",
@@ -77,7 +81,8 @@ def near_duplicate_page(site: AuditedSite) -> Iterator[Hit]:
         f"""SELECT id, sketch FROM audit_sketches
             WHERE id IN (SELECT min(id) {queries.FROM_CONTENT} GROUP BY text_hash) ORDER BY id"""
     )
-    for leader, others in near_duplicates(sketches, at_least).items():
+    own = (row for row in sketches if own_pages(site, "near-duplicate-page", row[:1]))
+    for leader, others in near_duplicates(own, at_least).items():
         lowest = min(share for _, share in others)
         detail = f"{len(others) + 1:,} pages share about {lowest:.0%} of this one's text or more"
         yield Hit(leader, detail, [leader, *(page_id for page_id, _ in others)])

@@ -1,16 +1,18 @@
 """Titles, descriptions and headings of the pages that are listed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
+from crawler.audit.checks.parameters import own_pages
 from crawler.audit.facts.elements import Elements
 from crawler.audit.folding import fold_repeats
+from crawler.audit.lists import turn
 from crawler.audit.materials import in_store
 from crawler.audit.pixels import description_width, is_full_width, title_width
 from crawler.audit.tables import queries
-from crawler.audit.tables.pages import Page
+from crawler.audit.tables.pages import Page, url_of
 from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
 
@@ -29,8 +31,20 @@ _OUTLINE = (
 
 
 def _shared(site: AuditedSite, column: Literal["title", "description", "h1"]) -> Iterator[Hit]:
-    shared = queries.sharing(site.store, column)
-    return fold_repeats(site, (Hit(text, f"On {len(ids):,} pages", ids) for text, ids in shared))
+    def hits() -> Iterator[Hit]:
+        for text, sharing in queries.sharing(site.store, column):
+            ids = own_pages(site, f"{column}-duplicate", sharing)
+            if len(ids) > 1 and not (column == "h1" and _is_one_list(site, ids)):
+                yield Hit(text, f"On {len(ids):,} pages", ids)
+
+    return fold_repeats(site, hits())
+
+
+def _is_one_list(site: AuditedSite, ids: Sequence[int]) -> bool:
+    """A list keeps its heading from page to page."""
+    first = min((url_of(site.store, each) for each in ids), key=len)
+    turns = (turn(url, first) for each in ids if (url := url_of(site.store, each)) != first)
+    return all(each and each.is_named for each in turns)
 
 
 def _several(texts: tuple[str, ...]) -> str | None:
@@ -92,6 +106,7 @@ def title_duplicate(site: AuditedSite) -> Iterator[Hit]:
     fix="Keep one title element.",
     needs=AUDIT,
     tests=_TITLES,
+    gist="Each page has several titles",
 )
 def title_multiple(page: Page, limits: Audit) -> str | None:
     return _several(page.details.titles)
@@ -164,6 +179,7 @@ def title_narrow(page: Page, limits: Audit) -> str | None:
     needs=AUDIT,
     tests=_H1S,
     is_optional=True,
+    gist="Each page's title repeats its H1",
 )
 def title_same_as_h1(page: Page, limits: Audit) -> str | None:
     return page.title if page.h1 and page.h1.casefold() == page.title.casefold() else None
@@ -202,6 +218,7 @@ def description_duplicate(site: AuditedSite) -> Iterator[Hit]:
     fix="Keep one. A theme and a plug-in may each be adding their own.",
     needs=AUDIT,
     tests=_DESCRIPTIONS,
+    gist="Each page has several descriptions",
 )
 def description_multiple(page: Page, limits: Audit) -> str | None:
     return _several(page.details.descriptions)
@@ -302,6 +319,7 @@ def h1_duplicate(site: AuditedSite) -> Iterator[Hit]:
     fix="Keep one h1, and make the others h2.",
     needs=AUDIT,
     tests=_H1S,
+    gist="Each page has several H1s",
 )
 def h1_multiple(page: Page, limits: Audit) -> str | None:
     return _several(page.details.h1s)

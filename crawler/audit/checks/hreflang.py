@@ -106,6 +106,7 @@ def hreflang_invalid(site: AuditedSite) -> Iterator[Hit]:
     fix="Name one URL for each code.",
     needs=AUDIT,
     tests=_VERSIONS,
+    gist="Each page gives one code several URLs",
 )
 def hreflang_conflict(page: Page, limits: Audit) -> str | None:
     details = page.details
@@ -123,6 +124,7 @@ def hreflang_conflict(page: Page, limits: Audit) -> str | None:
     fix="Make them agree, or declare the versions in one place only.",
     needs=AUDIT,
     tests=_IN_BOTH,
+    gist="They disagree on each page",
 )
 def hreflang_sitemap_differs(page: Page, limits: Audit) -> str | None:
     own, listed = page.details.hreflang, page.details.sitemap_hreflang
@@ -164,6 +166,7 @@ def hreflang_no_self(page: Page, limits: Audit) -> str | None:
     fix="Add the missing links to the page, or stop naming it on the others.",
     needs=AUDIT,
     tests=_VERSIONS,
+    gist="Each page leaves out a version that names it",
 )
 def hreflang_no_return(site: AuditedSite) -> Iterator[Hit]:
     for url, sources in queries.groups(site.store, Topic.HREFLANG):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from crawler.audit.check import NOTE, WARNING, AuditedSite, CheckGroup, Hit
+from crawler.audit.checks.links import is_plain
 from crawler.audit.materials import REQUESTS, in_store
 from crawler.audit.tables import queries
 from crawler.audit.tables.links import source_ids
@@ -32,6 +33,7 @@ _RENDERED = in_store(
     why="One says to drop the page and the other that it equals another, which may be dropped too.",
     fix="Keep the canonical for a duplicate, or noindex for a page to hide, but not both.",
     tests=_NOINDEX,
+    gist="Each page has both",
 )
 def noindex_with_canonical(site: AuditedSite) -> Iterator[Hit]:
     for page in pages(site.store, [Verdict.NOINDEX]):
@@ -47,6 +49,7 @@ def noindex_with_canonical(site: AuditedSite) -> Iterator[Hit]:
     " This shows only where robots.txt lets sitecomb in.",
     fix="Allow the page in robots.txt, so that the noindex is read.",
     tests=_NOINDEX,
+    gist="Each page is blocked",
 )
 def noindex_blocked(site: AuditedSite) -> Iterator[Hit]:
     for page in pages(site.store, [Verdict.BLOCKED]):
@@ -68,7 +71,8 @@ def nofollow_only(site: AuditedSite) -> Iterator[Hit]:
         AND (v.verdict = ? OR v.rule = ?)
         AND v.id NOT IN (SELECT target FROM visits WHERE target NOT NULL)"""
     for page in pages_where(site.store, condition, Seed.USER, Verdict.LISTED, Rule.NOFOLLOW):
-        yield Hit(page.id, "Every link to it is nofollow", source_ids(site.store, page.id))
+        if page.verdict is Verdict.LISTED or is_plain(page.url):
+            yield Hit(page.id, "Every link to it is nofollow", source_ids(site.store, page.id))
 
 
 @group.site(
@@ -108,6 +112,7 @@ def deep_page(page: Page, limits: Audit) -> str | None:
     why="Crawlers that run no scripts see neither its text nor its links, and nor did this audit.",
     fix="Render the page on the server. To audit it as a browser sees it, crawl with --render.",
     tests=_HTML,
+    gist="Scripts fill each page",
 )
 def needs_javascript(site: AuditedSite) -> Iterator[Hit]:
     condition = "v.id IN (SELECT id FROM audit_pages WHERE is_app_shell) AND v.verdict = ?"

@@ -75,7 +75,7 @@ def _to_content(
             yield target, sources
 
 
-def _is_plain(url: str) -> bool:
+def is_plain(url: str) -> bool:
     """Sites keep robots from filters, logins and carts on purpose."""
     return "?" not in url and not is_account_address(url)
 
@@ -150,7 +150,7 @@ def nofollowed_pages(store: Store) -> Iterator[_Linked]:
     def is_wanted(page: Page) -> bool:
         """A page with no other links is for nofollow-only."""
         query = "SELECT 1 FROM audit_inlinks WHERE id = ? AND sources != x''"
-        return _is_plain(page.url) and bool(page.seed >= Seed.USER or store.value(query, page.id))
+        return is_plain(page.url) and bool(page.seed >= Seed.USER or store.value(query, page.id))
 
     for _, links in odd_link_groups(store, Oddity.NOFOLLOW):
         yield from _to_content(store, links, is_wanted)
@@ -262,7 +262,7 @@ def blocked_pages(store: Store) -> Iterator[tuple[int, str, Sequence[int]]]:
     )
     for url_id, url, evidence, sources in rows:
         folders = (url[: slash.end()] for slash in re.finditer("(?<!/)/(?!/)", url))
-        if not actions.match(url) and all(map(_is_plain, (url, *folders))):
+        if not actions.match(url) and all(map(is_plain, (url, *folders))):
             # Without its line, so that it is the same finding after an edit further up.
             yield url_id, re.sub(r" line \d+", "", evidence, count=1), unpack(sources)
 

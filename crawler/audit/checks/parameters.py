@@ -3,19 +3,22 @@
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import islice
+from itertools import filterfalse, islice
 from urllib.parse import unquote_plus
 
 from crawler.audit import lists
 from crawler.audit.check import AUDIT, WARNING, AuditedSite, CheckGroup, Hit
+from crawler.audit.choice import obstacle
 from crawler.audit.facts.elements import Elements
 from crawler.audit.lists import View
 from crawler.audit.materials import in_store
 from crawler.audit.tables import queries
+from crawler.audit.tables.note import current_note
 from crawler.audit.tables.pages import Page, page_by_id, page_by_url, url_of
+from crawler.audit.tables.writer import highest_id
 from crawler.model import Verdict
 from crawler.page.parsed import ParsedPage
 from crawler.store.database import Store
@@ -223,11 +226,12 @@ def _hit(store: Store, subject: str, role: Role, example: int, sources: Sequence
     return Hit(subject, f"{_DOES[role]}: {count}, such as {url_of(store, example)}", sources)
 
 
-def _path_facets(site: AuditedSite) -> Iterator[Hit]:
+@lru_cache(1)
+def _path_facets(site: AuditedSite) -> list[Hit]:
     """Filters that are written as folders, under a list whose heading they keep."""
     store, home = site.store, _home(site)
     found: defaultdict[str, list[int]] = defaultdict(list)
-    for plain, ids in islice(_under_namesakes(store), _MOST_JUDGED) if home else ():
+    for plain, ids, further in islice(_under_namesakes(store), _MOST_JUDGED) if home else ():
         sample = _pages(store, ids[:: max(1, len(ids) // _SAMPLED)][:_SAMPLED])
         views = [
             home
@@ -236,25 +240,30 @@ def _path_facets(site: AuditedSite) -> Iterator[Hit]:
             for page in sample
         ]
         if 2 * views.count(True) > len(views):
-            found[f"{lists.stem(family_of(plain.url).path)}/*"] += ids
-    for family, ids in found.items():
-        yield _hit(store, family, View.FILTERED, ids[0], sorted(ids))
+            start = len(lists.stem(plain.url)) + 1
+            folders = {"".join(url_of(store, i)[start:].partition("/")[:2]) for i in ids}
+            shared = folders.pop() if len(folders) == 1 else ""  # such as filter/
+            found[f"{lists.stem(family_of(plain.url).path)}/{shared}*"] += ids + further
+    return [_hit(store, name, View.FILTERED, ids[0], sorted(ids)) for name, ids in found.items()]
 
 
-def _under_namesakes(store: Store) -> Iterator[tuple[Page, list[int]]]:
-    """Each page, with those below its path that have its H1 and are not named as later pages."""
+def _under_namesakes(store: Store) -> Iterator[tuple[Page, list[int], list[int]]]:
+    """Each page, with those below its path that have its H1 and are not named as later pages.
+
+    Those with a query, such as a filter's second page, come apart.
+    """
     for _, ids in queries.sharing(store, "h1"):
         first, first_id = min(_plain_urls(store, ids), default=("", 0))
         if not first or split_origin(first)[1] == "/":
             continue
         folder, series = f"{lists.stem(first)}/", twins.series_key(first)
-        below = [
-            page_id
-            for url, page_id in _plain_urls(store, ids)
-            if url.startswith(folder) and twins.series_key(url) != series
-        ]
+        below, further = list[int](), list[int]()
+        for page_id in ids:
+            url = url_of(store, page_id)
+            if url.startswith(folder) and twins.series_key(url) != series:
+                (further if "?" in url else below).append(page_id)
         if len(below) > 1:
-            yield from ((plain, below) for plain in _pages(store, [first_id]))
+            yield from ((plain, below, further) for plain in _pages(store, [first_id]))
 
 
 def _plain_urls(store: Store, ids: Sequence[int]) -> Iterator[tuple[str, int]]:
@@ -302,3 +311,25 @@ def search_indexable(site: AuditedSite) -> Iterator[Hit]:
 )
 def parameter_indexable(site: AuditedSite) -> Iterator[Hit]:
     return _with_role(site, View.SAME)
+
+
+@lru_cache(1)
+def _reported(site: AuditedSite) -> bytearray:
+    marks = bytearray(highest_id(site.store) + 1)
+    known = note.known_checks if (note := current_note(site.store)) else ()
+    for check in group.checks:
+        if check.on_site and not obstacle(check, site, known):
+            for hit in check.on_site(site):
+                for page_id in hit.sources:
+                    marks[page_id] = 1
+    return marks
+
+
+def own_pages(site: AuditedSite, check_id: str, ids: Iterable[int]) -> list[int]:
+    """Without those that the checks above report, as the fix for them is not a new title or text.
+
+    A check that --fail-on names keeps all its pages.
+    """
+    if check_id in site.settings.fail_on:
+        return list(ids)
+    return list(filterfalse(_reported(site).__getitem__, ids))

@@ -45,7 +45,7 @@ def json_ld_invalid(site: AuditedSite) -> Iterator[Hit]:
             yield from (Hit(page_id, errors, [page_id]) for page_id, errors in alike)
         else:
             first, errors = min(alike)
-            detail = f"{errors}, as on {url_of(site.store, first)}"
+            detail = f"{errors}{folding.AS_ON}{url_of(site.store, first)}"
             yield folding.as_one(site, detail, sorted(page_id for page_id, _ in alike))
 
 
