@@ -55,9 +55,16 @@ def _secrets(settings: Settings) -> Iterator[str]:
     addresses = *start.url, *start.seed, *start.seeds, start.public_url or ""
     logins = [found[1] for each in addresses if (found := _TYPED_LOGIN.match(each))]
     yield from (each for each in (*logins, *_values(settings)) if len(each) >= _SHORTEST)
+    hosts = set(map(_host, addresses))  # hiding a Referer's would hide each of the site's URLs
     for pair in (*logins, *settings.network.header, settings.network.auth or ""):
-        if len(part := pair.partition(":")[2].strip()) >= _SHORTEST_PART:
+        part = pair.partition(":")[2].strip()
+        if len(part) >= _SHORTEST_PART and ("@" in part or _host(part) not in hosts):
             yield part
+
+
+def _host(address: str) -> str:
+    """With its path, if it has one."""
+    return address.rpartition("@")[2].rpartition("//")[2].rstrip("/")
 
 
 def _values(settings: Settings) -> Iterator[str]:

@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 from crawler.export.saving import write_table
 from crawler.ui.audited import audited_of
 from crawler.ui.downloads import send_file
-from crawler.ui.replies import SITE, asked, reply
+from crawler.ui.replies import SITE, asked, config_of, reply
+from crawler.ui.secrets import Secrets
 from crawler.ui.table.cells import Cells
 from crawler.ui.table.explorer import Explorer
 from crawler.ui.table.reader import in_background
@@ -41,6 +42,11 @@ async def _explorer(request: web.Request) -> Explorer:
     return kept.setdefault(site, found or Explorer(audited))
 
 
+def _secrets(request: web.Request) -> Secrets:
+    """A site may repeat them, as in a redirect."""
+    return Secrets(config_of(request).settings)
+
+
 async def cells_of(request: web.Request) -> Cells:
     return (await _explorer(request)).cells
 
@@ -48,15 +54,20 @@ async def cells_of(request: web.Request) -> Cells:
 @routes.get(f"{SITE}/urls")
 async def screen_of_rows(request: web.Request) -> web.Response:
     screen, explorer = asked(request, _Screen), await _explorer(request)
-    return reply(
-        await asyncio.to_thread(explorer.screen, request.query, screen.start, screen.count)
-    )
+
+    def read() -> object:
+        found = explorer.screen(request.query, screen.start, screen.count)
+        return found | {"rows": _secrets(request).hide_in(found["rows"])}
+
+    return reply(await asyncio.to_thread(read))
 
 
 @routes.get(f"{SITE}/urls.{{format:csv|xlsx}}", allow_head=False)
 async def download(request: web.Request) -> web.StreamResponse:
     ending, explorer = request.match_info["format"], await _explorer(request)
-    table = await in_background(lambda: explorer.table(request.query))
+    table = await in_background(
+        lambda: _secrets(request).hide_in_table(explorer.table(request.query))
+    )
     return await send_file(request, "urls", ending, partial(write_table, table, ending))
 
 

@@ -216,8 +216,8 @@ def test_the_rows_follow_a_crawl_that_is_stopped_and_resumed(app, serve):
         place = [column["key"] for column in answer["columns"]].index("verdict")
         return [row[place] for row in answer["rows"]], answer["version"]
 
-    site = serve({"/": page("/a", title="Home"), "/a": page(title="A", delay=30)})
-    config = app.add_site("slow", site)
+    site = serve({"/": page("/a", title="Hello, sesame-1234"), "/a": page(title="A", delay=30)})
+    config = app.add_site("slow", site, f'header = ["X-Key: sesame-1234", "Referer: {site.url}"]')
     running = app.sitecomb.start("crawl", "--config", config)
     try:
         state = app.folder / "slow" / "state.db"
@@ -231,3 +231,6 @@ def test_the_rows_follow_a_crawl_that_is_stopped_and_resumed(app, serve):
     app.sitecomb("crawl", "--config", config)
     assert verdicts(version=version) == (so_far, version)
     assert verdicts()[0] == ["listed", "listed"]
+    for ending in ("", ".csv"):
+        sent = app.request("GET", f"/api/sites/slow/urls{ending}").body.decode()
+        assert ("Hello, •••" in sent, "sesame" in sent, site.url in sent) == (True, False, True)
