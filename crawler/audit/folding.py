@@ -41,6 +41,24 @@ def as_one(site: AuditedSite, detail: str, ids: Sequence[int]) -> Hit:
     return Hit(shared_pattern(url_of(site.store, each) for each in ids), detail, ids, True)
 
 
+def fold_hosts(site: AuditedSite, hits: Iterable[Hit]) -> Iterator[Hit]:
+    """Findings about other hosts' URLs. Many on one host come from one wrong setting."""
+    first: defaultdict[str, list[tuple[str, Hit]]] = defaultdict(list)
+    pages: defaultdict[str, set[int]] = defaultdict(set)
+    for hit in hits:
+        url = hit.subject if isinstance(hit.subject, str) else url_of(site.store, hit.subject)
+        pages[origin := split_origin(url)[0]].update(hit.sources)
+        if len(first[origin]) < FEWEST_IN_CONTENT:
+            first[origin].append((url, hit))
+    for origin, found in first.items():
+        if len(found) < FEWEST_IN_CONTENT:
+            yield from (hit for _, hit in found)
+        else:
+            url, hit = found[0]
+            example = f"{url_of(site.store, hit.sources[0])}: {url}"
+            yield as_one(site, f"Each page names {origin}{AS_ON}{example}", sorted(pages[origin]))
+
+
 def fold_repeats(site: AuditedSite, hits: Iterable[Hit]) -> Iterator[Hit]:
     """Sets of pages that share a text. Many that differ by one ending come from one template."""
     by_endings: defaultdict[str, list[Hit]] = defaultdict(list)

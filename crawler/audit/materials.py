@@ -38,3 +38,5 @@ PAGES = in_store(
     "no HTML page is listed", f"SELECT 1 {queries.FROM_CONTENT} AND instr(content_type, 'html')"
 )
 REQUESTS = in_store("nothing was requested", "SELECT 1 FROM visits WHERE status IS NOT NULL")
+LINKS = in_store("no page has links", "SELECT 1 FROM audit_inlinks")
+OWN_LINKS = in_store("no page links to another", "SELECT 1 FROM audit_pages WHERE outlinks")

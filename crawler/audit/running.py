@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from crawler.audit import folding
 from crawler.audit.catalogue import MARKUP_TESTS
 from crawler.audit.check import NOTE, AuditedSite, Check, Hit, is_content
-from crawler.audit.checks.parameters import own_pages
+from crawler.audit.checks.parameters import told_of
 from crawler.audit.tables import writer
 from crawler.audit.tables.pages import pages, url_of
 from crawler.model import Verdict
@@ -20,7 +20,7 @@ def run_checks(site: AuditedSite, checks: Sequence[Check]) -> None:
     for check in checks:
         if check.on_page or check.gist:
             _save(store, ((check, hit) for hit in _fold(site, check)), copies)
-        if check.on_page and check.severity is NOTE:
+        if check.severity is NOTE:
             _spare_facets(site, check)
 
 
@@ -36,9 +36,9 @@ def _page_hits(site: AuditedSite, checks: Sequence[Check]) -> Iterator[tuple[Che
 
 def _spare_facets(site: AuditedSite, check: Check) -> None:
     query = "SELECT url_id FROM audit_findings WHERE check_id = ? AND url_id NOT NULL"
-    ids = [each for (each,) in site.store.sql.execute(query, (check.id,))]
-    if len(own := own_pages(site, check.id, ids)) < len(ids):
-        _delete(site.store, check, set(ids).difference(own))
+    ids = (each for (each,) in site.store.sql.execute(query, (check.id,)))
+    if spared := list(filter(told_of(site, check.id), ids)):
+        _delete(site.store, check, spared)
 
 
 def _delete(store: Store, check: Check, url_ids: Iterable[int]) -> None:

@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import chain, groupby, islice
 
-from crawler.audit import folding
 from crawler.audit.check import (
     AUDIT,
     BROKEN,
@@ -19,6 +17,7 @@ from crawler.audit.check import (
 )
 from crawler.audit.checks.head import HEAD_ENDS_EARLY
 from crawler.audit.facts.elements import Elements
+from crawler.audit.folding import fold_hosts
 from crawler.audit.lists import is_later_page
 from crawler.audit.materials import has_all_links, in_details, in_store, with_all_links
 from crawler.audit.tables import queries
@@ -29,7 +28,7 @@ from crawler.page.markup import Attributes, head_links, is_canonical, relations
 from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
 from crawler.urls.families import family_of
-from crawler.urls.identity import identity, join, split_origin
+from crawler.urls.identity import identity, join
 from crawler.urls.twins import twin_key
 
 group = CheckGroup("Canonicals")
@@ -129,14 +128,7 @@ def canonical_off_site(site: AuditedSite) -> Iterator[Hit]:
     own, detail = identity(site.crawl.site), f"Not under {site.crawl.site}"
     named = queries.groups(site.store, Topic.CANONICAL)
     elsewhere = (Hit(url, detail, sources) for url, sources in named if not url.startswith(own))
-    for origin, hits in groupby(elsewhere, lambda hit: split_origin(str(hit.subject))[0]):
-        first = list(islice(hits, folding.FEWEST_IN_CONTENT))
-        if len(first) < folding.FEWEST_IN_CONTENT:
-            yield from first
-        else:
-            ids = sorted({each for hit in chain(first, hits) for each in hit.sources})
-            example = f"{url_of(site.store, first[0].sources[0])}: {first[0].subject}"
-            yield folding.as_one(site, f"Each page names {origin}{folding.AS_ON}{example}", ids)
+    return fold_hosts(site, elsewhere)
 
 
 @group.site(

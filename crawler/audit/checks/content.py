@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import filterfalse, groupby
 from math import inf
 from operator import itemgetter
 from statistics import median_low
 
 from crawler.audit.check import AUDIT, NOTE, WARNING, AuditedSite, CheckGroup, Hit
-from crawler.audit.checks.parameters import own_pages
+from crawler.audit.checks.assets import IMAGES
+from crawler.audit.checks.parameters import told_of
 from crawler.audit.kinds import FEWEST_OF_A_KIND, kinds_of
 from crawler.audit.similar import near_duplicates
 from crawler.audit.tables import queries
@@ -35,8 +36,6 @@ def thin_page(site: AuditedSite) -> Iterator[Hit]:
         lengths[kind_of[page_id]].append(words)
     usual = {k: median_low(own) for k, own in lengths.items() if len(own) >= FEWEST_OF_A_KIND}
     for page_id, words in site.store.sql.execute(query, (site.settings.min_words,)):
-        if not own_pages(site, "thin-page", [page_id]):
-            continue
         typical, detail = usual.get(kind_of[page_id]), f"{words} word{'s' * (words != 1)}"
         if typical is None or not words:
             yield Hit(page_id, detail, [page_id])
@@ -53,7 +52,7 @@ def thin_page(site: AuditedSite) -> Iterator[Hit]:
 )
 def duplicate_page(site: AuditedSite) -> Iterator[Hit]:
     for _, sharing in queries.sharing(site.store, "text_hash"):
-        if len(sources := own_pages(site, "duplicate-page", sharing)) > 1:
+        if len(sources := list(filterfalse(told_of(site, "duplicate-page"), sharing))) > 1:
             yield Hit(sources[0], f"{len(sources):,} pages have the same content", sources)
     copies = site.store.sql.execute(
         """SELECT target, id, url FROM visits CROSS JOIN urls USING (id)
@@ -81,7 +80,8 @@ def near_duplicate_page(site: AuditedSite) -> Iterator[Hit]:
         f"""SELECT id, sketch FROM audit_sketches
             WHERE id IN (SELECT min(id) {queries.FROM_CONTENT} GROUP BY text_hash) ORDER BY id"""
     )
-    own = (row for row in sketches if own_pages(site, "near-duplicate-page", row[:1]))
+    is_told_of = told_of(site, "near-duplicate-page")
+    own = (row for row in sketches if not is_told_of(row[0]))
     for leader, others in near_duplicates(own, at_least).items():
         lowest = min(share for _, share in others)
         detail = f"{len(others) + 1:,} pages share about {lowest:.0%} of this one's text or more"
@@ -95,6 +95,7 @@ def near_duplicate_page(site: AuditedSite) -> Iterator[Hit]:
     why="Screen readers and image search cannot tell what it shows.",
     fix='Describe it in an alt attribute, or write alt="" if it is only decoration.',
     needs=AUDIT,
+    tests=IMAGES,
 )
 def alt_missing(site: AuditedSite) -> Iterator[Hit]:
     for url, sources in queries.groups(site.store, Topic.NO_ALT):

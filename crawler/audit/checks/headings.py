@@ -1,11 +1,11 @@
 """Titles, descriptions and headings of the pages that are listed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import Literal
 
 from crawler.audit.check import AUDIT, ERROR, NOTE, WARNING, AuditedSite, CheckGroup, Hit
-from crawler.audit.checks.parameters import own_pages
+from crawler.audit.checks.parameters import told_of
 from crawler.audit.facts.elements import Elements
 from crawler.audit.folding import fold_repeats
 from crawler.audit.lists import turn
@@ -33,7 +33,7 @@ _OUTLINE = (
 def _shared(site: AuditedSite, column: Literal["title", "description", "h1"]) -> Iterator[Hit]:
     def hits() -> Iterator[Hit]:
         for text, sharing in queries.sharing(site.store, column):
-            ids = own_pages(site, f"{column}-duplicate", sharing)
+            ids = list(filterfalse(told_of(site, f"{column}-duplicate"), sharing))
             if len(ids) > 1 and not (column == "h1" and _is_one_list(site, ids)):
                 yield Hit(text, f"On {len(ids):,} pages", ids)
 

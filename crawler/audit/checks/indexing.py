@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crawler.audit.check import NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.checks.links import is_plain
-from crawler.audit.materials import REQUESTS, in_store
+from crawler.audit.materials import LINKS, OWN_LINKS, REQUESTS, in_store
 from crawler.audit.tables import queries
 from crawler.audit.tables.links import source_ids
 from crawler.audit.tables.pages import Page, pages, pages_where
@@ -15,7 +15,6 @@ from crawler.urls.identity import identity
 group = CheckGroup("Indexing")
 
 _NOINDEX = in_store("no page says noindex", "SELECT 1 FROM audit_pages WHERE is_noindex")
-_LINKS = in_store("no page has links", "SELECT 1 FROM audit_inlinks")
 _HTML = in_store(
     "no HTML page was read", "SELECT 1 FROM audit_pages WHERE instr(content_type, 'html') AND size"
 )
@@ -63,7 +62,7 @@ def noindex_blocked(site: AuditedSite) -> Iterator[Hit]:
     "Reached only by nofollow links",
     why="Engines may never find the page, and no link passes it any weight.",
     fix="If it belongs in search, remove nofollow from a link to it or from the linking page.",
-    tests=_LINKS,
+    tests=LINKS,
 )
 def nofollow_only(site: AuditedSite) -> Iterator[Hit]:
     condition = """
@@ -100,6 +99,7 @@ def crawler_trap(site: AuditedSite) -> Iterator[Hit]:
     "Deep page",
     why="It is more than --deep-page-clicks from a start URL, so it is found late and seldom.",
     fix="Link to it from a page nearer the home page.",
+    tests=OWN_LINKS,
 )
 def deep_page(page: Page, limits: Audit) -> str | None:
     return f"{page.depth} clicks" if (page.depth or 0) > limits.deep_page_clicks else None

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from crawler.audit import materials
 from crawler.audit.check import (
     AUDIT,
     NOTE,
@@ -18,6 +17,8 @@ from crawler.audit.check import (
 )
 from crawler.audit.facts.areas import Area
 from crawler.audit.facts.link_text import FEWEST_TARGETS, is_stock_phrase
+from crawler.audit.folding import fold_hosts
+from crawler.audit.materials import LINKS, OWN_LINKS
 from crawler.audit.tables.links import page_links, source_ids
 from crawler.audit.tables.odd_links import Oddity, odd_link_groups
 from crawler.audit.tables.pages import Page, page_by_id, page_by_url, url_of
@@ -37,10 +38,6 @@ _NOFOLLOW = 'rel="nofollow"'
 _MANY_LINKS = 1_000
 _FEWEST_FOLDED = 5  # like links to fewer targets than this make a finding for each
 _MOST_CITATIONS = 20  # a link on more pages is the template's, wherever it stands
-_LINKS = materials.in_store("no page has links", "SELECT 1 FROM audit_inlinks")
-_OWN_LINKS = materials.in_store(
-    "no page links to another", "SELECT 1 FROM audit_pages WHERE outlinks"
-)
 
 _Linked = tuple[int, Sequence[int]]  # a URL's id, and the pages that link to it
 
@@ -87,7 +84,7 @@ def is_plain(url: str) -> bool:
     why="Search engines and screen readers learn nothing of the page that it leads to.",
     fix="Give the link a text or an aria-label, or its image an alt text.",
     needs=AUDIT,
-    tests=_OWN_LINKS,
+    tests=OWN_LINKS,
 )
 def anchor_empty(site: AuditedSite) -> Iterator[Hit]:
     single: defaultdict[int, set[int]] = defaultdict(set)
@@ -111,7 +108,7 @@ def anchor_empty(site: AuditedSite) -> Iterator[Hit]:
     why="Search engines take a link's text as a description of the page that it leads to.",
     fix="Name the page in the link, or link its heading too.",
     needs=AUDIT,
-    tests=_OWN_LINKS,
+    tests=OWN_LINKS,
 )
 def anchor_vague(site: AuditedSite) -> Iterator[Hit]:
     for text, links in odd_link_groups(site.store, Oddity.VAGUE):
@@ -136,7 +133,7 @@ def _is_not_about(text: str) -> Callable[[Page], bool]:
     why="The page belongs in search, but these links pass it no weight.",
     fix="Remove nofollow from the link. To keep a page out of search, give it noindex.",
     needs=AUDIT,
-    tests=_OWN_LINKS,
+    tests=OWN_LINKS,
 )
 def nofollow_internal(site: AuditedSite) -> Iterator[Hit]:
     tally = _Tally(nofollowed_pages(site.store))
@@ -162,7 +159,7 @@ def nofollowed_pages(store: Store) -> Iterator[_Linked]:
     "Dead end",
     why="The page links to no other on the site, so visitors and search engines stop there.",
     fix="Add the site's menu, or links to related pages.",
-    tests=_OWN_LINKS,
+    tests=OWN_LINKS,
 )
 def dead_end(page: Page, _: Audit) -> str | None:
     return "No link to another page" if page.inlinks and not page.outlinks else None
@@ -174,7 +171,7 @@ def dead_end(page: Page, _: Audit) -> str | None:
     "Very many links",
     why=f"The page links to over {_MANY_LINKS:,} addresses, so each gets little of its weight.",
     fix="Shorten the menu, or split the list into several pages.",
-    tests=_LINKS,
+    tests=LINKS,
     is_optional=True,
 )
 def many_links(page: Page, _: Audit) -> str | None:
@@ -189,9 +186,13 @@ def many_links(page: Page, _: Audit) -> str | None:
     why="Visitors reach nothing, or a copy that is not meant for them or for search engines.",
     fix="Link to the page on the live site, best by its path alone.",
     needs=AUDIT,
-    tests=_LINKS,
+    tests=LINKS,
 )
 def link_to_staging(site: AuditedSite) -> Iterator[Hit]:
+    return fold_hosts(site, _staging_links(site))
+
+
+def _staging_links(site: AuditedSite) -> Iterator[Hit]:
     store, own_host = site.store, host_of(site.crawl.site)
     known = {bare_host(each) for each in (site.crawl.site, site.crawl.copy) if each}
     stage_at = lru_cache(10_000)(lambda origin: stage_of(host_of(origin), own_host))
@@ -273,7 +274,7 @@ def blocked_pages(store: Store) -> Iterator[tuple[int, str, Sequence[int]]]:
     "Linked only from pages that are out of search",
     why="Engines seldom visit a noindexed or canonicalised page, and in time ignore its links.",
     fix="Link to the page from an indexable one, or let the linking page be indexed.",
-    tests=_OWN_LINKS,
+    tests=OWN_LINKS,
 )
 def linked_from_non_indexable(site: AuditedSite) -> Iterator[Hit]:
     """The further pages of one list make one finding."""

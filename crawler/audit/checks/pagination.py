@@ -11,7 +11,7 @@ from operator import itemgetter
 from crawler.audit import lists
 from crawler.audit.check import AUDIT, NOTE, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.facts.elements import Elements
-from crawler.audit.materials import has_all_links, in_details, in_store, with_all_links
+from crawler.audit.materials import OWN_LINKS, has_all_links, in_details, in_store, with_all_links
 from crawler.audit.tables.pages import page_by_id, url_of
 from crawler.audit.tables.redirects import follow
 from crawler.audit.tables.writer import highest_id
@@ -85,6 +85,7 @@ def pagination_canonical(site: AuditedSite) -> Iterator[Hit]:
     why="Engines visit such pages ever less, and so the entries that only they link to.",
     fix="Let them be indexed, unless other pages link to all of their entries.",
     is_optional=True,
+    tests=OWN_LINKS,
 )
 def pagination_noindex(site: AuditedSite) -> Iterator[Hit]:
     rows = site.store.sql.execute(

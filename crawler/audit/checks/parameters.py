@@ -3,10 +3,10 @@
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import filterfalse, islice
+from itertools import islice
 from urllib.parse import unquote_plus
 
 from crawler.audit import lists
@@ -14,7 +14,7 @@ from crawler.audit.check import AUDIT, WARNING, AuditedSite, CheckGroup, Hit
 from crawler.audit.choice import obstacle
 from crawler.audit.facts.elements import Elements
 from crawler.audit.lists import View
-from crawler.audit.materials import in_store
+from crawler.audit.materials import OWN_LINKS, in_store
 from crawler.audit.tables import queries
 from crawler.audit.tables.note import current_note
 from crawler.audit.tables.pages import Page, page_by_id, page_by_url, url_of
@@ -281,6 +281,7 @@ def _with_role(site: AuditedSite, *roles: Role) -> Iterator[Hit]:
     why="Each filter and order makes another indexable copy of a list, and they multiply.",
     fix="Give them the plain list as canonical, or noindex, or a Disallow in robots.txt.",
     needs=AUDIT,
+    tests=OWN_LINKS,
 )
 def facet_indexable(site: AuditedSite) -> Iterator[Hit]:
     yield from _with_role(site, View.SORTED, View.FILTERED)
@@ -325,11 +326,9 @@ def _reported(site: AuditedSite) -> bytearray:
     return marks
 
 
-def own_pages(site: AuditedSite, check_id: str, ids: Iterable[int]) -> list[int]:
-    """Without those that the checks above report, as the fix for them is not a new title or text.
+def told_of(site: AuditedSite, check_id: str) -> Callable[[int], int]:
+    """Whether the checks above report a page, so that this one need not: their fix mends both.
 
     A check that --fail-on names keeps all its pages.
     """
-    if check_id in site.settings.fail_on:
-        return list(ids)
-    return list(filterfalse(_reported(site).__getitem__, ids))
+    return (lambda _: 0) if check_id in site.settings.fail_on else _reported(site).__getitem__

@@ -211,7 +211,7 @@ def soft_404(site: AuditedSite) -> Iterator[Hit]:
     why="The page has no element with that id, so visitors land at its top.",
     fix="Correct the fragment, or give the id to the place that is meant.",
     needs=AUDIT,
-    tests=_HTML,
+    tests=materials.LINKS,
 )
 def missing_fragment(site: AuditedSite) -> Iterator[Hit]:
     for subject, sources in queries.groups(site.store, Topic.DEAD_FRAGMENT):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from crawler.audit import folding
 from crawler.audit.check import (
     BROKEN,
     NOTE,
@@ -194,8 +195,13 @@ def imported_orphan(site: AuditedSite) -> Iterator[Hit]:
 )
 def not_indexed(site: AuditedSite) -> Iterator[Hit]:
     rows = site.store.sql.execute(
-        """SELECT id, s.status FROM index_statuses s CROSS JOIN urls USING (key)
-           CROSS JOIN visits USING (id) WHERE s.status != ? AND verdict = ? AND rule != ?""",
+        """SELECT s.status, group_concat(id) FROM index_statuses s CROSS JOIN urls USING (key)
+           CROSS JOIN visits USING (id) WHERE s.status != ? AND verdict = ? AND rule != ?
+           GROUP BY s.status""",
         (INDEXED, Verdict.LISTED, Rule.GRACE),
     )
-    return (Hit(page, reason, [page]) for page, reason in rows)
+    for reason, listed in rows:
+        if len(ids := sorted(map(int, listed.split(",")))) >= folding.FEWEST_IN_CONTENT:
+            yield folding.as_one(site, reason, ids)
+        else:
+            yield from (Hit(page, reason, [page]) for page in ids)

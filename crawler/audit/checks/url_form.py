@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from crawler.audit.check import NOTE, WARNING, CheckGroup
 from crawler.audit.facts.elements import Elements
+from crawler.audit.materials import OWN_LINKS
 from crawler.audit.tables.pages import Page
 from crawler.page.parsed import ParsedPage
 from crawler.settings.audit import Audit
@@ -29,6 +30,7 @@ def _path(page: Page) -> str:
     "Campaign parameters in an internal link",
     why="They hide where the visitor came from in analytics, and give engines a second address.",
     fix="Keep utm_ parameters for links from other sites.",
+    tests=OWN_LINKS,
 )
 def url_tracking(page: ParsedPage, elements: Elements) -> str | None:
     if b"utm_" not in page.html:

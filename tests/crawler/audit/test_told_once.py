@@ -1,6 +1,8 @@
 """A shop whose templates have faults, and the gates that stand on its findings."""
 
 import gzip
+import shutil
+import zipfile
 
 import msgspec
 import pytest
@@ -70,6 +72,33 @@ def test_only_one_check_tells_of_open_facets_and_none_of_a_lists_heading_or_a_ca
     assert FACETS.isdisjoint(p for hits in findings.values() for on in hits.values() for p in on)
     assert "/katalog/" in findings["title-short"]
     assert findings.keys().isdisjoint({"h1-duplicate", "nofollow-only"})
+
+
+def test_no_other_check_of_the_catalogue_fires(audited):
+    assert sorted(audited[3]) == [
+        "canonical-off-site",
+        "description-multiple",
+        "facet-indexable",
+        "title-short",
+    ]
+
+
+def test_pages_that_google_left_out_for_one_reason_are_one_finding(audited, sitecomb):
+    site, _, first, _ = audited
+    shutil.copy(first.state, sitecomb.state)
+    with zipfile.ZipFile(export := sitecomb.folder / "Coverage.zip", "w") as file:
+        rows = "".join(f"{site.origin}{path},2026-01-01\n" for path in TEAS)
+        file.writestr("Table.csv", f"URL,Last crawled\n{rows}")
+        file.writestr("Metadata.csv", "Property,Value\nSitemap,All known pages\nIssue,Soft 404\n")
+    sitecomb("import", export, "--state", sitecomb.state)
+    assert found(sitecomb.state, site.origin)["not-indexed"] == {"/tovar/*": set(TEAS[1:])}
+
+
+def test_a_page_with_no_links_or_images_has_not_passed_their_checks(serve, tmp_path):
+    site = serve({"/": sound("home")})
+    audit = crawler.crawl(site.url, state=tmp_path / "state.db", out=tmp_path, audit=True).audit
+    idle = {"alt-missing", "missing-fragment", "url-tracking", "facet-indexable", "deep-page"}
+    assert idle.isdisjoint(audit.passed)
 
 
 def test_a_gate_on_a_check_that_had_nothing_to_test_warns(audited):
