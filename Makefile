@@ -33,7 +33,7 @@ else
 endif
 
 test: $(VENV)/dev.stamp
-	$(BIN)/pytest -n 3 $(value ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile $(value ARGS)
 
 lint: $(VENV)/dev.stamp
 	$(BIN)/ruff check .

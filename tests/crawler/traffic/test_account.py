@@ -190,7 +190,7 @@ def test_the_report_has_the_columns_only_with_data(shop, browser):  # noqa: F811
     for state, has_data in ((shop.plain, False), (shop.state, True)):
         folder = shop.run.folder / f"report-{has_data}"
         shop.run("report", folder, "--state", state)
-        tab.goto(f"{(folder / 'index.html').as_uri()}#urls?sort=-clicks")
+        tab.goto(f"{(folder / 'index.html').as_uri()}#urls{'?sort=-clicks' * has_data}")
         tab.wait_for_selector(".body .row")
         assert ("Clicks" in tab.inner_text(".head")) == has_data
     assert tab.locator(".body .is-clicks").all_inner_texts()[:2] == ["1,200", "40"]
