@@ -92,7 +92,7 @@ const Main = (() => {
     const name = Format.address(site).replace(/^https?:\/\/|\/$/g, "");
     document.title = `${name} · Site audit`;
     document.getElementById("site").textContent = name;
-    const kind = is_finished ? "Site audit" : "Unfinished crawl";
+    const kind = is_finished ? "Site audit" : "Unfinished";
     document.getElementById("crawled").textContent = `${kind} · ${Format.moment(crawled_at)}`;
     document.getElementById("colophon").textContent = `Made with sitecomb ${version}`;
   }
