@@ -81,12 +81,15 @@ def open_store(
 
 
 @contextmanager
-def open_untouched(path: Path) -> Iterator[Store]:
-    """For reading, with no lock. The file keeps its format, so its own release still opens it."""
+def open_untouched(path: Path, *, is_hurried: bool = False) -> Iterator[Store]:
+    """For reading, with no lock. The file keeps its format, so its own release still opens it.
+
+    `is_hurried`: damage is reported when it is met, and not looked for first.
+    """
     _require_file(path)
     with _connect(path) as store:
         is_old = _check_format(store, STEPS) < latest_format(STEPS)
-        if _fails_quick_check(store):
+        if (is_old or not is_hurried) and _fails_quick_check(store):
             raise _damaged(path)
         if is_old:
             continue_on_copy(store)

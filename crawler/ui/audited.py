@@ -6,7 +6,6 @@ A state that holds its audit is read as it is. Any other (a crawl that is unfini
 
 import asyncio
 import shutil
-import sys
 import tempfile
 import time
 import weakref
@@ -19,11 +18,14 @@ from aiohttp import web
 
 from crawler.api.stored import latest_crawl
 from crawler.audit.tables.note import AuditNote, current_note
-from crawler.errors import SitecombError, UsageError
+from crawler.engine.workers.child import ChildProcess
+from crawler.errors import SitecombError
 from crawler.store.database import Store, is_blank, open_store, peek_store
 from crawler.store.migrations import STEPS, latest_format, stored_format
 from crawler.store.notes import CrawlNote
-from crawler.ui.replies import FOLDER
+from crawler.ui.audited_copy import run_audit
+from crawler.ui.children import answer_of
+from crawler.ui.replies import FOLDER, NotCrawledError
 from crawler.version import VERSION
 
 Result = TypeVar("Result")
@@ -31,11 +33,6 @@ Result = TypeVar("Result")
 _KEPT_COPIES = 3
 _QUICK_SECONDS = 5  # a copy that takes no longer is made whenever the crawl has moved on
 _REST = 10  # a slower one only after this many times as long as it took
-
-
-class NotCrawledError(UsageError):
-    def __init__(self) -> None:
-        super().__init__("This site has not been crawled yet.")
 
 
 class MovedOnError(SitecombError):
@@ -116,28 +113,11 @@ class _Copy:
         started, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="sitecomb-"))
         audited = Audited(folder / "state.db", f"copy of {self._look.stamp}")
         weakref.finalize(audited, shutil.rmtree, folder, ignore_errors=True)
-        await _audit_in_child(self._look.state, audited.path)
+        if refusal := await answer_of(ChildProcess(run_audit), (self._look.state, audited.path)):
+            raise SitecombError(refusal)
         seconds = time.monotonic() - started
         self._due_at = 0 if seconds < _QUICK_SECONDS else time.monotonic() + _REST * seconds
         return audited
-
-
-async def _audit_in_child(state: Path, copy: Path) -> None:
-    pipe = asyncio.subprocess.PIPE
-    command = sys.executable, "-P", "-m", "crawler.ui.audited_copy", state.absolute(), copy
-    child = await asyncio.create_subprocess_exec(*command, stdout=pipe, stderr=pipe)
-    try:
-        refusal, fault = await child.communicate()
-    finally:
-        if child.returncode is None:
-            child.kill()
-            await child.wait()
-    if refusal:
-        raise SitecombError(refusal.decode())
-    if child.returncode:
-        raise RuntimeError(
-            f"The audit ended with {child.returncode}: {fault.decode(errors='replace')}"
-        )
 
 
 _COPIES = web.AppKey("copies", dict[Path, _Copy])

@@ -1,4 +1,4 @@
-"""A program that audits a copy of a state file: `python -m crawler.ui.audited_copy STATE COPY`.
+"""The process that audits a copy of a state file.
 
 A large audit would take the server's memory and stall its other requests.
 """
@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from crawler.audit.analysis import ensure_audit
+from crawler.engine.workers.child import Parent
 from crawler.errors import SitecombError
 from crawler.store.database import open_untouched
 
@@ -25,11 +26,12 @@ def write_audited_copy(state: Path, copy: Path) -> None:
         store.commit()
 
 
-if __name__ == "__main__":
+def run_audit(parent: Parent) -> None:
+    """Takes the paths of the state and of its copy. Answers with why it failed, or None."""
     if sys.platform != "win32":
         os.nice(10)  # the crawl comes first
     try:
-        write_audited_copy(*map(Path, sys.argv[1:]))
+        write_audited_copy(*parent.receive())
+        parent.send(None)
     except SitecombError as error:
-        sys.stdout.buffer.write(str(error).encode(errors="replace"))
-        sys.exit(1)
+        parent.send(str(error))

@@ -2,12 +2,18 @@
 
 import asyncio
 import io
+import shutil
+import tempfile
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, BinaryIO, cast
 from urllib.parse import quote
 
 from aiohttp import web
 
+from crawler.export.saving import write_table
+from crawler.export.table import Table
+from crawler.ui.replies import secrets_of
 from crawler.ui.table.reader import in_background
 
 _TYPES = {
@@ -16,10 +22,35 @@ _TYPES = {
 }
 
 
-async def send_file(
-    request: web.Request, name: str, ending: str, write: Callable[[BinaryIO], object]
+async def send_table(request: web.Request, name: str, table: Table) -> web.StreamResponse:
+    """In the format that the address ends in. The file is named for the site and `name`."""
+    return await _send(request, name, lambda outlet: _write(request, table, outlet))
+
+
+async def send_stored_table(
+    request: web.Request, name: str, opening: AbstractContextManager[Table]
 ) -> web.StreamResponse:
-    """The file is named for the site and `name`. `write` runs in a thread."""
+    """By way of a file, so that a download that is paused keeps no view of the state open."""
+
+    def write(outlet: BinaryIO) -> None:
+        with tempfile.TemporaryFile() as file:
+            with opening as table:
+                _write(request, table, file)
+            file.seek(0)
+            shutil.copyfileobj(file, outlet)
+
+    return await _send(request, name, write)
+
+
+def _write(request: web.Request, table: Table, file: BinaryIO) -> None:
+    write_table(secrets_of(request).hide_in_table(table), request.match_info["format"], file)
+
+
+async def _send(
+    request: web.Request, name: str, write: Callable[[BinaryIO], object]
+) -> web.StreamResponse:
+    """`write` runs in a thread."""
+    ending = request.match_info["format"]
     named = quote(f"{request.match_info['site']}-{name}.{ending}", safe="")
     disposition = f"attachment; filename*=UTF-8''{named}"
     response = web.StreamResponse(

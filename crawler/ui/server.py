@@ -15,7 +15,7 @@ from crawler.ui.access import LOOPBACK, add_headers, guard
 from crawler.ui.details import routes as details
 from crawler.ui.folder import SitesFolder
 from crawler.ui.overview import routes as overview
-from crawler.ui.replies import FOLDER, telling_errors
+from crawler.ui.replies import FOLDER, hiding_secrets, telling_errors
 from crawler.ui.review import routes as review
 from crawler.ui.sites import routes as sites
 from crawler.ui.start import routes as start
@@ -27,7 +27,7 @@ _GRACE_SECONDS = 1  # for requests that are under way when the app is stopped
 
 
 def make_app(folder: Path, token: str, port: int) -> web.Application:
-    app = web.Application(middlewares=[guard(token, port), telling_errors])
+    app = web.Application(middlewares=[guard(token, port), hiding_secrets, telling_errors])
     app[FOLDER] = SitesFolder(folder)
     app.on_response_prepare.append(add_headers)
     app.add_routes(page.routes)

@@ -1,7 +1,6 @@
 """Open an app in the browser, to crawl, review and publish sites. It listens on loopback only."""
 
 import argparse
-import tempfile
 import threading
 import webbrowser
 from contextlib import suppress
@@ -26,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from crawler.ui.scratch import scratch_folder
     from crawler.ui.server import serve
 
     folder = (arguments.folder or default_folder()).expanduser().absolute()
@@ -34,13 +34,13 @@ def run(arguments: argparse.Namespace) -> int:
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Name the folder that holds the sites' configs.")
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="sitecomb-") as private:
+    with scratch_folder() as private:
 
         def announce(address: str) -> None:
             note(f"The sites are kept in {folder}. Ctrl-C stops the app, which is at:")
             print(plain(address), flush=True)
             if not arguments.no_browser:
-                _open_browser(address, Path(private) / "open.html")
+                _open_browser(address, private / "open.html")
 
         with suppress(KeyboardInterrupt):
             runtime.run(serve(folder, arguments.port, announce))

@@ -1,9 +1,9 @@
 """The routes of a URL's panel and of the findings. `url` and `page` may be paths on the site."""
 
 import asyncio
-import shutil
-import tempfile
-from typing import Annotated, BinaryIO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
 
 from aiohttp import web
 from msgspec import Meta, Struct
@@ -11,14 +11,14 @@ from msgspec import Meta, Struct
 from crawler.audit.catalogue import CHECKS
 from crawler.audit.tables.note import AuditNote
 from crawler.errors import UsageError
-from crawler.export.saving import write_table
+from crawler.export.table import Table
 from crawler.settings.audit import Audit
 from crawler.store.database import Store
 from crawler.store.last_run import running_since
 from crawler.store.notes import CrawlNote
 from crawler.ui.audited import audited_of, reading_audited
 from crawler.ui.details import findings, pages
-from crawler.ui.downloads import send_file
+from crawler.ui.downloads import send_stored_table
 from crawler.ui.replies import FOLDER, SITE, asked, reading, reply
 
 routes = web.RouteTableDef()
@@ -131,20 +131,15 @@ async def sources_of_finding(request: web.Request) -> web.Response:
 
 @routes.get(f"{SITE}/findings.{{format:csv|xlsx}}", allow_head=False)
 async def download(request: web.Request) -> web.StreamResponse:
-    wanted, ending = asked(request, _OfCheck), request.match_info["format"]
-    audited = await audited_of(request)
+    wanted, audited = asked(request, _OfCheck), await audited_of(request)
 
-    def write(outlet: BinaryIO) -> None:
-        # By way of a file, so that a download that is paused keeps no view of the state open.
-        with tempfile.TemporaryFile(prefix="sitecomb-") as file:
-            with audited.open() as (store, crawl, _):
-                _spare_memory(store)
-                table = findings.table(store, wanted.check, wanted.page_id(store, crawl))
-                write_table(table, ending, file)
-            file.seek(0)
-            shutil.copyfileobj(file, outlet)
+    @contextmanager
+    def opening() -> Iterator[Table]:
+        with audited.open() as (store, crawl, _):
+            _spare_memory(store)
+            yield findings.table(store, wanted.check, wanted.page_id(store, crawl))
 
-    return await send_file(request, wanted.check, ending, write)
+    return await send_stored_table(request, wanted.check, opening())
 
 
 def install(app: web.Application) -> None:

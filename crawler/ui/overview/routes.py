@@ -10,9 +10,9 @@ from msgspec import Struct
 from crawler.audit.tables.note import AuditNote
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote
-from crawler.ui.audited import Audited, NotCrawledError, audited_of, crawl_of
+from crawler.ui.audited import Audited, audited_of, crawl_of
 from crawler.ui.overview.tree import Tree
-from crawler.ui.replies import SITE, asked, reply
+from crawler.ui.replies import SITE, NotCrawledError, asked, reply
 from crawler.web.summary import heading, summary
 
 Result = TypeVar("Result")

@@ -12,7 +12,7 @@ from crawler.sites.configs import SiteConfig
 from crawler.store.database import Store
 from crawler.store.results import visit_of
 from crawler.ui.config_file import EDITING, list_in, update_config
-from crawler.ui.secrets import without_secrets
+from crawler.ui.secrets import Secrets
 from crawler.urls.identity import bare_host, split_origin
 from crawler.urls.patterns import Patterns
 from crawler.urls.site import Site, is_same_site
@@ -83,7 +83,7 @@ def apply_edit(config: SiteConfig, site: Site, edit: Edit) -> None:
     struck = [strike_pattern(each, site) for each in edit.strike]
     added = [page_address(each.strip(), site) for each in edit.add if each.strip()]
     unstruck = [*edit.unstrike, *(url.replace("*", "%2A") for url in added)]
-    show, changes = _shower(config), dict[str, object]()
+    show, changes = Secrets(config.settings).hide, dict[str, object]()
     with EDITING:
         for key, more, fewer in (("omit", struck, unstruck), ("seed", added, edit.unadd)):
             before = list(map(str, list_in(config.path, key)))
@@ -102,22 +102,15 @@ def _edited(
     return list(dict.fromkeys([*(each for each in items if show(each) not in unwanted), *more]))
 
 
-def _shower(config: SiteConfig) -> Callable[[str], str]:
-    """A seed that was written by hand may hold a login."""
-    return lambda item: without_secrets(item, config.settings) if "@" in item else item
-
-
 def decisions_of(config: SiteConfig, site: Site, store: Store) -> Decisions:
-    show = _shower(config)
-
     def added(address: str) -> Added:
         try:
             visit = visit_of(store, page_address(address, site))
         except UsageError:
-            return Added(show(address), Verdict.EXTERNAL, "Not a page of this site")
+            return Added(address, Verdict.EXTERNAL, "Not a page of this site")
         if visit is None or visit.ruling is None:
-            return Added(show(address))
-        return Added(show(address), visit.ruling.verdict, describe(visit.ruling))
+            return Added(address)
+        return Added(address, visit.ruling.verdict, describe(visit.ruling))
 
     settings = config.settings
-    return Decisions([*map(show, settings.scope.omit)], [*map(added, settings.start.seed)])
+    return Decisions(list(settings.scope.omit), [*map(added, settings.start.seed)])

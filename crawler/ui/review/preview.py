@@ -18,7 +18,6 @@ from crawler.sites.configs import SiteConfig
 from crawler.store.crawls import OMITTED_BY
 from crawler.store.database import Store
 from crawler.store.notes import CrawlNote, PublishNote
-from crawler.ui.secrets import without_secrets
 from crawler.urls.patterns import is_one_page
 
 NO_FOLDER = (
@@ -53,7 +52,7 @@ def plan_of(config: SiteConfig) -> Plan:
             raise UsageError("The app has no standard input to read URLs from. Name a file.")
         return make_plan(config.settings, Features())
     except SitecombError as error:
-        raise UsageError(without_secrets(str(error), config.settings)) from None
+        raise UsageError(str(error)) from None
 
 
 def obeys_config(plan: Plan, crawl: CrawlNote) -> bool:

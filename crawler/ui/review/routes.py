@@ -22,7 +22,6 @@ from crawler.ui.review.decisions import Edit, apply_edit, decisions_of, strike_p
 from crawler.ui.review.download import write_download
 from crawler.ui.review.matches import listed_matches
 from crawler.ui.review.preview import NO_FOLDER, Preview, obeys_config, plan_of, preview_of
-from crawler.ui.secrets import without_secrets
 from crawler.ui.watch.jobs import BUSY_ELSEWHERE, JOBS, Job
 from crawler.urls.site import Site
 
@@ -176,7 +175,7 @@ async def _result(job: Job) -> web.Response:
 def _sound_config(request: web.Request) -> SiteConfig:
     config = config_of(request)
     if config.problem:
-        raise UsageError(without_secrets(config.problem, config.settings))
+        raise UsageError(config.problem)
     return config
 
 

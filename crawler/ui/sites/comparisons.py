@@ -19,12 +19,12 @@ from crawler.errors import SitecombError, UsageError
 from crawler.export.table import Row, Table
 from crawler.sites.status import find_state
 from crawler.store.database import is_blank, peek_crawl
+from crawler.ui.children import answer_of
 from crawler.ui.folder import SitesFolder
 from crawler.ui.secrets import Secrets
 from crawler.ui.sites.comparing import Order, Refusal, run_comparison
 
 _KEPT = 3
-_POLL_SECONDS = 0.05
 _ANSWER_SECONDS = 1  # after which the page is told to ask again
 _ABANDONED_SECONDS = 10
 
@@ -83,19 +83,19 @@ class Comparison:
 
         return Table("comparison", COLUMNS, rows())
 
+    def _end_if_abandoned(self) -> None:
+        if time.monotonic() - self._asked_at > _ABANDONED_SECONDS:
+            raise TimeoutError
+
     async def _follow(self, order: Order) -> bytes | Refusal | None:
         child = ChildProcess(run_comparison)
+        answer: bytes | Refusal
         try:
-            await asyncio.to_thread(child.send, (order, self._rows))
-            while not child.poll(0):
-                if time.monotonic() - self._asked_at > _ABANDONED_SECONDS:
-                    return None
-                await asyncio.sleep(_POLL_SECONDS)
-            answer: bytes | Refusal = await asyncio.to_thread(child.receive)
+            answer = await answer_of(child, (order, self._rows), self._end_if_abandoned)
+        except TimeoutError:
+            return None
         except ChildError as error:
             answer = Refusal(order.secrets.hide(f"The comparison broke off: {error}."), False)
-        finally:
-            child.close()
         return answer
 
 

@@ -2,20 +2,18 @@
 
 import asyncio
 import time
-from pathlib import Path
-from typing import Annotated, BinaryIO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
 
 from aiohttp import web
 from msgspec import Meta, Struct
 
-from crawler.export.saving import write_table
-from crawler.sites.status import find_state
-from crawler.store.database import is_blank, open_untouched
+from crawler.export.table import Table
+from crawler.store.database import open_untouched
 from crawler.timeline.queries import parse_since
-from crawler.ui.audited import NotCrawledError
-from crawler.ui.downloads import send_file
-from crawler.ui.replies import FOLDER, SITE, asked, config_of, posted, reply
-from crawler.ui.secrets import Secrets
+from crawler.ui.downloads import send_stored_table, send_table
+from crawler.ui.replies import FOLDER, SITE, asked, posted, reply, state_of
 from crawler.ui.sites.changes import changes_content, changes_table
 from crawler.ui.sites.comparisons import Comparisons, order_for
 from crawler.ui.sites.listing import Listing
@@ -43,34 +41,32 @@ async def all_sites(request: web.Request) -> web.Response:
     return reply({"folder": str(request.app[FOLDER].path), "sites": sites})
 
 
-def _asked_changes(request: web.Request) -> tuple[Path, int | None, Secrets]:
-    settings, given = config_of(request).settings, request.query.get("since")
-    since = parse_since(given, "Since") if given else None
-    if (state := find_state(settings)) is None or is_blank(state):
-        raise NotCrawledError
-    return state, since, Secrets(settings)
+def _since(request: web.Request) -> int | None:
+    given = request.query.get("since")
+    return parse_since(given, "Since") if given else None
 
 
 @routes.get(f"{SITE}/changes")
 async def changes(request: web.Request) -> web.Response:
+    since = _since(request)
+
     def read() -> object:
-        state, since, secrets = _asked_changes(request)
-        with open_untouched(state) as store:
-            return secrets.hide_in(changes_content(store, since))
+        with open_untouched(state_of(request)) as store:
+            return changes_content(store, since)
 
     return reply(await asyncio.to_thread(read))
 
 
 @routes.get(f"{SITE}/changes{_FILE}", allow_head=False)
 async def download_changes(request: web.Request) -> web.StreamResponse:
-    state, since, secrets = await asyncio.to_thread(_asked_changes, request)
-    ending = request.match_info["format"]
+    since, state = _since(request), await asyncio.to_thread(state_of, request)
 
-    def write(file: BinaryIO) -> None:
+    @contextmanager
+    def opening() -> Iterator[Table]:
         with open_untouched(state) as store:
-            write_table(secrets.hide_in_table(changes_table(store, since)), ending, file)
+            yield changes_table(store, since)
 
-    return await send_file(request, "changes", ending, write)
+    return await send_stored_table(request, "changes", opening())
 
 
 @routes.post(f"{SITE}/comparison")
@@ -85,8 +81,7 @@ async def comparison(request: web.Request) -> web.Response:
 @routes.get(f"{SITE}/comparison{_FILE}", allow_head=False)
 async def download_comparison(request: web.Request) -> web.StreamResponse:
     table = request.app[_COMPARISONS].table(asked(request, _Kept).id)
-    ending = request.match_info["format"]
-    return await send_file(request, "comparison", ending, lambda to: write_table(table, ending, to))
+    return await send_table(request, "comparison", table)
 
 
 def install(app: web.Application) -> None:

@@ -46,7 +46,7 @@ async def add_site(request: web.Request) -> web.Response:
 @routes.get(f"{SITE}/settings")
 async def settings_of_site(request: web.Request) -> web.Response:
     folder, name = request.app[FOLDER], request.match_info["site"]
-    return reply(await asyncio.to_thread(site_form, folder, name))
+    return reply(await asyncio.to_thread(site_form, folder, name), is_exact=True)
 
 
 @routes.post(f"{SITE}/settings")
@@ -87,7 +87,7 @@ async def _editing(edit: Callable[[], object]) -> web.Response:
             return edit()
 
     try:
-        return reply(await asyncio.to_thread(alone))
+        return reply(await asyncio.to_thread(alone), is_exact=True)
     except FieldsError as error:
         return reply({"error": str(error), "fields": error.errors}, 400)
 

@@ -1,18 +1,14 @@
 """The routes of the table of URLs. Their parameters are those of the page's address."""
 
 import asyncio
-from functools import partial
 from typing import Annotated
 
 from aiohttp import web
 from msgspec import Meta, Struct
 
-from crawler.export.saving import write_table
 from crawler.ui.audited import audited_of
-from crawler.ui.downloads import send_file
-from crawler.ui.replies import SITE, asked, config_of, reply
-from crawler.ui.secrets import Secrets
-from crawler.ui.table.cells import Cells
+from crawler.ui.downloads import send_table
+from crawler.ui.replies import SITE, asked, reply
 from crawler.ui.table.explorer import Explorer
 from crawler.ui.table.reader import in_background
 
@@ -42,33 +38,18 @@ async def _explorer(request: web.Request) -> Explorer:
     return kept.setdefault(site, found or Explorer(audited))
 
 
-def _secrets(request: web.Request) -> Secrets:
-    """A site may repeat them, as in a redirect."""
-    return Secrets(config_of(request).settings)
-
-
-async def cells_of(request: web.Request) -> Cells:
-    return (await _explorer(request)).cells
-
-
 @routes.get(f"{SITE}/urls")
 async def screen_of_rows(request: web.Request) -> web.Response:
     screen, explorer = asked(request, _Screen), await _explorer(request)
-
-    def read() -> object:
-        found = explorer.screen(request.query, screen.start, screen.count)
-        return found | {"rows": _secrets(request).hide_in(found["rows"])}
-
-    return reply(await asyncio.to_thread(read))
+    found = await asyncio.to_thread(explorer.screen, request.query, screen.start, screen.count)
+    return reply(found)
 
 
 @routes.get(f"{SITE}/urls.{{format:csv|xlsx}}", allow_head=False)
 async def download(request: web.Request) -> web.StreamResponse:
-    ending, explorer = request.match_info["format"], await _explorer(request)
-    table = await in_background(
-        lambda: _secrets(request).hide_in_table(explorer.table(request.query))
-    )
-    return await send_file(request, "urls", ending, partial(write_table, table, ending))
+    explorer = await _explorer(request)
+    table = await in_background(lambda: explorer.table(request.query))
+    return await send_table(request, "urls", table)
 
 
 def install(app: web.Application) -> None:

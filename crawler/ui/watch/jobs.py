@@ -18,6 +18,7 @@ from crawler.settings.watch import Watch
 from crawler.sites.configs import SiteConfig
 from crawler.sites.status import find_state
 from crawler.store.last_run import running_since
+from crawler.ui.children import answer_of
 from crawler.ui.folder import SitesFolder
 from crawler.ui.secrets import without_secrets
 from crawler.ui.watch.child import Order, run_job
@@ -25,7 +26,6 @@ from crawler.ui.watch.child import Order, run_job
 BUSY_ELSEWHERE = (
     "This site is being crawled by a scheduled job or in a terminal. Try again when that has ended."
 )
-_POLL_SECONDS = 0.05
 _SECONDS_TO_STOP = 30  # after which a kill costs a crawl at most its last second
 
 
@@ -35,7 +35,7 @@ class Job:
     def __init__(self, order: Order) -> None:
         self.is_dry_run = order.settings.guard.dry_run
         self.started_at, self.ended_at = time.time(), 0.0
-        self.is_stopping = False
+        self.is_stopping = self._is_told = False
         self.summary: Summary | None = None  # once it has ended; fit to send to the page
         self._settings = order.settings
         self._child = ChildProcess(run_job, prepare=import_aiohttp_quickly)
@@ -57,22 +57,18 @@ class Job:
             self._child.kill()
         await self.wait()
 
+    def _pass_on_stop(self) -> None:
+        if self.is_stopping and not self._is_told:
+            self._child.send(KeyboardInterrupt())
+            self._is_told = True
+
     async def _follow(self, order: Order) -> Summary:
-        child, is_told = self._child, False
         try:
-            await asyncio.to_thread(child.send, order)
-            while not child.poll(0):
-                if self.is_stopping and not is_told:
-                    child.send(KeyboardInterrupt())
-                    is_told = True
-                await asyncio.sleep(_POLL_SECONDS)
-            summary: Summary = await asyncio.to_thread(child.receive)
+            summary: Summary = await answer_of(self._child, order, self._pass_on_stop)
         except ChildError as error:
             reason = f"The crawl broke off: {error}. What it had found is saved."
             summary = Summary(reasons=[reason])
             summary.exit_code = Exit.INTERRUPTED if self.is_stopping else Exit.FAILED
-        finally:
-            child.close()
         for texts in (summary.reasons, summary.warnings):
             texts[:] = [without_secrets(text, self._settings) for text in texts]
         if late := summary.error_after_publish:
@@ -114,7 +110,7 @@ class Jobs:
         if (job := self.latest(name)) and job.is_running:
             raise LockedError("This site is being crawled already.")
         if config.problem:
-            raise UsageError(without_secrets(config.problem, config.settings))
+            raise UsageError(config.problem)
         if (state := find_state(config.settings)) and running_since(state):
             raise LockedError(BUSY_ELSEWHERE)
 

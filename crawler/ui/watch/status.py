@@ -15,7 +15,6 @@ from crawler.sites.status import find_state
 from crawler.store.database import peek_store
 from crawler.store.last_run import Ending, read_last_run, running_since
 from crawler.store.notes import CrawlNote
-from crawler.ui.secrets import without_secrets
 from crawler.ui.watch.exclusions import Doubt, doubt_of
 from crawler.ui.watch.figures import Figures, FiguresReader
 from crawler.ui.watch.jobs import BUSY_ELSEWHERE, Job
@@ -61,7 +60,6 @@ def crawl_status(config: SiteConfig, job: Job | None, reader: FiguresReader) -> 
         status.stage, status.reasons = "failed", [problem]
     elif state and status.figures and status.stage == "finished" and _is_empty(status.figures):
         status.stage, status.reasons = "failed", [_why_empty(state, status.figures.site, config)]
-    status.reasons = [without_secrets(each, config.settings) for each in status.reasons]
     return status
 
 
