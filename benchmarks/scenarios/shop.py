@@ -40,6 +40,8 @@ def run(options: Options) -> None:
 def targets(results: dict[str, Result]) -> list[Target]:
     rows = ratios(results, RATIOS)
     if ONE_PROCESS in results:
+        cost = results[AUDITED].usage.cpu / results[FIRST].usage.cpu
+        rows.append(Target(f"{AUDITED}, CPU time against {FIRST}", cost, "at most", 2.7, "×"))
         megabytes = results[ONE_PROCESS].usage.megabytes
         rows.append(Target(f"{ONE_PROCESS}, peak memory", megabytes, "under", 200, " MB"))
     return rows
