@@ -20,12 +20,12 @@ from crawler.api.stored import latest_crawl
 from crawler.audit.tables.note import AuditNote, current_note
 from crawler.engine.workers.child import ChildProcess
 from crawler.errors import SitecombError
-from crawler.store.database import Store, is_blank, open_store, peek_store
+from crawler.store.database import Store, open_store, peek_store
 from crawler.store.migrations import STEPS, latest_format, stored_format
 from crawler.store.notes import CrawlNote
 from crawler.ui.audited_copy import run_audit
 from crawler.ui.children import answer_of
-from crawler.ui.replies import FOLDER, NotCrawledError
+from crawler.ui.replies import NotCrawledError, state_of
 from crawler.version import VERSION
 
 Result = TypeVar("Result")
@@ -73,9 +73,7 @@ def _finished_audit(store: Store) -> AuditNote | None:
     return note if note and note.version == VERSION else None
 
 
-def _look_at(state: Path | None) -> _Look:
-    if state is None or is_blank(state):
-        raise NotCrawledError
+def _look_at(state: Path) -> _Look:
     stamp = stamp_of(state)  # first, so that it is never newer than what is read under it
     with peek_store(state) as store:
         if (crawl := store.load(CrawlNote)) is None:
@@ -124,8 +122,7 @@ _COPIES = web.AppKey("copies", dict[Path, _Copy])
 
 
 async def _look_for(request: web.Request) -> _Look:
-    folder, name = request.app[FOLDER], request.match_info["site"]
-    return await asyncio.to_thread(lambda: _look_at(folder.state(name)))
+    return await asyncio.to_thread(lambda: _look_at(state_of(request)))
 
 
 async def crawl_of(request: web.Request) -> CrawlNote:

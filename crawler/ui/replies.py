@@ -11,7 +11,6 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from crawler.api.stored import latest_crawl
 from crawler.errors import FileError, LockedError, SitecombError, UsageError
 from crawler.sites.configs import SiteConfig
 from crawler.store.database import Store, is_blank, open_untouched
@@ -80,7 +79,9 @@ async def reading(request: web.Request, read: Callable[[Store, CrawlNote], Resul
 
     def run() -> Result:
         with open_untouched(state_of(request), is_hurried=True) as store:
-            return read(store, latest_crawl(store))
+            if (crawl := store.load(CrawlNote)) is None:
+                raise NotCrawledError
+            return read(store, crawl)
 
     return await asyncio.to_thread(run)
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import threading
 import zipfile
 from base64 import b64encode
 from contextlib import closing
@@ -100,6 +101,20 @@ def test_looking_at_a_released_state_neither_upgrades_nor_locks_it(app):
     assert {path for path, each in answers.items() if each.status >= 500} == set()
     assert app.sitecomb.state.read_bytes() == before
     assert not (app.folder / "state.db.lock").exists()
+
+
+def test_a_scheduled_run_ends_as_usual_with_every_view_open(app, serve):
+    gate = threading.Event()
+    site = serve({"/": page("/slow"), "/slow": lambda _: gate.wait(60) and page(title="Slow")})
+    config = app.add_site("nightly", site, "audit = true")
+    process = app.sitecomb.start("crawl", "--config", config, "--json")
+    wait_until(lambda: site.hits["/slow"])
+    answers = every_view(app, "nightly")
+    gate.set()
+    summary = json.loads(process.communicate()[0])
+    assert {path for path, each in answers.items() if each.status >= 500} == set()
+    assert (process.returncode, summary["outcome"], summary["listed"]) == (0, "published", 2)
+    assert site.hits["/slow"] == 1
 
 
 def test_a_killed_app_leaves_no_process_and_the_next_one_removes_its_files(tmp_path, serve):
