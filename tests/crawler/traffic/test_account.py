@@ -193,6 +193,6 @@ def test_the_report_has_the_columns_only_with_data(shop, browser):  # noqa: F811
         tab.goto(f"{(folder / 'index.html').as_uri()}#urls{'?sort=-clicks' * has_data}")
         tab.wait_for_selector(".body .row")
         assert ("Clicks" in tab.inner_text(".head")) == has_data
-    assert tab.locator(".body .is-clicks").all_inner_texts()[:2] == ["1,200", "40"]
+    assert tab.locator(".body .is-sorted").all_inner_texts()[:2] == ["1,200", "40"]
     tab.click(".body .row:has-text('/cups')")
     assert REASON in tab.inner_text("section:has(> h3:text('In search'))")
