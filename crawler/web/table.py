@@ -16,7 +16,7 @@ from crawler.web.marks import Marks, bits
 from crawler.web.rows import RowNumbers, numbering
 
 _LONGEST_TITLE = 300
-_IMPORTED = ("clicks", "impressions", "position", "index", "bots")  # left out if empty
+_IMPORTED = ("clicks", "impressions", "position", "index")  # left out if empty
 # The keys of columns that the first file holds, and its names for them.
 _HELD = {
     "url": "path",
@@ -95,7 +95,6 @@ class UrlTable:
         plain("impressions", account.impressions)
         plain("position", account.position)
         repeating("index", account.index_status)
-        plain("bots", sum(bot.visits for bot in account.bots.values()) if account.bots else None)
 
     def _add_cell(self, column: str, cell: object) -> None:
         self._columns[column].append(cell)
