@@ -33,7 +33,7 @@ else
 endif
 
 test: $(VENV)/dev.stamp
-	$(BIN)/pytest -n 3 --dist loadfile $(value ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(value ARGS)
 
 lint: $(VENV)/dev.stamp
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import logging
 import time
 
@@ -9,6 +10,12 @@ from tests.support.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Or each full collection would walk the thousands of collected tests again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,8 @@ _FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-compone
 @contextmanager
 def chromium():
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    if not (path := shutil.which("chromium")):
+    # The same engine without the windows opens a page in a third of the time.
+    if not (path := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         pytest.skip("chromium is not on the PATH")
     with api.sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=path, args=_FLAGS)
