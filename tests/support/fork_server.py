@@ -1,5 +1,6 @@
 """A process that imports the crawler once, and forks a command for each order. See `forks.py`."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -7,6 +8,7 @@ import os
 import pkgutil
 import runpy
 import sys
+import threading
 import time
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle
@@ -75,4 +77,13 @@ if __name__ == "__main__":
     os.environ.update(environment)
     time.tzset()
     reopen_streams()
-    runpy.run_module("crawler", run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module("crawler", run_name="__main__", alter_sys=True)
+    except SystemExit as ending:
+        if not isinstance(ending.code, int) or threading.active_count() > 1:
+            raise
+        # Taking all the preloaded modules apart would cost more than most commands do.
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(ending.code)
