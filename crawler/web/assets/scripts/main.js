@@ -72,9 +72,11 @@ const Main = (() => {
     const content = await contentOf(view, params);
     clearTimeout(slow);
     if (latest !== mine) return;
+    const focused = document.activeElement; // a view may keep its controls from drawing to drawing
     put(trouble && alert(trouble), content);
     const preventScroll = Scroll.restore();
-    if (hadFocus) main.focus({ preventScroll: true });
+    if (main.contains(focused)) focused.focus({ preventScroll: true });
+    else if (hadFocus) main.focus({ preventScroll: true });
     main.querySelector("details[open] > summary, [autofocus]")?.focus({ preventScroll });
   }
 

@@ -208,8 +208,6 @@
       if (!Data.summary) document.getElementById("site").textContent = Api.site;
       const { start, content } = (panel ??= makePanel());
       await start();
-      const focused = document.querySelector("#view :focus");
-      setTimeout(() => focused?.focus({ preventScroll: true })); // once it is back on the page
       return content;
     },
     leave() {
