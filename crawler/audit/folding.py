@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from crawler.audit.check import AuditedSite, Hit
 from crawler.audit.kinds import kinds_of
 from crawler.audit.tables.pages import url_of
+from crawler.urls.families import DIGIT
 from crawler.urls.identity import split_origin
 from crawler.urls.sections import sections_of
 
@@ -15,7 +16,7 @@ FEWEST_IN_MARKUP = 3
 FEWEST_IN_CONTENT = 20
 AS_ON = ", as on "  # between what a folded finding says of all its pages, and an example
 _MOST_OF_A_KIND = 0.8
-_VALUES = re.compile(r"(?<==)[^&]*|(?<!%)(?<!%[0-9A-F])[0-9]+")  # escapes are letters
+_VALUES = re.compile(rf"(?<==)[^&]*|{DIGIT}+")
 
 
 def of_a_template(site: AuditedSite, ids: Sequence[int], *, strays: bool = False) -> Sequence[int]:

@@ -8,12 +8,12 @@ from functools import lru_cache
 
 from crawler.audit.check import AuditedSite
 from crawler.audit.tables import queries, writer
-from crawler.urls.families import family_of
+from crawler.urls.families import DIGIT, family_of
 from crawler.urls.identity import split_origin
 
 FEWEST_OF_A_KIND = 5
 _NAMED_FOLDERS = 3
-_HAS_NUMBER = re.compile(r"(?<!%)(?<!%[0-9A-F])[0-9]").search  # escapes are letters
+_HAS_NUMBER = re.compile(DIGIT).search
 
 
 def descriptions(url: str, types: str) -> list[int]:

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from zlib import crc32
 
-_NUMBERS = re.compile(r"(?<!%)(?<!%[0-9A-F])[0-9]+")  # but for the digits of %D0%B1
+from crawler.urls.families import DIGIT
+
+_NUMBERS = re.compile(rf"{DIGIT}+")
 _ENDING = re.compile(r"(/|(/index)?\.[a-z]{3,5})$")
 _LONGEST_SUFFIX = 72  # "/страница/12/" takes 53 characters
 

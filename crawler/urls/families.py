@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from crawler.urls.identity import split_origin
 
+DIGIT = r"(?<!%)(?<!%[0-9A-F])[0-9]"  # in an address, where those of %D0%B1 spell a letter
 _NAMED_LEVELS = 3  # deeper folders are not told apart
-_VARIES = re.compile(r"(?<!%)(?<!%[0-9A-F])[0-9]|[*$;=,+]").search  # escapes are letters
+_VARIES = re.compile(rf"{DIGIT}|[*$;=,+]").search
 _NAME = re.compile(r"(?:^|&)([^&=]+)=").findall
 
 
