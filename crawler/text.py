@@ -14,3 +14,7 @@ def plain(text: str) -> str:
 def timestamp(seconds: float | None) -> str | None:
     """Excel takes this form for text, so it comes back from any locale as it went in."""
     return None if seconds is None else time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -7,6 +7,7 @@ from crawler.model import Verdict
 from crawler.settings.tracking import AlertKind
 from crawler.store.database import Store
 from crawler.store.results import visit_of
+from crawler.text import counted
 from crawler.urls.sections import Spread, readable
 
 _TROUBLES: dict[str, str] = {
@@ -28,7 +29,7 @@ def message(store: Store, origin: str, topic: Topic, count: int) -> str:
         from crawler.audit.catalogue import CHECKS
 
         title = CHECKS[topic.section].title if topic.section in CHECKS else topic.section
-        errors = f"{count:,} new error{'' if count == 1 else 's'}"
+        errors = counted(count, "new error")
         return f"The audit found {errors}: {title} ({topic.section})"
     if topic.kind == AlertKind.START_PAGE:
         kind, _, cause = cause.partition(": ")
@@ -51,7 +52,7 @@ def message(store: Store, origin: str, topic: Topic, count: int) -> str:
 
 def _pages(store: Store, topic: Topic, count: int) -> str:
     if topic.section != "/":
-        return f"{count:,} page{'' if count == 1 else 's'} under {readable(topic.section)}"
+        return f"{counted(count, 'page')} under {readable(topic.section)}"
     spread = Spread()
     for url, _ in subjects(store, topic):
         spread.add(url)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import TextIO
 
+from crawler.text import counted as counted
 from crawler.text import plain as plain
 
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33", "cyan": "36"}
@@ -38,10 +39,6 @@ def styled(text: str, style: str, stream: TextIO | None = None) -> str:
 
 def unstyled(text: str) -> str:
     return re.sub(r"\x1b\[[\d;]*m", "", text)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def print_json(document: object) -> None:

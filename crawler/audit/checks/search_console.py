@@ -20,6 +20,7 @@ from crawler.audit.tables.redirects import follow
 from crawler.model import Rule, Seed, Verdict
 from crawler.store.crawls import has_imports
 from crawler.store.database import Store
+from crawler.text import counted
 from crawler.traffic.account import INDEXED, Account, Accounts
 from crawler.traffic.orphans import Source, unmet_pages
 
@@ -39,11 +40,7 @@ def _clicked(store: Store, condition: str) -> Iterator[tuple[Page, str]]:
     """Each such page with clicks, and those in words."""
     accounts = Accounts(store)
     for page in pages_where(store, f"{_CLICKED} AND {condition}", imported=True):
-        yield page, _counted(accounts.of(page.url).clicks or 0, "click")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+        yield page, counted(accounts.of(page.url).clicks or 0, "click")
 
 
 def _way(page: Page, end: Page) -> str:
@@ -144,14 +141,14 @@ def clicked_unlinked(site: AuditedSite) -> Iterator[Hit]:
     for orphan in unmet_pages(site.store, site.crawl.site, site.crawl.stripped):
         if not orphan.clicks:
             return  # those with clicks come first
-        yield Hit(orphan.url, f"{_counted(orphan.clicks, 'click')}; {_NOT_CHECKED}")
+        yield Hit(orphan.url, f"{counted(orphan.clicks, 'click')}; {_NOT_CHECKED}")
 
 
 def _known_from(account: Account) -> str:
-    signs = [_counted(account.impressions, "impression")] if account.impressions else []
+    signs = [counted(account.impressions, "impression")] if account.impressions else []
     signs += [f"in Search Console: {account.index_status}"] if account.index_status else []
     if visits := sum(bot.visits for bot in account.bots.values()):
-        signs.append(f"{_counted(visits, 'visit')} by bots")
+        signs.append(f"{counted(visits, 'visit')} by bots")
     return ", ".join(signs) or "Imported files lead to it"
 
 
@@ -178,7 +175,7 @@ def imported_orphan(site: AuditedSite) -> Iterator[Hit]:
     for url in islice(unchecked, _MOST_UNCHECKED):
         yield Hit(url, f"{_known_from(accounts.of(url))}; {_NOT_CHECKED}")
     if more := sum(1 for _ in unchecked):
-        yield Hit(f"{_counted(more, 'more URL')}", "Raise --max-orphans to have them checked")
+        yield Hit(f"{counted(more, 'more URL')}", "Raise --max-orphans to have them checked")
 
 
 @group.site(
